@@ -1,0 +1,1 @@
+"""Panels, axes, calibration, legends and labels."""

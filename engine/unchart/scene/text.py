@@ -1,0 +1,43 @@
+"""A line of text in a picture."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from unchart.scene.box import Box
+
+
+class Role(IntEnum):
+    TITLE = 0
+    NOTE = 1  # subtitles, captions, sources, annotations and anything else
+    X_TICK = 2  # along a horizontal axis
+    Y_TICK = 3  # along a vertical axis
+    AXIS_TITLE = 4
+    LEGEND = 5  # the name of a series or slice, wherever it stands
+    VALUE = 6  # a printed data value
+    OFFSET = 7  # a multiplier such as 1e6 at the end of an axis
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Superscripts are written with `^`, and every minus sign as `-`."""
+
+    string: str
+    confidence: float
+    centre: tuple[float, float]
+    length: float  # of the ink, along the reading direction
+    height: float  # of the ink, across it
+    angle: float  # degrees anticlockwise: 90 reads upwards, -45 runs down to the right
+    roles: tuple[float, ...]  # a probability for each Role
+
+    @cached_property
+    def role(self) -> Role:
+        return Role(self.roles.index(max(self.roles)))
+
+    @cached_property
+    def box(self) -> Box:
+        """The upright box around the text."""
+        cos, sin = abs(math.cos(math.radians(self.angle))), abs(math.sin(math.radians(self.angle)))
+        wide, high = (self.length * cos + self.height * sin) / 2, (self.length * sin + self.height * cos) / 2
+        return Box(self.centre[0] - wide, self.centre[1] - high, self.centre[0] + wide, self.centre[1] + high)

@@ -1,0 +1,107 @@
+"""What a caller may ask of an extraction."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from unchart.schema.cluster import ClusterOptions
+from unchart.schema.errors import InvalidOptions
+from unchart.schema.limits import MAX_PAGES
+from unchart.schema.result import ChartKind
+
+MAX_SERIES = 24
+MAX_SAMPLES = 10_000
+COLLECTION_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
+
+Model = TypeVar("Model", bound=BaseModel)
+Pixel = Annotated[float, Field(ge=-1e6, le=1e6)]
+Value = float | Annotated[str, Field(max_length=40, description="An ISO 8601 date or time.")]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Reference(Strict):
+    """A known value at a column (horizontal axis) or row (vertical axis) of the image."""
+
+    pixel: Pixel
+    value: Value
+
+
+class AxisOptions(Strict):
+    """`min` is the value at the left or bottom edge of the plot area, and `max` at the right or top."""
+
+    scale: Literal["linear", "log", "time", "category"] | None = None
+    min: Value | None = None
+    max: Value | None = None
+    references: tuple[Reference, Reference] | None = None
+
+    @model_validator(mode="after")
+    def _is_a_map(self) -> Self:
+        if (self.min is None) != (self.max is None):
+            raise ValueError("give both min and max")
+        if self.references and self.min is not None:
+            raise ValueError("give either min and max or references")
+        if self.references and abs(self.references[0].pixel - self.references[1].pixel) < 1:
+            raise ValueError("the references must be at least a pixel apart")
+        ends = [r.value for r in self.references] if self.references else [self.min, self.max]
+        if ends[0] is not None and ends[0] == ends[1]:
+            raise ValueError("the two values must differ")
+        if self.scale == "log" and any(isinstance(end, str) or (end is not None and end <= 0) for end in ends):
+            raise ValueError("a log axis needs positive numbers")
+        if self.scale == "category" and ends[0] is not None:
+            raise ValueError("a category axis takes no values")
+        return self
+
+
+class AxesOptions(Strict):
+    x: AxisOptions | None = None
+    y: AxisOptions | None = None
+    y2: AxisOptions | None = None
+
+
+class SampleCount(Strict):
+    count: int = Field(ge=2, le=MAX_SAMPLES)
+
+
+class SampleAt(Strict):
+    x: list[Value] = Field(min_length=1, max_length=MAX_SAMPLES)
+
+
+class Options(Strict):
+    kind: ChartKind | None = None
+    pages: list[Annotated[int, Field(ge=1)]] | None = Field(None, min_length=1, max_length=MAX_PAGES)
+    decimal: Literal[".", ","] | None = None
+    crop: tuple[Pixel, Pixel, Pixel, Pixel] | None = Field(None, description="The plot area: left, top, right, bottom.")
+    axes: AxesOptions = AxesOptions()
+    series_count: int | None = Field(None, ge=1, le=MAX_SERIES)
+    colors: list[Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]] | None = Field(
+        None, min_length=1, max_length=MAX_SERIES
+    )
+    sampling: Literal["auto", "pixels"] | SampleCount | SampleAt = "auto"
+    cluster: ClusterOptions = ClusterOptions()
+    clean: Literal["auto", "on", "off"] = "auto"
+    collection: str | None = Field(None, pattern=COLLECTION_NAME)
+
+    @model_validator(mode="after")
+    def _crop_has_an_inside(self) -> Self:
+        if self.crop and (self.crop[2] <= self.crop[0] or self.crop[3] <= self.crop[1]):
+            raise ValueError("crop is [left, top, right, bottom], with right > left and bottom > top")
+        return self
+
+
+def parse(model: type[Model], given: Model | Mapping[str, Any] | str | bytes | None) -> Model:
+    """Validate options given as a model, a mapping or JSON text. Raises `InvalidOptions`, naming each fault."""
+    try:
+        if isinstance(given, str | bytes):
+            return model.model_validate_json(given)
+        return model.model_validate({} if given is None else given)
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors()[:5]:
+            name = ".".join(map(str, fault["loc"])) or "options"
+            unknown = fault["type"] == "extra_forbidden"
+            faults.append(f"unknown option '{name}'" if unknown else f"{name}: {fault['msg']}")
+        raise InvalidOptions(f"{'; '.join(faults)}. The options are {', '.join(model.model_fields)}.") from None

@@ -1,0 +1,120 @@
+"""The extraction result."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from unchart import __version__
+from unchart.schema.errors import Problem
+from unchart.schema.trend import Trend
+
+SCHEMA_VERSION = 1
+
+MarkKind = Literal["line", "area", "bar", "histogram", "scatter", "pie", "box"]
+ChartKind = Literal[MarkKind, "combo"]
+Scale = Literal["linear", "log", "time", "category", "relative"]
+Dash = Literal["solid", "dashed", "dotted", "dashdot"]
+SeriesRole = Literal["data", "fit", "reference"]
+PointSource = Literal["measured", "label", "interpolated"]
+Bbox = tuple[float, float, float, float]
+Coordinate = int | float | str | None
+
+
+def _only_when_set() -> Any:
+    return Field(None, exclude_if=lambda value: value is None)
+
+
+class Point(BaseModel):
+    x: Coordinate = Field(description="A number, a category's text, or ISO 8601 on a time axis.")
+    y: float
+    pixel: tuple[float, float] = Field(description="Column and row in the image as sent.")
+    source: PointSource = "measured"
+    low: float | None = Field(None, description="The lower end of an error bar or band, or a box's first quartile.")
+    high: float | None = None
+    min: float | None = _only_when_set()
+    max: float | None = _only_when_set()
+    width: float | None = _only_when_set()
+    gap: bool | None = _only_when_set()
+
+
+class Series(BaseModel):
+    name: str | None
+    kind: MarkKind
+    role: SeriesRole = "data"
+    axis: Literal["y", "y2"] = "y"
+    color: str | None = None
+    dash: Dash | None = None
+    marker: str | None = None
+    fill: str | None = None
+    points: list[Point]
+    trend: Trend
+    confidence: float
+
+
+class Tick(BaseModel):
+    value: Coordinate
+    pixel: float = Field(description="A column on a horizontal axis, a row on a vertical one.")
+
+
+class Axis(BaseModel):
+    scale: Scale
+    label: str | None = None
+    unit: str | None = None
+    resolution: float | None = Field(None, description="What a pixel is worth: decades if log, days if time.")
+    ticks: list[Tick] = []
+
+
+class Axes(BaseModel):
+    x: Axis
+    y: Axis
+    y2: Axis | None = None
+
+
+class Caption(BaseModel):
+    role: Literal["subtitle", "panel", "caption", "note"]
+    text: str
+
+
+class ChartWarning(BaseModel):
+    code: str
+    message: str
+    series: int | None = None
+    bbox: Bbox | None = None
+
+
+class Chart(BaseModel):
+    page: int = 1
+    bbox: Bbox = Field(description="The plot area: left, top, right, bottom.")
+    kind: ChartKind
+    orientation: Literal["vertical", "horizontal"] = "vertical"
+    stacked: bool = False
+    title: str | None = None
+    texts: list[Caption] = []
+    axes: Axes
+    series: list[Series]
+    trend: Trend
+    confidence: float = Field(description="The probability that all series are there and nine points in ten are right.")
+    warnings: list[ChartWarning] = []
+
+
+class ImageInfo(BaseModel):
+    width: int
+    height: int
+    sha256: str
+
+
+class PageInfo(BaseModel):
+    page: int
+    width: int | None
+    height: int | None
+    dpi: float | None = None
+    error: Problem | None = None
+
+
+class Result(BaseModel):
+    schema_version: int = SCHEMA_VERSION
+    engine_version: str = __version__
+    backend: str = "cpu"
+    image: ImageInfo
+    pages: list[PageInfo] | None = _only_when_set()
+    charts: list[Chart]

@@ -1,0 +1,1 @@
+"""The HTTP gateway, the command line and the client."""

@@ -1,0 +1,1 @@
+"""The job ledger, the blob store and the Celery workers."""
