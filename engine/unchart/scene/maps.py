@@ -5,6 +5,9 @@ from enum import IntEnum
 
 from unchart.scene.arrays import Floats
 
+CORE_INSET = 0.25  # text heights by which a line's core lies inside its ink, so that neighbours stay apart
+LEAST_CORE = 3.5  # working pixels: a thinner core would fall between cells
+
 
 class Ink(IntEnum):
     """What a pixel belongs to. Text takes the class of what lies under it."""
@@ -34,3 +37,11 @@ class Maps:
     seam: Floats  # the borders of bars and of stacked segments
     text: Floats  # the core of a line of text
     role: Floats  # (len(Role), rows, columns), meaningful on text
+    text_height: Floats  # of the line's ink, in cells; meaningful on text
+    text_angle: Floats  # (3, rows, columns): cos 2a, sin 2a and sin a of the reading direction a
+
+
+def text_core(length: float, height: float) -> tuple[float, float]:
+    """The size of the core that `Maps.text` marks for a line of text, in working pixels."""
+    inset = 2 * CORE_INSET * height
+    return max(length - inset, LEAST_CORE), max(height - inset, LEAST_CORE)

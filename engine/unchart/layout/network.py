@@ -1,0 +1,58 @@
+"""Run the layout network on a picture."""
+
+import math
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart.models import session
+from unchart.scene.arrays import Rgb
+from unchart.scene.maps import Maps
+
+CELL = 2  # working pixels to a cell of the maps
+BLOCK = 32  # the network takes sides that are multiples of this
+MOST_PIXELS = 560_000  # bounds the time; the network is trained on figures up to this size
+LEAST_PIXELS = 300_000  # smaller pictures are enlarged towards this, since their text and markers are tiny
+MOST_ENLARGEMENT = 2.0  # beyond it there is only blur to gain
+SLACK = 1.12  # a scale this near to 1 is not worth the blur of resampling
+KNEE = 0.35  # contrast, as a share of full range, below which differences are amplified so that pale ink counts
+
+
+def see(rgb: Rgb) -> Maps:
+    """Label every part of a picture, at a working scale that suits its size."""
+    scale = working_scale(rgb.shape[0] * rgb.shape[1])
+    contrast = from_paper(_resampled(rgb, scale))
+    height, width = contrast.shape[:2]
+    batch = np.zeros((1, 3, -(-height // BLOCK) * BLOCK, -(-width // BLOCK) * BLOCK), np.float32)
+    batch[0, :, :height, :width] = contrast.transpose(2, 0, 1)
+    outputs = session("layout").run(None, {"contrast": batch})
+    ink, flags, role, shape = (planes[0, :, : -(-height // CELL), : -(-width // CELL)] for planes in outputs)
+    plot, centre, seam, text = flags
+    return Maps(CELL / scale, ink, plot, centre, seam, text, role, np.exp(shape[0]), shape[1:])
+
+
+def working_scale(pixels: int) -> float:
+    """Working pixels to a pixel of the picture."""
+    wanted = min(max(pixels, LEAST_PIXELS), MOST_PIXELS)
+    scale = min(math.sqrt(wanted / pixels), MOST_ENLARGEMENT)
+    return 1.0 if 1 / SLACK < scale < SLACK else scale
+
+
+def from_paper(rgb: Rgb) -> NDArray[np.float32]:
+    """The network's input: each channel's difference from the paper, positive for ink on light and dark themes."""
+    paper = np.median(rgb[::8, ::8].reshape(-1, 3), axis=0)
+    difference = (paper - np.arange(256)[:, None]) / 255 * (1 if paper.mean() > 110 else -1)
+    table = (difference * (1 + KNEE) / (np.abs(difference) + KNEE)).astype(np.float32)
+    return np.asarray(cv2.LUT(rgb, table[None]), np.float32)
+
+
+def _resampled(rgb: Rgb, scale: float) -> Rgb:
+    if scale == 1:
+        return rgb
+    if min(rgb.shape[:2]) * scale < 1:  # a sliver would round to nothing
+        rgb = np.asarray(
+            cv2.copyMakeBorder(rgb, 0, math.ceil(1 / scale), 0, math.ceil(1 / scale), cv2.BORDER_REPLICATE)
+        )
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=method), np.uint8)

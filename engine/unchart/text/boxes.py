@@ -1,0 +1,107 @@
+"""Turn the text cores of the maps into oriented boxes, tight to the ink."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from unchart.scene.arrays import Floats, Ints
+from unchart.scene.maps import CORE_INSET, Maps
+from unchart.scene.text import Text
+from unchart.text.crops import Bytes, ground, upright
+
+CORE = 0.45  # the probability from which a cell is in a core
+SURE = 0.6  # some cell of a core reaches this; fainter blobs are specks
+MOST_LINES = 1500  # bounds the time on a page of small print
+UPRIGHT = 13.0  # degrees: charts turn labels by more than this or not at all
+LONG = 2.5  # text heights of core from which its own direction is better than the network's angle
+ALIKE = 14.0  # degrees within which slanted labels are taken to share one angle
+MARGIN = 0.7  # text heights around a box in which its ink is sought
+INK = 0.33  # share of the line's strongest contrast from which a pixel is ink
+REACH = (0.3, 0.12)  # text heights beyond the box, along and across, within which a letter's centre may lie
+MOST_SHIFT = (0.7, 0.35)  # text heights by which the ink may move a side, along and across
+
+
+def find_lines(grey: Bytes, maps: Maps) -> list[Text]:
+    """One Text for each line, as yet with no string."""
+    count, owners, stats, _ = cv2.connectedComponentsWithStats((maps.text > CORE).astype(np.uint8), connectivity=4)
+    lines = []
+    for index in range(1, count):
+        left, top, width, height = stats[index, :4]
+        rows, columns = np.nonzero(owners[top : top + height, left : left + width] == index)
+        if maps.text[rows + top, columns + left].max() >= SURE and len(lines) < MOST_LINES:
+            lines.append(_line(maps, rows + top, columns + left))
+    return [_tightened(grey, line) for line in _agreed(lines)]
+
+
+def _line(maps: Maps, rows: Ints, columns: Ints) -> Text:
+    weights = maps.text[rows, columns] / maps.text[rows, columns].sum()
+    cells = np.column_stack([columns, rows]) + 0.5
+    middle, height = weights @ cells, float(weights @ maps.text_height[rows, columns])
+    angle = _angle(maps.text_angle[:, rows, columns] @ weights, cells - middle, weights, height)
+    direction = np.array([math.cos(math.radians(angle)), -math.sin(math.radians(angle))])
+    along = (cells - middle) @ direction
+    x, y = (middle + direction * (along.max() + along.min()) / 2) * maps.stride
+    length = float(np.ptp(along)) + 1 + 2 * CORE_INSET * height
+    roles = tuple((maps.role[:, rows, columns] @ weights).tolist())
+    return Text("", 0.0, (float(x), float(y)), length * maps.stride, height * maps.stride, angle, roles)
+
+
+def _angle(seen: Floats, offsets: Floats, weights: Floats, height: float) -> float:
+    (xx, xy), (_, yy) = (offsets.T * weights) @ offsets
+    length = math.sqrt(12 * (xx + yy))
+    angle = math.degrees(math.atan2(-2 * xy, xx - yy) if length > LONG * height else math.atan2(seen[1], seen[0])) / 2
+    square = 90.0 * round(angle / 90)
+    lean = angle - square
+    if abs(lean) > UPRIGHT:
+        return angle
+    skewed = length > 3 * LONG * height and length * abs(math.sin(math.radians(lean))) > 0.4 * height
+    return (math.copysign(90, seen[2]) if square else 0.0) + lean * skewed
+
+
+def _agreed(lines: list[Text]) -> list[Text]:
+    """Give the slanted labels of an axis their common angle."""
+    slanted = np.array([line.angle for line in lines if UPRIGHT < abs(line.angle) < 90 - UPRIGHT])
+    return [
+        replace(line, angle=float(np.median(slanted[np.abs(slanted - line.angle) < ALIKE])))
+        if UPRIGHT < abs(line.angle) < 90 - UPRIGHT
+        else line
+        for line in lines
+    ]
+
+
+def _tightened(grey: Bytes, line: Text) -> Text:
+    """Move the box's sides to the letters in it, unless they run into other ink."""
+    size = np.array([line.length, line.height])
+    width, height = (2 * math.ceil(side / 2 + MARGIN * line.height) for side in size)
+    centred = replace(line, centre=(round(line.centre[0]), round(line.centre[1])))  # whole pixels: no resampling
+    cos, sin = math.cos(math.radians(line.angle)), math.sin(math.radians(line.angle))
+    turn = np.array([[cos, sin], [-sin, cos]])
+    middle = np.subtract(line.centre, centred.centre) @ turn + (width / 2, height / 2)
+    expected = np.array([middle - size / 2, middle + size / 2])
+    found = _letters(upright(grey, centred, (width, height)), expected, line.height)
+    if found is None:
+        return line
+    sides = np.where(np.abs(found - expected) <= np.array(MOST_SHIFT) * line.height + 0.5, found, expected)
+    x, y = turn @ (sides.mean(axis=0) - (width / 2, height / 2)) + centred.centre
+    length, across = np.maximum(sides[1] - sides[0], 1)
+    return replace(line, centre=(float(x), float(y)), length=float(length), height=float(across))
+
+
+def _letters(crop: Bytes, expected: Floats, height: float) -> Floats | None:
+    """The corners `[[left, top], [right, bottom]]` around the blobs that belong to a box."""
+    (left, top), (right, bottom) = np.round(expected).astype(int)
+    inside = slice(max(top, 0), bottom + 1), slice(max(left, 0), right + 1)
+    contrast = np.abs(crop - np.float32(ground(crop[max(top - 2, 0) : bottom + 2, inside[1]])))
+    mask = (contrast > INK * contrast[inside].max()).astype(np.uint8)
+    _, owners, stats, _ = cv2.connectedComponentsWithStats(mask)
+    starts, ends = stats[:, :2], stats[:, :2] + stats[:, 2:4]
+    reach, centres = np.array(REACH) * height, (starts + ends) / 2
+    own = ((centres >= expected[0] - reach) & (centres <= expected[1] + reach)).all(axis=1)
+    own &= ((starts > 0) & (ends < crop.shape[::-1])).all(axis=1)
+    own[0] = False
+    within = np.bincount(owners[inside].ravel(), minlength=len(own))
+    if not own.any() or within[1:][~own[1:]].sum() > 0.15 * within[own].sum():
+        return None
+    return np.array([starts[own].min(axis=0), ends[own].max(axis=0)], float)

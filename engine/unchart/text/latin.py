@@ -1,0 +1,65 @@
+"""Our small recogniser, for numbers and Latin words. It reads all the lines of a picture in one strip."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart.models import session
+from unchart.scene.text import Text
+from unchart.text.crops import Bytes, ground, upright
+from unchart.text.ctc import decode
+
+UNKNOWN = "\ufffd"  # stands for a run of letters that the alphabet lacks
+ALPHABET = (
+    "",
+    *" 0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.,:;'\"!?()[]+-*/=<>%&#@_^|~$€£¥°±×·µ©≤≥",
+    *"áàâäãåçéèêëíîïñóôöõøúùûüßÉÄÅÖÜ",
+    UNKNOWN,
+)
+ROWS = 24  # of the input
+INK_ROWS = 17  # of those, the rows that the ink fills
+STRETCH = 1.25  # lines are widened, so that narrow letters each get their own frames
+FRAME = 4  # columns to a frame of the output
+SIDE = 0.3  # text heights of picture kept before and after the ink
+GAP = 2  # empty frames between the lines of a strip
+MOST_FRAMES = 600  # a longer line is squeezed
+STRIP_FRAMES = 4000  # about the most in one run, which bounds the memory
+LEAST_CONTRAST = 12.0  # grey levels: fainter crops are not amplified further
+
+
+def crop(grey: Bytes, line: Text) -> NDArray[np.float32]:
+    """A line upright and of standard height, as contrast from -1 to 1 with its ink mostly positive."""
+    scale, length = INK_ROWS / max(line.height, 3), line.length + 2 * SIDE * line.height
+    width = FRAME * min(max(math.ceil(length * scale * STRETCH / FRAME), 3), MOST_FRAMES)
+    pixels = upright(grey, line, (width, ROWS), (min(scale * STRETCH, width / length), scale))
+    contrast = pixels - np.float32(ground(pixels))
+    middle = contrast[ROWS // 4 : -ROWS // 4]
+    peak = math.copysign(max(float(np.abs(middle).max()), LEAST_CONTRAST), float(middle.sum()))
+    return np.asarray((contrast / peak).clip(-1.5, 1.5), np.float32)
+
+
+def strip(crops: list[NDArray[np.float32]]) -> tuple[NDArray[np.float32], list[slice]]:
+    """Crops side by side, and the frames of each."""
+    gap = np.zeros((ROWS, GAP * FRAME), np.float32)
+    counts = [one.shape[1] // FRAME for one in crops]
+    ends = np.cumsum([count + GAP for count in counts]).tolist()
+    joined = np.hstack([part for one in crops for part in (gap, one)] + [gap])
+    return joined, [slice(end - count, end) for end, count in zip(ends, counts, strict=True)]
+
+
+def read_latin(grey: Bytes, lines: list[Text]) -> list[tuple[str, float]]:
+    """The string and confidence of each line."""
+    batches: list[list[NDArray[np.float32]]] = []
+    used = STRIP_FRAMES
+    for line in lines:
+        if used >= STRIP_FRAMES:
+            batches.append([])
+            used = 0
+        batches[-1].append(crop(grey, line))
+        used += batches[-1][-1].shape[1] // FRAME
+    readings = []
+    for joined, spans in map(strip, batches):
+        frames = session("recogniser").run(None, {"strip": joined[None, None]})[0]
+        readings += [decode(frames[span], ALPHABET) for span in spans]
+    return readings

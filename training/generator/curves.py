@@ -1,0 +1,213 @@
+"""Line, area and scatter charts."""
+
+from dataclasses import replace
+
+import numpy as np
+from unchart.scene.arrays import Floats
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
+
+from training.generator import marks, scales, words
+from training.generator.canvas import Canvas, Stroke
+from training.generator.dice import Dice
+from training.generator.scales import Axis, Plot, Series
+from training.generator.style import Look, Style, colours, mix, traces
+
+FORMS = {"walk": 7, "wave": 1.2, "peak": 1.5, "rise": 2, "decay": 1.2, "spikes": 0.4, "straight": 0.8}
+
+
+def shape(dice: Dice, form: str, count: int) -> Floats:
+    """Values from 0 to 1."""
+    t, noise = np.linspace(0, 1, count), dice.arrays.normal(size=count)
+    if form == "walk":
+        y = np.cumsum(noise + dice.gauss(0, 2.5) / count**0.4)
+    elif form == "wave":
+        y = np.sin(t * dice.uniform(4, 30) + dice.uniform(0, 6)) * np.exp(-t * dice.uniform(0, 3))
+    elif form == "peak":
+        y = np.exp(-(np.abs((t - dice.uniform(0.1, 0.9)) / dice.spread(0.04, 0.3)) ** dice.pick(2, 2, 6)))
+    elif form == "rise":
+        y = 1 / (1 + np.exp((dice.uniform(-0.1, 0.9) - t) * dice.spread(4, 30)))
+    elif form == "spikes":
+        y = np.abs(noise) ** 4
+    else:
+        y = np.exp(-t * dice.spread(2, 20)) if form == "decay" else t * dice.pick(1, -1)
+    y = y + noise * np.ptp(y) * dice.pick(0, 0, 0, 0.01, 0.04)
+    return np.asarray((y - y.min()) / max(np.ptp(y), 1e-9))
+
+
+def _values(dice: Dice, series: int, count: int) -> list[Floats]:
+    form, apart, rows = dice.weighted(FORMS), dice.chance(0.5), []
+    for index in range(series):
+        height = dice.spread(0.25, 1) if series == 1 or not apart else dice.spread(0.3, 2) / series
+        floor = index / series if apart else dice.uniform(0, 1 - height) * (form != "peak")
+        rows.append(floor + height * shape(dice, form, count))
+    if series > 1 and dice.chance(0.1):
+        rows[0] = rows[0] * dice.pick(0, 0.02)  # flat along the axis
+    return dice.sample(rows, series)
+
+
+def _x_axis(dice: Dice, style: Style, count: int, room: float) -> tuple[Axis, Floats]:
+    form = dice.weighted({"category": 6 * (count <= 40), "years": 3 * (count > 4), "linear": 4, "log": 0.7})
+    x = np.arange(count, dtype=float)
+    if form == "category":
+        labels = words.periods(dice, count) if dice.chance(0.8) else words.categories(dice, count, 2)
+        return scales.categorical(labels, dice.pick(0.5, 0.5, 0.2, 0)), x
+    if form == "years":
+        first, length = dice.randint(1900, 2010), count - 1 if count < 70 else dice.randint(4, 60)
+        return scales.years(dice, first, first + length), first + x * length / (count - 1)
+    if form == "log":
+        x = dice.randint(-4, 2) + x / (count - 1) * dice.uniform(2, 6)
+        return scales.logarithmic(dice, x[0], x[-1]), x
+    x = (x / (count - 1) + dice.pick(0, 0, 0, 0.1, -0.5, 1)) * dice.spread(1, 3000)
+    axis = scales.linear(dice, style, x[0], x[-1], room / 2, snug=True)
+    if not style.plain and dice.chance(0.2):
+        axis.labels = words.periods(dice, len(axis.ticks))
+    return axis, x
+
+
+def _y_axis(dice: Dice, style: Style, rows: list[Floats], room: float, log: bool = False) -> tuple[Axis, list[Floats]]:
+    size, shift = scales.magnitude(dice), dice.pick(0, 0, 0, 0.2, 1, -0.4)
+    if log:
+        size = dice.uniform(2, 6) / max(np.ptp(rows), 0.1)
+        shift = dice.randint(-5, 2) / size
+    rows = [(row + shift) * size for row in rows]
+    low, high = float(np.min(rows)), float(np.max(rows))
+    if log:
+        return scales.logarithmic(dice, low, high + 0.01), rows
+    return scales.linear(dice, style, 0 if low > 0 and dice.chance(0.4) else low, high, room), rows
+
+
+def _named(dice: Dice, count: int) -> list[str | None]:
+    return [None] if count == 1 and dice.chance(0.8) else list(words.names(dice, count))
+
+
+def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
+    number = dice.count(1, 4) if style.plain or dice.chance(0.85) else dice.randint(4, 12)
+    count = dice.count(4, 32) if dice.chance(0.6) else dice.count(40, 150 if style.plain else 600)
+    marked = count <= 45 and dice.chance(0.6)
+    x_axis, x = _x_axis(dice, style, count, box.width / style.em)
+    rows, room = _values(dice, number, count), box.height / style.em
+    second = number // 2 if number > 1 and dice.chance(0.08) else 0
+    y_axis, values = _y_axis(dice, style, rows[: number - second], room, dice.chance(0.1))
+    y2, others = _y_axis(dice, style, rows[-second:], room) if second else (None, [])
+    looks, axes = traces(dice, style, number, True, marked), [y_axis] * len(values) + [y2 or y_axis] * second
+    series = [
+        Series(name, "line", look, x, y, axis)
+        for name, look, y, axis in zip(_named(dice, number), looks, values + others, axes, strict=True)
+    ]
+    for one in series[1:] * (not style.plain and count > 8 and dice.chance(0.15)):
+        start = dice.randrange(count // 2 + 1)
+        one.x, one.y = x[start:], one.y[start:]
+    extras = {
+        "steps": not marked and count < 80 and dice.chance(0.1),
+        "band": not marked and number < 4 and dice.chance(0.12),
+        "error_bars": marked and count < 14 and dice.chance(0.55 if style.school == "journal" else 0.08),
+        "value_labels": count < 26 and number < 4 and dice.chance(0.5 if style.school == "web" else 0.05),
+        "reversed": not style.plain and dice.chance(0.02),
+    }
+    naming = "ends" if not second and dice.chance(0.3 if style.school == "web" else 0.12) else "legend"
+    tags = [tag for tag, drawn in extras.items() if drawn]
+    return Plot("line", x_axis, y_axis, series, lambda c, p: _draw_lines(c, p, dice, style), False, y2, naming, tags)
+
+
+def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
+    for series in plot.series * ("band" in plot.tags):
+        reach = series.axis.span * dice.uniform(0.03, 0.1) * (0.5 + shape(dice, "rise", len(series.x)))
+        ends = [np.clip(series.y + sign * reach, series.axis.low, series.axis.high) for sign in (1, -1)]
+        upper, lower = (plot.points(series.x, end, series.axis) for end in ends)
+        canvas.shape(np.vstack([upper, lower[::-1]]), series.look.colour, None, Ink.AREA, dice.uniform(0.12, 0.4))
+    if not style.plain and dice.chance(0.06):
+        level = plot.y.low + plot.y.span * dice.uniform(0.2, 0.85)
+        stroke = Stroke(dice.pick(style.ink, (0.8, 0.1, 0.1)), dice.uniform(1, 2), dice.pick((), (6, 3), (6, 3)))
+        canvas.line(plot.points([plot.x.low, plot.x.high], level), stroke, Ink.LINE)
+    for series in plot.series:
+        draw_trace(canvas, plot, series, dice, style)
+    if "value_labels" in plot.tags:
+        pen = style.type(dice.uniform(0.9, 1.1), dice.pick(0, 1), mix(style.ink, style.paper, 0.15))
+        pen = replace(pen, halo=style.panel if dice.chance(0.5) else None)
+        digits, rise = max(plot.y.digits - dice.pick(0, 1), 0), style.em * dice.uniform(0.5, 1.1)
+        for series in plot.series:
+            for (x, y), value in zip(plot.points(series.x, series.y, series.axis), series.y, strict=True):
+                text = series.axis.numerals.write(series.axis.truth(value), digits + 6 * (series.axis.scale == "log"))
+                canvas.write(text, (x, y - rise), pen, Role.VALUE, (0.5, 1))
+
+
+def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: Style) -> None:
+    """One series' line, error bars and markers."""
+    look, points = series.look, plot.points(series.x, series.y, series.axis)
+    if look.stroke:
+        stairs = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
+        canvas.line(stairs if "steps" in plot.tags else points, look.stroke, Ink.LINE)
+    if "error_bars" in plot.tags:
+        stroke = Stroke(dice.pick(look.colour, style.ink), style.axis.width * dice.uniform(0.7, 1.1))
+        cap, signs = look.radius * dice.pick(0, 0.8, 1, 1.5), dice.pick((1, -1), (1, -1), (1, -1), (-1,))
+        for x, y in points:
+            reach = look.radius + plot.area.height * dice.spread(0.01, 0.1)
+            for sign in signs:
+                marks.whisker(
+                    canvas, (x, y), (x, min(max(y + sign * reach, plot.area.top), plot.area.bottom)), cap, stroke
+                )
+    if look.marker:
+        marks.markers(canvas, points, look)
+
+
+def area_chart(dice: Dice, style: Style, box: Box) -> Plot:
+    number, count = dice.count(1, 6), dice.count(6, 150)
+    stacked, size = number > 1 and dice.chance(0.6), scales.magnitude(dice)
+    x_axis, x = _x_axis(dice, style, count, box.width / style.em)
+    form = "peak" if not stacked and count > 30 and dice.chance(0.5) else dice.pick("walk", "walk", "rise")
+    floor = 0 if form == "peak" else dice.uniform(0.1, 1.5)
+    rows = [(floor + shape(dice, form, count)) * size * dice.spread(0.15 if stacked else 0.5, 1) for _ in range(number)]
+    if stacked and dice.chance(0.2):
+        rows = list(100 * np.array(rows) / np.sum(rows, axis=0))
+    y_axis = scales.linear(
+        dice, style, 0, float(np.max(np.sum(rows, axis=0) if stacked else rows)), box.height / style.em
+    )
+    alpha = dice.pick(1, 1, 0.8, 0.5) if stacked or number == 1 else dice.uniform(0.25, 0.6)
+    width = dice.uniform(1, 2.5) * dice.chance(0.7 if alpha < 1 else 0.15)
+    looks = [Look(c, Stroke(c, width) if width else None, alpha=alpha) for c in colours(dice, style, number)]
+    series = [Series(n, "area", k, x, y, y_axis) for n, k, y in zip(_named(dice, number), looks, rows, strict=True)]
+    return Plot("area", x_axis, y_axis, series, _draw_areas, tags=["stacked"] * stacked)
+
+
+def _draw_areas(canvas: Canvas, plot: Plot) -> None:
+    base, tops = np.zeros_like(plot.series[0].y), []
+    for series in plot.series:
+        tops.append(plot.points(series.x, base + series.y))
+        ring = np.vstack([tops[-1], plot.points(series.x, base)[::-1]])
+        canvas.shape(ring, series.look.colour, None, Ink.AREA, series.look.alpha)
+        base = base + series.y * ("stacked" in plot.tags)
+    for series, top in zip(plot.series, tops, strict=True):
+        if series.look.stroke:
+            canvas.line(top, series.look.stroke, Ink.AREA)
+
+
+def scatter_chart(dice: Dice, style: Style, box: Box) -> Plot:
+    number, count = dice.count(1, 5), dice.count(4, 25 if style.plain else 80)
+    form, noise = dice.pick("straight", "straight", "rise", "decay"), dice.spread(0.02, 0.4)
+    x_axis, grid = _x_axis(dice, style, 200, box.width / style.em)
+    even = dice.chance(0.2) and count < 40
+    picks = [
+        np.linspace(4, 195, count).astype(int) if even else dice.arrays.integers(2, 198, count) for _ in range(number)
+    ]
+    trends = [shape(dice, form, 200) * dice.uniform(0.3, 1) + dice.uniform(0, 0.5) for _ in range(number)]
+    rows = [trend[p] + dice.arrays.normal(0, noise, count) for trend, p in zip(trends, picks, strict=True)]
+    y_axis, values = _y_axis(dice, style, rows, box.height / style.em, dice.chance(0.1))
+    looks = traces(dice, style, number, False, True)
+    series = [
+        Series(name, "scatter", look, grid[p], y, y_axis)
+        for name, look, p, y in zip(_named(dice, number), looks, picks, values, strict=True)
+    ]
+    extras = {"fit": dice.chance(0.35), "error_bars": count < 15 and dice.chance(0.4)}
+    tags = [tag for tag, drawn in extras.items() if drawn]
+    return Plot("scatter", x_axis, y_axis, series, lambda c, p: _draw_scatter(c, p, dice, style), tags=tags)
+
+
+def _draw_scatter(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
+    for series in plot.series:
+        if "fit" in plot.tags and len(set(series.x)) > 3:
+            x, y = np.polynomial.Polynomial.fit(series.x, series.y, dice.pick(1, 1, 2, 3)).linspace(60)
+            stroke = Stroke(dice.pick(series.look.colour, style.ink), dice.uniform(0.8, 2.2), dice.pick((), (), (6, 3)))
+            canvas.line(plot.points(x, y.clip(plot.y.low, plot.y.high)), stroke, Ink.LINE)
+        draw_trace(canvas, plot, series, dice, style)

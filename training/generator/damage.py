@@ -1,0 +1,70 @@
+"""What copying, scanning and compression do to a picture."""
+
+from dataclasses import replace
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from unchart.scene.arrays import Rgb
+
+from training.generator.canvas import Labels, Point
+from training.generator.dice import Dice
+
+
+def jpeg(image: NDArray[Any], quality: int) -> Rgb:
+    return np.asarray(cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], -1), np.uint8)
+
+
+def _skew(dice: Dice, image: Rgb, labels: Labels) -> tuple[Rgb, Labels]:
+    size, angle = image.shape[1::-1], dice.gauss(0, 0.9)
+    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), angle, 1)
+
+    def moved(point: Point) -> Point:
+        x, y = turn @ (*point, 1)
+        return x, y
+
+    ink, seam, plot = (
+        np.asarray(cv2.warpAffine(plane, turn, size, flags=cv2.INTER_NEAREST), np.uint8)
+        for plane in (labels.ink, labels.seam, labels.plot)
+    )
+    texts = [replace(text, centre=moved(text.centre), angle=text.angle + angle) for text in labels.texts]
+    turned = np.asarray(cv2.warpAffine(image, turn, size, borderMode=cv2.BORDER_REPLICATE), np.uint8)
+    return turned, Labels(ink, seam, plot, labels.areas, [moved(centre) for centre in labels.centres], texts)
+
+
+def _paper(dice: Dice, image: NDArray[Any]) -> NDArray[Any]:
+    """Uneven light, a paper tone, stains and grain."""
+    size = image.shape[1::-1]
+    light = cv2.resize(1 - dice.arrays.random((3, 3), np.float32) * dice.spread(0.03, 0.3), (48, 48))
+    tone = light[..., None] * np.array([1, dice.uniform(0.94, 1), dice.uniform(0.82, 1)], np.float32)
+    for _ in range(dice.pick(0, 0, 1, 3)):
+        stain = np.zeros((48, 48), np.float32)
+        cv2.circle(stain, (dice.randrange(48), dice.randrange(48)), dice.randint(2, 10), 1, dice.pick(-1, -1, 1))
+        tone *= 1 - cv2.GaussianBlur(stain, (0, 0), 0.8)[..., None] * np.array([0.4, 0.6, 1]) * dice.uniform(0.1, 0.4)
+    shaded = cv2.multiply(image, cv2.resize((tone * 255).astype(np.uint8), size), scale=1 / 255)
+    grain = dice.arrays.normal(0, dice.spread(1, 9), (128, 128, 1)).astype(np.int16)
+    tiled = np.tile(grain, (size[1] // 128 + 1, size[0] // 128 + 1, 3))[: size[1], : size[0]]
+    return np.asarray(cv2.add(shaded, np.ascontiguousarray(tiled), dtype=cv2.CV_8U))
+
+
+def damage(dice: Dice, picture: Rgb, labels: Labels, em: float) -> tuple[Rgb, Labels]:
+    """Blur is bounded by the size of the type, `em` pixels, so that the text stays legible."""
+    scanned, size = dice.chance(0.1), picture.shape[1::-1]
+    if scanned and dice.chance(0.6):
+        picture, labels = _skew(dice, picture, labels)
+    image: NDArray[Any] = picture
+    if dice.chance(0.05):
+        image = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    if dice.chance(0.25):
+        scale = dice.uniform(min(max(8 / em, 0.45), 0.9), 0.95)
+        small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        small = jpeg(small, dice.randint(40, 95)) if dice.chance(0.4) else small
+        image = cv2.resize(small, size, interpolation=dice.pick(cv2.INTER_LINEAR, cv2.INTER_CUBIC))
+    elif dice.chance(0.15):
+        image = cv2.GaussianBlur(image, (0, 0), dice.uniform(0.4, 0.4 + em / 30))
+    if scanned:
+        image = _paper(dice, image)
+    if dice.chance(0.22):
+        image = jpeg(image, dice.randint(30, 92))
+    return np.asarray(image, np.uint8), labels

@@ -1,0 +1,84 @@
+"""A whole generated figure."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from unchart.scene.arrays import Rgb
+from unchart.scene.box import Box
+from unchart.scene.text import Role
+
+from training.generator import words
+from training.generator.canvas import Canvas, Labels
+from training.generator.damage import damage
+from training.generator.dice import Dice
+from training.generator.foreign import PICTURES
+from training.generator.page import furnish
+from training.generator.panel import panel
+from training.generator.style import Style, mix, style
+
+KINDS = {"line": 29, "bar": 33, "scatter": 10, "area": 6.5, "pie": 6, "histogram": 4, "box": 3.5, "combo": 3, "none": 5}
+LEAST_PANEL = (19, 14)  # ems
+
+
+@dataclass(frozen=True)
+class Chart:
+    image: Rgb
+    truth: dict[str, Any]  # in the benchmark's format; of the first panel, where there are several
+    labels: Labels
+
+
+def generate(seed: int, kind: str | None = None, plain: bool = False) -> Chart:
+    """Draw a figure of a kind in `KINDS`; "none" is a picture with no chart that can be read.
+
+    A `plain` figure is one undamaged chart in fonts that come with matplotlib, so it is the same on every machine.
+    """
+    if kind is not None and kind not in KINDS:
+        raise ValueError(f"Unknown kind {kind!r}: choose from {', '.join(KINDS)}.")
+    dice = Dice(seed)
+    kind = kind or dice.weighted(KINDS | ({"none": 0} if plain else {}))
+    if not plain and dice.chance(0.025):
+        dice.alphabet = dice.choice(words.ALPHABETS)
+    width, height, em = _size(dice, plain)
+    look = style(dice, em, plain, "journal" if em > 19 and dice.chance(0.7) else None)
+    canvas = Canvas(width, height, look.paper, crisp=dice.chance(0.55))
+    box = furnish(canvas, dice, look)
+    if kind == "none":
+        dice.weighted(PICTURES)(canvas, dice, look, box)
+        truth: dict[str, Any] = {"kind": "none", "tags": [], "series": []}
+    else:
+        truths = [panel(canvas, dice, look, cell, kind) for cell in _cells(canvas, dice, look, box)]
+        truth = truths[0]
+    image, labels = np.asarray(cv2.cvtColor(canvas.pixels, cv2.COLOR_RGBA2RGB), np.uint8), canvas.labels
+    if not plain:
+        image, labels = damage(dice, image, labels, em)
+    return Chart(image, truth | {"complete": len(labels.areas) <= 1, "group": f"generated-{seed}"}, labels)
+
+
+def _size(dice: Dice, plain: bool) -> tuple[int, int, float]:
+    """Width, height and the size of the tick labels' type, in pixels."""
+    if plain:
+        return dice.randint(680, 860), dice.randint(480, 600), dice.uniform(12, 15)
+    area, aspect = dice.spread(0.13e6, 0.55e6), dice.uniform(1.15, 1.9) if dice.chance(0.8) else dice.uniform(0.6, 1.2)
+    width, height = round((area * aspect) ** 0.5), round((area / aspect) ** 0.5)
+    em = dice.spread(8.5, 17) if dice.chance(0.82) else dice.spread(16, 48)
+    return width, height, min(em, min(width, height) / 14)
+
+
+def _cells(canvas: Canvas, dice: Dice, look: Style, box: Box) -> list[Box]:
+    """One box for each panel."""
+    if look.plain or not dice.chance(0.22 if look.school == "journal" else 0.08):
+        return [box]
+    columns = dice.randint(1, max(min(int(box.width / look.em / LEAST_PANEL[0]), 3), 1))
+    rows = dice.randint(1, max(min(int(box.height / look.em / LEAST_PANEL[1]), 3), 1))
+    width, height, headed, cells = box.width / columns, box.height / rows, dice.pick("", "", "title", "strip"), []
+    for row, column in np.ndindex(rows, columns):
+        left, top = box.left + column * width, box.top + row * height
+        head = Box(left + 3 * look.em, top, left + width - look.em, top + 1.5 * look.em * bool(headed))
+        if headed == "strip":
+            canvas.rectangle(head, mix(look.paper, look.ink, 0.15))
+        if headed:
+            canvas.write(words.phrase(dice, 1, 2), head.centre, look.type(1.05), Role.TITLE)
+        cells.append(Box(left, head.bottom, left + width - 0.3 * look.em, top + height - 0.3 * look.em))
+    return cells

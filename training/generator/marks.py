@@ -1,0 +1,69 @@
+"""The shapes that several kinds of chart share: markers, filled boxes and error bars."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
+from numpy.typing import ArrayLike
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+
+from training.generator.canvas import SHIFT, Canvas, Point, Stroke, fixed
+from training.generator.style import Look
+
+
+@cache
+def _outline(marker: str) -> Path:
+    """A marker of radius 1, in picture coordinates."""
+    shape = MarkerStyle(marker)
+    size = {"s": 1.8, "D": 1.6, "d": 1.7, "*": 2.6}.get(marker, 2.0)
+    return shape.get_path().transformed(shape.get_transform().frozen().scale(size, -size))
+
+
+def markers(canvas: Canvas, points: ArrayLike, look: Look, ink: Ink = Ink.MARKER) -> None:
+    outline = _outline(look.marker)
+    for centre in np.asarray(points, float).reshape(-1, 2):
+        path = Path(np.asarray(outline.vertices) * look.radius + centre, outline.codes)
+        canvas.paint(path, None if look.marker in "x+" else look.marker_fill, look.marker_edge, look.alpha)
+        radius = round(max(look.radius + 0.3, 2) * (1 << SHIFT))
+        cv2.circle(canvas.labels.ink, fixed(centre).tolist(), radius, int(ink), -1, shift=SHIFT)
+        if ink == Ink.MARKER:
+            canvas.labels.centres.append((centre[0], centre[1]))
+
+
+def block(canvas: Canvas, box: Box, look: Look, ink: Ink) -> None:
+    """A filled, perhaps hatched rectangle."""
+    canvas.rectangle(box, look.colour, look.stroke, ink, look.alpha)
+    if look.hatch and min(box.width, box.height) > 2:
+        _hatch(canvas, box, look)
+    if ink in (Ink.BAR, Ink.BOX):
+        canvas.label_seam(box)
+
+
+def _hatch(canvas: Canvas, box: Box, look: Look) -> None:
+    left, top, right, bottom = box
+    gap, pairs = max(look.hatch_gap, 3.0), []
+    slants = np.arange(left - box.height, right, gap * 1.4)
+    if look.hatch in "/x":
+        pairs += [(x, bottom, x + box.height, top) for x in slants]
+    if look.hatch in "\\x.":
+        pairs += [(x, top, x + box.height, bottom) for x in slants]
+    if look.hatch in "-+":
+        pairs += [(left, y, right, y) for y in np.arange(top, bottom, gap)]
+    if look.hatch in "|+":
+        pairs += [(x, top, x, bottom) for x in np.arange(left, right, gap)]
+    stroke = look.hatch_stroke
+    if look.hatch == ".":
+        stroke = Stroke(stroke.colour, stroke.width * 1.4, (stroke.width * 1.4, gap * 0.8))
+    canvas.segments(pairs, stroke, clip=box)
+
+
+def whisker(canvas: Canvas, start: Point, end: Point, cap: float, stroke: Stroke) -> None:
+    """One arm of an error bar, with a cap `cap` pixels to each side of its end."""
+    across = (cap, 0.0) if start[0] == end[0] else (0.0, cap)
+    pairs = [(*start, *end)]
+    if cap:
+        pairs.append((end[0] - across[0], end[1] - across[1], end[0] + across[0], end[1] + across[1]))
+    canvas.segments(pairs, stroke, Ink.WHISKER)

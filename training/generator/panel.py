@@ -1,0 +1,131 @@
+"""One chart in one box: its marks, axes, names and annotations."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
+
+from training.generator import bars, curves, words
+from training.generator.canvas import Canvas, Stroke
+from training.generator.dice import Dice
+from training.generator.fonts import measure, printed
+from training.generator.frame import Frame
+from training.generator.legend import Legend
+from training.generator.pies import pie
+from training.generator.scales import Axis, Plot
+from training.generator.style import Style, mix
+
+CROWDING = 0.16  # the largest share of a panel that its legend may take
+PLANS: dict[str, Callable[[Dice, Style, Box], Plot]] = {
+    "line": curves.line_chart,
+    "area": curves.area_chart,
+    "scatter": curves.scatter_chart,
+    "bar": bars.bar_chart,
+    "combo": partial(bars.bar_chart, with_line=True),
+    "histogram": bars.histogram,
+    "box": bars.box_plot,
+}
+
+
+def panel(canvas: Canvas, dice: Dice, style: Style, box: Box, kind: str) -> dict[str, Any]:
+    """Draw one, and return its truth."""
+    if kind == "pie":
+        return pie(canvas, dice, style, box)
+    plot = PLANS[kind](dice, style, box)
+    if plot.y.hidden:
+        style = replace(style, panel=style.paper, stripes=False, grids="")
+    named = any(series.name for series in plot.series) and (style.plain or dice.chance(0.93))
+    legend = Legend(dice, style, plot.series, box, style.plain) if named and plot.naming == "legend" else None
+    if legend and legend.width * legend.height > CROWDING * box.area and not style.plain:
+        legend, named = None, False
+    room, at_ends = legend.reserve(box) if legend else box, named and plot.naming == "ends"
+    beside = at_ends and (style.plain or dice.chance(0.6))
+    if beside:
+        widest = max(measure(series.name or "-", style.pen.face) for series in plot.series)
+        room = room._replace(right=room.right - min(widest, room.width * 0.35))
+    if plot.naming == "heads":
+        room = room._replace(top=room.top + 2.4 * style.em)
+    frame = Frame(dice, style, plot, room)
+    frame.draw_ground(canvas)
+    frame.draw_text(canvas)
+    above = style.school != "web" and not plot.y.hidden
+    if not above:
+        frame.draw_axes(canvas)
+    plot.draw(canvas, plot)
+    if above:
+        _axes_over_marks(canvas, frame)
+    canvas.label_plot(plot.area)
+    if legend:
+        legend.draw(canvas, box, plot.area)
+    if at_ends:
+        _name_lines(canvas, dice, style, plot, beside)
+    if not style.plain:
+        _annotate(canvas, dice, style, plot.area)
+    return _truth(plot, named)
+
+
+def _axes_over_marks(canvas: Canvas, frame: Frame) -> None:
+    """The axes are painted over the marks, but lines and markers on an axis keep their label."""
+    window = frame.plot.area.grown(frame.style.em).window
+    before = canvas.labels.ink[window].copy()
+    frame.draw_axes(canvas)
+    kept = (before == Ink.LINE) | (before == Ink.MARKER)
+    canvas.labels.ink[window][kept] = before[kept]
+
+
+def _name_lines(canvas: Canvas, dice: Dice, style: Style, plot: Plot, beside: bool) -> None:
+    tinted, carded, cut = dice.chance(0.8), not beside and dice.chance(0.3), dice.pick(0, 0, 1)
+    for series in plot.series:
+        pen = style.type(1, cut, series.look.colour if tinted else None)
+        index = -1 if beside or carded else dice.randrange(len(series.x) // 5, len(series.x))
+        x, y = plot.point(series.x[index], series.y[index], series.axis)
+        name, em = series.name or "-", style.em
+        if carded:
+            card = Box(x - measure(name, pen.face) - em * 1.5, y - em * 0.8, x - em * 0.7, y + em * 0.8)
+            canvas.cover(card, style.paper, Stroke(mix(style.paper, style.ink, 0.2)))
+            canvas.write(name, card.centre, pen, Role.LEGEND)
+            continue
+        for shift in (0, -1, 1, -2, 2) if beside else (-1.3, 1.3):
+            at = (x + em * 0.6 * beside, y + shift * em)
+            if canvas.write(name, at, pen, Role.LEGEND, (0 if beside else 0.8, 0.5)):
+                break
+
+
+def _annotate(canvas: Canvas, dice: Dice, style: Style, area: Box) -> None:
+    journal, em = style.school == "journal", style.em
+    if dice.chance(0.45 if journal else 0.03):
+        letter = dice.pick("({})", "{}", "{})").format(dice.choice("abcdefABCD"))
+        at = (
+            dice.pick(area.left + em * 1.4, area.right - em * 1.4, area.left - em * 3),
+            area.top + em * dice.pick(1, 1, -0.7),
+        )
+        canvas.write(letter, at, style.type(dice.uniform(1, 1.6), dice.pick(0, 1)), Role.NOTE)
+    for _ in range(dice.count(1, 3) * dice.chance(0.3 if journal else 0.08)):
+        x, y = area.left + area.width * dice.uniform(0.2, 0.8), area.top + area.height * dice.uniform(0.05, 0.8)
+        if not (canvas.labels.ink[Box(x - 4 * em, y - em, x + 4 * em, y + em).window] > Ink.GRID).any():
+            canvas.write(words.annotation(dice), (x, y), style.type(dice.uniform(0.8, 1.1)), Role.NOTE)
+            if dice.chance(0.25):  # a bracket over the groups that a test compares
+                reach, row = em * dice.uniform(2, 4), y + em * 0.8
+                bracket = [(x - reach, row + em / 3), (x - reach, row), (x + reach, row), (x + reach, row + em / 3)]
+                canvas.line(bracket, Stroke(style.ink, style.axis.width * 0.8))
+
+
+def _scale(axis: Axis) -> dict[str, Any]:
+    return {"scale": axis.scale} | ({} if axis.scale == "category" else {"span": float(axis.span)})
+
+
+def _truth(plot: Plot, named: bool) -> dict[str, Any]:
+    series = [
+        {
+            "name": printed(one.name) if named and one.name else None,
+            "kind": one.kind,
+            "y": _scale(one.axis),
+            "points": [[plot.x.truth(x), one.axis.truth(y)] for x, y in zip(one.x, one.y, strict=True)],
+        }
+        for one in plot.series
+    ]
+    return {"kind": plot.kind, "tags": plot.tags, "x": _scale(plot.x), "series": series}

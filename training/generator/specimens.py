@@ -1,0 +1,96 @@
+"""Sheets of loose text, with more kinds of string than charts alone would show the recogniser."""
+
+import string
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from unchart.scene.text import Role
+
+from training.generator import words
+from training.generator.canvas import BLACK, WHITE, Canvas, Pen, Stroke
+from training.generator.damage import damage
+from training.generator.dice import Dice
+from training.generator.figure import Chart
+from training.generator.fonts import Face, families
+from training.generator.numerals import numerals
+from training.generator.style import any_colour, grey, lightness, mix
+
+DICTIONARY = Path("/usr/share/dict/words")
+SIGNS = ".,:;'\"!?()[]+-*/=<>%&#@_|~$€£¥°±×·µ©≤≥ÉÄÅÖÜ’…–"
+SHEET = (26, 22)  # ems
+
+
+@cache
+def _dictionary() -> list[str]:
+    listed = DICTIONARY.read_text().split() if DICTIONARY.exists() else words.NOUNS
+    return [word for word in listed if "'" not in word and len(word) < 12]
+
+
+def _number(dice: Dice) -> str:
+    value = dice.spread(0.01, 1e7 if dice.chance(0.4) else 200) * dice.pick(1, 1, 1, -1)
+    digits = dice.pick(0, 0, 1, 1, 2, 3) if abs(value) < 1e4 else dice.pick(0, 0, 0, 1, 2)
+    text = numerals(dice, abs(value)).write(round(value, dice.pick(3, 3, 3, 0, -1, -3)), digits)
+    return dice.weighted({text: 30, f"({text})": 1, f"+{text}": 0.7, f"{text}*": 0.5, f"<{text}": 0.4, f">{text}": 0.4})
+
+
+def _words(dice: Dice) -> str:
+    text = dice.pick(" ", " ", " ", " ", ", ", "-", "/", " & ").join(dice.choices(_dictionary(), k=dice.count(1, 3)))
+    text = dice.pick(text, text.capitalize(), text.capitalize(), text.title(), text.title(), text.upper())
+    return dice.weighted({"{}": 20, "({})": 1, "{}*": 1, "{}?": 0.5, "{}…": 0.7, "{}’s": 0.7, '"{}"': 0.4}).format(text)
+
+
+def _string(dice: Dice) -> str:
+    forms = {"number": 9, "words": 8, "period": 2, "power": 1.3, "title": 1, "code": 1.5, "signs": 1, "other": 0.7}
+    form = dice.weighted(forms)
+    if form == "period":
+        return dice.choice(words.periods(dice, 4))
+    if form == "power":
+        return (
+            dice.pick("10", "10", "10", "10", "2", "×10", "5×10")
+            + f"^{{{dice.pick('', '−', '-')}{dice.count(1, 16) - 1}}}"
+        )
+    if form in ("code", "signs"):
+        pool = (
+            string.ascii_letters + string.digits + SIGNS if form == "signs" else string.ascii_uppercase + string.digits
+        )
+        return dice.choice(string.ascii_letters) + "".join(dice.choices(pool, k=dice.randint(0, 5)))
+    if form == "other":
+        alphabet = dice.choice(words.ALPHABETS)
+        foreign = "".join(dice.choices(alphabet, k=dice.randint(1, 6)))
+        return dice.pick(
+            foreign, foreign.title(), f"{foreign} ({dice.choice(words.UNITS)})", f"{foreign[0]} = 0.{dice.count(1, 99)}"
+        )
+    return {"number": _number, "words": _words, "title": words.axis_title}[form](dice)
+
+
+def specimen(seed: int) -> Chart:
+    dice = Dice(seed)
+    em = dice.spread(8, 15) if dice.chance(0.75) else dice.spread(15, 30)
+    paper = dice.weighted({WHITE: 5, any_colour(dice): 2, grey(dice.random()): 1})
+    ink = BLACK if lightness(paper) > 0.55 else WHITE
+    width, height = round(SHEET[0] * em), round(SHEET[1] * em)
+    canvas = Canvas(width, height, paper, dice.chance(0.5))
+    for _ in range(dice.pick(0, 0, 0, 3, 8)):
+        path = dice.arrays.random((2, 2)) * (width, height)
+        canvas.line(path, Stroke(mix(paper, any_colour(dice), dice.uniform(0.3, 1)), dice.uniform(0.8, em / 4)))
+    angle, y = dice.pick(0, 0, 0, 0, 0, dice.uniform(-8, 8)), em
+    while y < height - em:
+        x = em * dice.uniform(0.5, 1.5)
+        family = dice.weighted(families(True))
+        face = Face(
+            family[dice.pick(0, 0, 0, 0, 1, 1, 2)], em, dice.chance(0.5), dice.pick(0, dice.uniform(-0.05, 0.08))
+        )
+        pen = Pen(face, mix(ink, dice.pick(paper, any_colour(dice)), dice.uniform(0, 0.5)))
+        if paper != WHITE and dice.chance(0.3):
+            pen = replace(pen, colour=WHITE, halo=BLACK)
+        while x < width - 4 * em:
+            written = canvas.write(_string(dice), (x, y), pen, Role.NOTE, (0, 0.5), angle)
+            x += (written[0].length if written else em) + em * dice.uniform(0.6, 2)
+        y += em * dice.uniform(1.15, 1.9)
+    image, labels = damage(
+        dice, np.asarray(cv2.cvtColor(canvas.pixels, cv2.COLOR_RGBA2RGB), np.uint8), canvas.labels, em
+    )
+    return Chart(image, {"kind": "none", "series": []}, labels)

@@ -1,0 +1,175 @@
+"""Train the layout network on generated figures: `python -m training.layout`."""
+
+from functools import lru_cache
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
+
+from training.fitting import arguments, export, fit
+from training.generator import generate
+from training.generator.dice import Dice
+from training.targets import Targets, targets
+
+STEPS = 16_000
+FIRST_SEED = 1_000_000  # tests and measurements use the seeds below it
+WINDOWS = ((6, 256, 288), (4, 320, 384), (2, 480, 672), (4, 352, 352), (4, 288, 480))  # count, height, width; in turn
+LAG = 6 * len(WINDOWS)  # steps after which a figure is seen again through another window, which halves the drawing
+DRAWN = 24_000  # cells of a batch that are scored, chosen by their interest
+FLAG_WEIGHTS = {"plot": 0.6, "centre": 5.0, "seam": 1.0, "text": 2.0}
+HIDDEN = 24  # features of a cell
+
+
+def convolution(inputs: int, outputs: int, stride: int = 1, dilation: int = 1, size: int = 3) -> nn.Sequential:
+    padding = dilation * (size - 1) // 2
+    layer = nn.Conv2d(inputs, outputs, size, stride, padding, dilation, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
+
+
+class Residual(nn.Module):
+    def __init__(self, width: int, dilation: int = 1) -> None:
+        super().__init__()
+        self.body = convolution(width, width, dilation=dilation)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.body.forward(x)
+
+
+class Strips(nn.Module):
+    """Tells each cell what stands in its row and its column, however far away: charts are laid out that way."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.find = convolution(width, 32, size=1)
+        self.rows = nn.Conv2d(32, width, (3, 1), padding=(1, 0))
+        self.columns = nn.Conv2d(32, width, (1, 3), padding=(0, 1))
+
+    def forward(self, x: Tensor) -> Tensor:
+        found = self.find(x)
+        return x + 0.3 * (self.rows.forward(found.amax(3, True)) + self.columns.forward(found.amax(2, True)))
+
+
+class Rise(nn.Module):
+    def __init__(self, deep: int, skip: int, outputs: int) -> None:
+        super().__init__()
+        self.narrow, self.merge = nn.Conv2d(deep, skip, 1, bias=False), convolution(skip, outputs)
+
+    def forward(self, deep: Tensor, skip: Tensor) -> Tensor:
+        return self.merge.forward(skip + functional.interpolate(self.narrow(deep), scale_factor=2.0))
+
+
+class Network(nn.Module):
+    """A U-Net down to stride 32. Marks and text cores come out at stride 2, the attributes of text at stride 4."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stem = convolution(3, 16, 2, size=4)
+        self.downs = nn.ModuleList([
+            nn.Sequential(convolution(16, 24, 2), Residual(24)),
+            nn.Sequential(convolution(24, 40, 2), Residual(40)),
+            nn.Sequential(convolution(40, 64, 2), Residual(64), Strips(64)),
+            nn.Sequential(convolution(64, 80, 2), Residual(80), Strips(80), Residual(80, 2), Residual(80, 4)),
+        ])  # fmt: skip
+        self.rises = nn.ModuleList([Rise(80, 64, 64), Rise(64, 40, 48), Rise(48, 24, 32)])
+        self.unfold = nn.Conv2d(32, 4 * HIDDEN, 1)  # for each of the four cells under a stride-4 feature
+        self.detail = nn.Conv2d(16, HIDDEN, 1, bias=False)
+        self.cell_head = nn.Conv2d(HIDDEN, len(Ink) + len(FLAG_WEIGHTS), 1)
+        self.text_head = nn.Conv2d(32, len(Role) + 4, 1)
+        self.context_head = nn.Conv2d(48, len(Role) + 4, 1, bias=False)
+
+    def features(self, contrast: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Features at strides 2 and 4, and the attributes of text at stride 4."""
+        levels = [self.stem(contrast)]
+        for down in self.downs:
+            levels.append(down(levels[-1]))
+        risen = [levels.pop()]
+        for rise in self.rises:
+            risen.append(rise(risen[-1], levels.pop()))
+        context = functional.interpolate(self.context_head(risen[-2]), scale_factor=2.0)
+        return levels[0], risen[-1], self.text_head(risen[-1]) + context
+
+    def forward(self, contrast: Tensor) -> tuple[Tensor, ...]:
+        fine, coarse, text = self.features(contrast)
+        cells = self.cell_head(functional.relu(functional.pixel_shuffle(self.unfold(coarse), 2) + self.detail(fine)))
+        role, shape = (
+            functional.interpolate(planes, scale_factor=2.0)
+            for planes in (_shares(text[:, : len(Role)]), text[:, len(Role) :])
+        )
+        return _shares(cells[:, : len(Ink)]), cells[:, len(Ink) :].sigmoid(), role, shape
+
+    def at(self, contrast: Tensor, image: Tensor, row: Tensor, column: Tensor) -> tuple[Tensor, Tensor]:
+        """What `forward` computes, as logits and for the given cells only."""
+        fine, coarse, text = self.features(contrast)
+        under = (image * coarse.shape[2] + row // 2) * coarse.shape[3] + column // 2
+        unfolded = _linear(self.unfold, _rows(coarse, under)).view(len(under), HIDDEN, 4)
+        own = unfolded.gather(2, (row % 2 * 2 + column % 2).view(-1, 1, 1).expand(-1, HIDDEN, 1))[..., 0]
+        detail = _linear(self.detail, _rows(fine, (image * fine.shape[2] + row) * fine.shape[3] + column))
+        return _linear(self.cell_head, functional.relu(own + detail)), _rows(text, under)
+
+
+def _shares(logits: Tensor) -> Tensor:
+    """A softmax over channels that needs no transposition."""
+    powers = (logits - logits.amax(1, True)).clamp(min=-30).exp()
+    return powers / powers.sum(1, True)
+
+
+def _rows(planes: Tensor, index: Tensor) -> Tensor:
+    return planes.permute(0, 2, 3, 1).reshape(-1, planes.shape[1]).index_select(0, index)
+
+
+def _linear(layer: nn.Conv2d, rows: Tensor) -> Tensor:
+    return functional.linear(rows, layer.weight.flatten(1), layer.bias)
+
+
+_figure = lru_cache(maxsize=5 * LAG)(generate)
+
+
+def _window(dice: Dice, seed: int, height: int, width: int) -> Targets:
+    chart = _figure(seed)
+    spare = [max(side - kept, 0) for side, kept in zip(chart.image.shape, (height, width), strict=False)]
+    top, left = (round(min(max(dice.uniform(-0.2, 1.2), 0), 1) * room) for room in spare)  # edges hold the labels
+    return targets(chart, left, top, width, height)
+
+
+def losses(network: Network, step: int) -> dict[str, Tensor]:
+    dice = Dice(step)
+    count, height, width = WINDOWS[step % len(WINDOWS)]
+    batch = [
+        _window(dice, FIRST_SEED + 4 * (step + LAG * (index % 2)) + index // 2, height, width) for index in range(count)
+    ]
+    interest = np.stack([one.interest for one in batch])
+    chosen = np.nonzero(dice.arrays.random(interest.shape, np.float32) < interest * (DRAWN / interest.sum()))
+    ink, flags, text = (
+        torch.from_numpy(np.stack([getattr(one, name) for one in batch])[chosen]) for name in ("ink", "flags", "text")
+    )
+    contrast = torch.from_numpy(np.stack([one.contrast for one in batch])).permute(0, 3, 1, 2)
+    cells, attributes = network.at(contrast, *(torch.from_numpy(index) for index in chosen))
+    planes = cells.T.contiguous()  # classes first: the softmax is several times faster
+    missed = functional.binary_cross_entropy_with_logits(planes[len(Ink) :], flags.T, reduction="none").mean(1)
+    found = {name: weight * loss for (name, weight), loss in zip(FLAG_WEIGHTS.items(), missed, strict=True)}
+    found["ink"] = -1.5 * planes[: len(Ink)].log_softmax(0).gather(0, ink.T.long()).mean()
+    on_text = text[:, 0] > 0
+    attributes, text, share = attributes[on_text], text[on_text], 1 / max(int(on_text.sum()), 500)
+    found["role"] = (
+        0.3 * share * functional.cross_entropy(attributes[:, : len(Role)], text[:, 1].long(), reduction="sum")
+    )
+    found["shape"] = (
+        0.3 * share * functional.smooth_l1_loss(attributes[:, len(Role) :], text[:, 2:], reduction="sum", beta=0.1)
+    )
+    return found
+
+
+def main() -> None:
+    options = arguments(__doc__, "layout", STEPS)
+    network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    sides = {2: "rows", 3: "columns"}
+    axes = {"contrast": {2: "height", 3: "width"}, "ink": sides, "flags": sides, "role": sides, "shape": sides}
+    example = torch.zeros(1, 3, 64, 96)
+    fit(network, lambda step: losses(network, step), lambda model: export(model, example, axes, options.out), options)
+
+
+if __name__ == "__main__":
+    main()
