@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from unchart.pipeline import extract, extract_many
+    from unchart.extraction import extract, extract_many
     from unchart.schema.errors import UnchartError
     from unchart.schema.options import Options
     from unchart.schema.result import Result
@@ -16,8 +16,8 @@ _HOMES = {
     "Options": "unchart.schema.options",
     "Result": "unchart.schema.result",
     "UnchartError": "unchart.schema.errors",
-    "extract": "unchart.pipeline",
-    "extract_many": "unchart.pipeline",
+    "extract": "unchart.extraction",
+    "extract_many": "unchart.extraction",
 }
 
 

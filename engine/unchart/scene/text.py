@@ -1,6 +1,8 @@
 """A line of text in a picture."""
 
 import math
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -41,3 +43,8 @@ class Text:
         cos, sin = abs(math.cos(math.radians(self.angle))), abs(math.sin(math.radians(self.angle)))
         wide, high = (self.length * cos + self.height * sin) / 2, (self.length * sin + self.height * cos) / 2
         return Box(self.centre[0] - wide, self.centre[1] - high, self.centre[0] + wide, self.centre[1] + high)
+
+
+def join(lines: Iterable[Text]) -> str:
+    """The words of a wrapped label. A line that ends in a hyphen or a slash runs on."""
+    return re.sub(r"(?<=\w[-/])\n", "", "\n".join(line.string.strip() for line in lines)).replace("\n", " ")

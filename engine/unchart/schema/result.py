@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from unchart import __version__
 from unchart.schema.errors import Problem
@@ -95,6 +96,7 @@ class Chart(BaseModel):
     trend: Trend
     confidence: float = Field(description="The probability that all series are there and nine points in ten are right.")
     warnings: list[ChartWarning] = []
+    evidence: SkipJsonSchema[dict[str, float]] = Field({}, exclude=True, repr=False)  # what the confidence rests on
 
 
 class ImageInfo(BaseModel):

@@ -1,0 +1,1 @@
+"""From marks in pixels to the result: values, categories, names and printed figures."""

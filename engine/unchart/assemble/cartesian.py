@@ -1,0 +1,208 @@
+"""The points of a chart that has axes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from unchart import trend
+from unchart.assemble.categories import Slots, find_slots, is_categorical, one_series
+from unchart.assemble.frame import Placement, axis_evidence, category_axis, relative, scaled_axis
+from unchart.assemble.names import name_by_labels, on_second_axis
+from unchart.assemble.printed import SLACK, calibrate_by_values, decimal_mark, find_printed
+from unchart.assemble.values import coordinates, numbers, resampled, rounded, worth
+from unchart.notation.dates import read_dates
+from unchart.notation.numbers import parse_number
+from unchart.scene.arrays import Floats
+from unchart.scene.calibration import Calibration
+from unchart.scene.panel import Panel
+from unchart.scene.reading import Mark, Reading, Trace
+from unchart.schema.options import Options
+from unchart.schema.result import Axes, Coordinate, Point
+from unchart.schema.trend import Trend
+
+
+@dataclass(frozen=True)
+class Valued:
+    """A series with its points. Their pixels are still the page's."""
+
+    trace: Trace
+    points: list[Point]
+    second_axis: bool
+    trend: Trend
+
+
+def read_values(
+    reading: Reading, panel: Panel, options: Options, placement: Placement
+) -> tuple[list[Valued], Axes, dict[str, float]]:
+    along_axis = int(reading.horizontal)
+    along, across = (panel.left, panel.bottom) if reading.horizontal else (panel.bottom, panel.left)
+    categorical = any(trace.kind in ("bar", "box") for trace in reading.traces) or is_categorical(along)
+    x_map = None if categorical else along.calibration or relative(panel.box, along_axis)
+    traces = reading.traces
+    if not isinstance(options.sampling, str):
+        traces = [resampled(trace, options.sampling, x_map) for trace in traces]
+    slots = find_slots(traces, along) if categorical else None
+    reading = replace(
+        reading, traces=[_at_slots(t, traces, slots) for t in one_series(traces, slots)] if slots else traces
+    )
+    name_by_labels(reading, panel)
+    reading.traces.sort(
+        key=lambda trace: panel.legend.index(trace.key) if trace.key in panel.legend else len(panel.legend)
+    )
+
+    printed = find_printed(reading, panel, decimal_mark(panel.loose, across.calibration, options.decimal))
+    y_map = across.calibration or calibrate_by_values(printed) or relative(panel.box, 1 - along_axis)
+    second, guessed = (
+        ([False] * len(reading.traces), False) if reading.horizontal else on_second_axis(reading.traces, panel)
+    )
+    y2_map = panel.right.calibration if any(second) else None
+    maps = [y2_map if on_right and y2_map else y_map for on_right in second]
+    sized = across.calibration is None and y_map.scale != "relative" and reading.traces[0].marks[0].base is not None
+    measured = [_measure(trace, y, reading.stacked, sized) for trace, y in zip(reading.traces, maps, strict=True)]
+    values, worths = (np.concatenate(parts) for parts in zip(*measured, strict=True))
+    slack = SLACK * worths * (1.4 if reading.stacked else 1) + 0.02 * np.abs(values) * (across.calibration is None)
+    agreed, disagreeing = printed.confirmed(values, slack, sized or reading.stacked)
+
+    valued, start = [], 0
+    for trace, y, on_right, (own, own_worths) in zip(reading.traces, maps, second, measured, strict=True):
+        xs: list[Coordinate] = coordinates(x_map, trace.path[:, 0]) if x_map else []
+        xs = [slots.names[slots.index(mark.along)] for mark in trace.marks] if slots else xs
+        points = [
+            _point(
+                reading,
+                mark,
+                x,
+                rounded(value, step),
+                agreed.get(start + index),
+                y,
+                x_map if trace.kind == "histogram" else None,
+            )
+            for index, (mark, x, value, step) in enumerate(
+                zip(trace.marks, xs, own.tolist(), own_worths.tolist(), strict=True)
+            )
+        ]
+        start += len(points)
+        valued.append(Valued(trace, points, on_right, _trend(trace, points, x_map, y, panel, along_axis)))
+
+    x_axis = scaled_axis(along, x_map, placement, along_axis) if x_map else None
+    axes = Axes(
+        x=category_axis(along, slots, placement, along_axis) if slots else x_axis,  # type: ignore[arg-type]
+        y=scaled_axis(across, y_map, placement, 1 - along_axis),
+        y2=y2_map and scaled_axis(panel.right, y2_map, placement, 1),
+    )
+    evidence = axis_evidence([c for c in (x_map, y_map, y2_map) if c], panel.box)
+    evidence |= {
+        "disagreeing": disagreeing,
+        "unconfirmed": 1 - len(agreed) / max(len(values), 1),
+        "guessed_axis": float(guessed),
+        "no_axis": float(across.calibration is None),
+    }
+    return valued, axes, evidence | (_slot_evidence(reading, slots, panel) if slots else {})
+
+
+def _at_slots(trace: Trace, traces: list[Trace], slots: Slots) -> Trace:
+    """A line over bars has one point for each of their categories."""
+    if trace.kind not in ("line", "area") or all(other.kind != "bar" for other in traces) or len(slots.pixels) < 2:
+        return trace
+    x, y = trace.path.T
+    reach = 0.3 * float(np.diff(slots.pixels).min())
+    marks = []
+    for pixel in slots.pixels[(slots.pixels > x[0] - reach) & (slots.pixels < x[-1] + reach)].tolist():
+        nearest = trace.marks[int(np.abs(x - pixel).argmin())]
+        close = abs(nearest.along - pixel) < (reach if trace.marker else 2)
+        marks.append(nearest if close else Mark(pixel, float(np.interp(pixel, x, y))))
+    return replace(trace, marks=marks or trace.marks)
+
+
+def _measure(trace: Trace, y_map: Calibration, stacked: bool, sized: bool) -> tuple[Floats, Floats]:
+    """Each mark's value, and what a pixel is worth there. A stacked mark's value is its own size."""
+    ends = trace.path[:, 1]
+    values = y_map.value(ends)
+    if trace.marks and trace.marks[0].base is not None and (stacked or sized):
+        bases = np.array([mark.base for mark in trace.marks], float)
+        floor = y_map.value(bases)
+        on_axis = y_map.scale == "log" or abs(float(y_map.pixel(0)) - np.median(bases)) > np.inf
+        values = np.abs(values - floor) if sized else values - np.where(on_axis & (floor == floor.min()), 0, floor)
+    return values, worth(y_map, ends)
+
+
+def _point(
+    reading: Reading,
+    mark: Mark,
+    x: Coordinate,
+    value: float,
+    printed: float | None,
+    y_map: Calibration,
+    bins: Calibration | None,
+) -> Point:
+    point = Point(
+        x=x,
+        y=value if printed is None else printed,
+        pixel=reading.pixel(mark),
+        source="label" if printed is not None else "interpolated" if mark.hidden else "measured",
+    )
+    if mark.gap:
+        point.gap = True
+    if mark.bounds != (None, None):
+        point.low, point.high = _ends(mark.bounds, y_map)
+    if mark.whiskers != (None, None):
+        point.min, point.max = _ends(mark.whiskers, y_map)
+    if bins:
+        left, right = numbers(bins, mark.along + np.array([-0.5, 0.5]) * mark.width)
+        point.width = float(f"{abs(right - left):.6g}")
+    return point
+
+
+def _ends(pixels: tuple[float | None, float | None], y_map: Calibration) -> list[float | None]:
+    """The lower value, then the higher."""
+    values = [None if pixel is None else numbers(y_map, np.array([pixel]))[0] for pixel in pixels]
+    return values if y_map.levels[-1] > y_map.levels[0] else values[::-1]
+
+
+def _trend(
+    trace: Trace, points: list[Point], x_map: Calibration | None, y_map: Calibration, panel: Panel, axis: int
+) -> Trend:
+    along = trace.path[:, 0]
+    direction = 1 if x_map else _order([point.x for point in points], trace.kind in ("line", "area"))
+    if not direction or not points:
+        return trend.unordered()
+    x = x_map.level(along) if x_map else along * direction
+    order = x.argsort(kind="stable").tolist()
+    return trend.of_series(
+        x[order],
+        [points[index].y for index in order],
+        labels=[points[index].x for index in order],
+        name=trace.key and trace.key.name,
+        unit=y_map.unit,
+        log=y_map.scale == "log",
+        span=float(np.ptp(y_map.level(panel.box.span(1 - axis)))),
+        calibrated="relative" not in (y_map.scale, x_map and x_map.scale),
+    )
+
+
+def _order(names: list[Coordinate], joined: bool) -> int:
+    """1 or -1 if the categories run forwards or backwards in time or size, 0 if they have no order."""
+    texts = [str(name) for name in names if name is not None]
+    counted = [parse_number(text.replace("–", "-").split("/")[0].split("-")[0].rstrip("+")) for text in texts]
+    runs = [[number.value for number in counted if number]]
+    runs += [[day for day in dates.days if day is not None] for dates in read_dates([*texts, "1900"])[:1]]
+    for run in runs:
+        steps = np.diff(run[: len(texts)])
+        if len(steps) >= max(1, 0.7 * len(texts) - 1) and max((steps > 0).mean(), (steps < 0).mean()) > 0.85:
+            return 1 if (steps > 0).mean() > 0.5 else -1
+    return int(joined)
+
+
+def _slot_evidence(reading: Reading, slots: Slots, panel: Panel) -> dict[str, float]:
+    side = panel.left if reading.horizontal else panel.bottom
+    bars = [trace for trace in reading.traces if trace.kind == "bar"]
+    taken = [len({slots.index(mark.along) for mark in trace.marks}) for trace in bars]
+    return {
+        "unused_labels": slots.unused,
+        "unlabelled": slots.names.count(None) / len(slots.names) if bars else 0.0,
+        "missing_bars": 1 - sum(taken) / (len(bars) * len(slots.names)) if bars else 0.0,
+        "crowded_slots": 1 - sum(taken) / sum(len(trace.marks) for trace in bars) if bars else 0.0,
+        "unsure_labels": float(
+            np.mean([line.confidence < 0.8 for label in side.labels for line in label.lines] or [1])
+        ),
+    }

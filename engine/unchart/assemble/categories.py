@@ -1,0 +1,146 @@
+"""The category of each mark."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from unchart.notation.numbers import parse_number
+from unchart.scene.arrays import Floats, Ints
+from unchart.scene.panel import Side
+from unchart.scene.reading import Trace
+from unchart.scene.text import Text, join
+
+
+@dataclass(frozen=True)
+class Slots:
+    """The places along a category axis."""
+
+    pixels: Floats
+    names: list[str | None]
+    unused: float  # the share of printed labels that name no place
+
+    def index(self, along: float) -> int:
+        return int(np.abs(self.pixels - along).argmin())
+
+
+def is_categorical(side: Side) -> bool:
+    """Words are categories, and so are numbers that run in order at even spacing but by uneven steps."""
+    calibration = side.calibration
+    if calibration is None:
+        return len(side.labels) > 1
+    if not (calibration.broken or calibration.misfit) or calibration.scale == "time":
+        return False
+    numbers = [parse_number(label.string, calibration.decimal) for label in side.labels]
+    gaps = np.diff([label.pixel for label in side.labels])
+    steps = np.diff([number.value for number in numbers if number])
+    return all(numbers) and bool((steps > 0).all() and np.ptp(gaps) < 0.15 * gaps.mean())
+
+
+def find_slots(traces: Sequence[Trace], side: Side) -> Slots:
+    wide = [trace for trace in traces if trace.kind in ("bar", "box")]
+    pixels = _groups(wide, side) if wide else _places(traces)
+    return _named(pixels, side, wrapped=bool(wide))
+
+
+def _cluster(pixels: Floats, apart: float) -> tuple[Floats, Ints]:
+    """The means of runs of near positions, and the run of each position."""
+    order = pixels.argsort()
+    runs = np.empty(len(pixels), int)
+    runs[order] = np.r_[0, (np.diff(pixels[order]) > apart).cumsum()]
+    return np.bincount(runs, pixels) / np.bincount(runs), runs
+
+
+def _places(traces: Sequence[Trace]) -> Floats:
+    along = np.concatenate([trace.path[:, 0] for trace in traces])
+    steps = np.concatenate([np.diff(trace.path[:, 0]) for trace in traces])
+    return _cluster(along, min(4.0, 0.3 * float(np.median(steps))) if len(steps) else 4.0)[0]
+
+
+def _groups(traces: Sequence[Trace], side: Side) -> Floats:
+    """The middle of each stack, or of each group of bars side by side."""
+    along = np.concatenate([trace.path[:, 0] for trace in traces])
+    series = np.concatenate([np.full(len(trace.marks), index) for index, trace in enumerate(traces)])
+    width = float(np.median([mark.width for trace in traces for mark in trace.marks]))
+    columns, column = _cluster(along, 0.45 * width)
+    if len(traces) == 1 or len(columns) < len(along) or len(columns) < 2:
+        return columns
+    labels = np.array([label.pixel for label in side.labels])
+    if len(labels):
+        nearest = np.abs(along[:, None] - labels).argmin(axis=1)
+        if len(set(zip(nearest, series, strict=True))) == len(along) and len(labels) <= len(columns):
+            return labels
+    gaps = np.diff(columns)
+    wide = gaps > 1.15 * gaps.min() + 1
+    group, seen = np.zeros(len(columns), int), set()
+    for index, own in enumerate(series[column.argsort()]):
+        if index and (
+            own in seen
+            or (wide[index - 1] and gaps[index - 1] < 1.9 * gaps.min())
+            or gaps[index - 1] > len(traces) * gaps.min()
+        ):
+            group[index:] += 1
+            seen = set()
+        seen.add(own)
+    return columns if not wide.any() and not group.any() else np.bincount(group, columns) / np.bincount(group)
+
+
+def _named(pixels: Floats, side: Side, wrapped: bool) -> Slots:
+    labels = side.labels
+    if not labels:
+        return Slots(pixels, [None] * len(pixels), 0.0)
+    at = np.array([label.pixel for label in labels])
+    pitch = float(np.median(np.diff(pixels))) if len(pixels) > 1 else np.inf
+    if len(at) == len(pixels) and np.abs(at - pixels - np.median(at - pixels)).max() < 0.4 * pitch:
+        return Slots(pixels, [label.string for label in labels], 0.0)
+    lines: dict[int, list[Text]] = {}
+    unused = 0
+    if wrapped:  # marks say better than spacing does which lines make one label
+        for label in labels:
+            first = label.lines[0]
+            axis = int(abs(first.centre[1] - label.pixel) < abs(first.centre[0] - label.pixel))
+            middle = np.mean([line.centre[axis] for line in label.lines])
+            for line in label.lines:
+                apart = np.abs(pixels - (label.pixel + line.centre[axis] - middle))
+                unused += bool(apart.min() > 0.55 * pitch)
+                if apart.min() <= 0.55 * pitch:
+                    lines.setdefault(int(apart.argmin()), []).append(line)
+    else:
+        apart = np.abs(at[:, None] - pixels)
+        reach = max(0.5 * pitch, 0.1 * float(np.median(np.diff(at))) if len(at) > 1 else 0)
+        lines = {
+            int(j): list(labels[i].lines)
+            for i, j in zip(*linear_sum_assignment(apart**0.5), strict=True)
+            if apart[i, j] < reach
+        }
+        unused = len(labels) - len(lines)
+    names = [join(lines[index]) if index in lines else None for index in range(len(pixels))]
+    return Slots(pixels, _with_settled(names, pixels, side), min(unused / len(labels), 1.0))
+
+
+def _with_settled(names: list[str | None], pixels: Floats, side: Side) -> list[str | None]:
+    """An unprinted whole number is known if the printed ones around it leave it no choice."""
+    calibration = side.calibration
+    if not calibration or calibration.scale != "linear" or calibration.misfit or calibration.broken or calibration.unit:
+        return names
+    values = calibration.value(pixels)
+    if np.abs(values - np.rint(values)).max() > 0.3 or len(set(np.rint(values))) < len(values):
+        return names
+    return [name or str(round(value)) for name, value in zip(names, values.tolist(), strict=True)]
+
+
+def one_series(traces: list[Trace], slots: Slots) -> list[Trace]:
+    """Bars that have a colour each, or one highlighted, are one series."""
+    marks = [mark for trace in traces for mark in trace.marks]
+    apart = len({slots.index(mark.along) for mark in marks}) == len(marks)
+    keyed = [trace for trace in traces if trace.key]
+    named_twice = all(
+        len(t.marks) == 1 and t.key and slots.names[slots.index(t.marks[0].along)] in (None, t.key.name) for t in keyed
+    )
+    if len(traces) < 2 or not apart or any(trace.kind != "bar" for trace in traces) or not named_twice:
+        return traces
+    for trace in keyed:
+        slots.names[slots.index(trace.marks[0].along)] = trace.key and trace.key.name
+    main = max(traces, key=lambda trace: len(trace.marks))
+    return [Trace("bar", main.colour, sorted(marks, key=lambda mark: mark.along), fill=main.fill)]

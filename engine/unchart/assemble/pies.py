@@ -1,0 +1,124 @@
+"""The names and values of a pie's slices."""
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from unchart.layout.blocks import wrap
+from unchart.marks.keys import UNLIKE, colour_cost
+from unchart.notation.numbers import DecimalMark, Number, split_name_and_number
+from unchart.scene.arrays import Floats
+from unchart.scene.box import Box
+from unchart.scene.panel import Panel
+from unchart.scene.reading import Reading
+from unchart.scene.text import Role, join
+from unchart.schema.result import Point
+
+FARTHEST = 0.12  # turns by which a label may lie outside its slice
+SLACK = 0.008  # turns by which a slice may differ from its printed value
+
+
+def pie_points(
+    reading: Reading, panel: Panel, decimal: DecimalMark
+) -> tuple[list[Point], str | None, dict[str, float]]:
+    """The slices, their unit, and the evidence against them."""
+    marks = reading.traces[0].marks
+    shares = np.array([mark.share for mark in marks])
+    labels = _labels(panel, reading, decimal)
+    worded, figured = [label for label in labels if label[1]], [label for label in labels if label[2]]
+    names: dict[int, str] = {}
+    if panel.legend:
+        costs = [
+            [colour_cost(m.colour, k, panel.background, True) for k in panel.legend]
+            for m in marks
+            if m.colour is not None
+        ]
+        names = {
+            i: split_name_and_number(panel.legend[j].name, decimal)[0]
+            if "%" in panel.legend[j].name
+            else panel.legend[j].name
+            for i, j in _pairs(np.array(costs), UNLIKE)
+        }
+    figures, total = _figures(reading, figured, shares)
+    if len(names) < len(marks) / 2 and worded:
+        costs_of = _turns(reading, [box for box, _, _ in worded])
+        for j, (_, _, number) in enumerate(worded):
+            if number and total:
+                costs_of[:, j] += np.minimum(np.abs(shares - number.value / total), 0.05)
+        names = {i: worded[j][1] for i, j in _pairs(costs_of, FARTHEST + 0.05)}
+    points = [
+        Point(
+            x=names.get(index),
+            y=figures[index].value if index in figures else round(mark.share * (total or 100), 1),
+            pixel=(mark.along, mark.end),
+            source="label" if index in figures else "measured",
+        )
+        for index, mark in enumerate(marks)
+    ]
+    evidence = {
+        "unlabelled": 1 - len(names) / len(marks),
+        "unmatched_keys": max(len(panel.legend) or len(worded), len(names)) / max(len(names), 1) - 1,
+        "disagreeing": max(min(len(figured), len(marks)) - len(figures), 0) / len(marks),
+    }
+    return points, next((number.unit for number in figures.values()), "%"), evidence
+
+
+def _pairs(costs: Floats, most: float) -> list[tuple[int, int]]:
+    rows, columns = linear_sum_assignment(np.minimum(costs, 1.2 * most))
+    return [(int(i), int(j)) for i, j in zip(rows, columns, strict=True) if costs[i, j] < most]
+
+
+def _labels(panel: Panel, reading: Reading, decimal: DecimalMark) -> list[tuple[Box, str, Number | None]]:
+    """Each label around the pie as its box, its name and its number. A number ends a wrapped label."""
+    assert reading.disc
+    x, y, _, radius = reading.disc
+    texts = [t for t in panel.loose if t.box.distance(Box(x, y, x, y)) < 1.5 * radius + 3 * panel.text_height]
+    texts = [
+        t for t in texts if t.roles[Role.NOTE] + t.roles[Role.TITLE] < 0.75 or t.box.distance(Box(x, y, x, y)) < radius
+    ]
+    labels = []
+    for block in wrap(texts):
+        ends = [i + 1 for i, line in enumerate(block[:-1]) if split_name_and_number(line.string, decimal)[1]]
+        for first, last in zip([0, *ends], [*ends, len(block)], strict=True):
+            lines = block[first:last]
+            name, number = split_name_and_number(join(lines), decimal)
+            if number and name and not number.unit and len(lines) == 1 and ":" not in lines[0].string:
+                name, number = join(lines), None  # "Windows 10"
+            labels.append((Box.around(line.box for line in lines), name.strip(" -·•"), number))
+    return labels
+
+
+def _turns(reading: Reading, boxes: list[Box]) -> Floats:
+    """`(slices, boxes)`: how far round from each slice each label lies."""
+    assert reading.disc
+    centre, marks = np.array(reading.disc[:2]), reading.traces[0].marks
+    nearest = np.array(
+        [
+            (np.clip(centre, box[:2], box[2:]) + box.centre) / 2
+            if box.distance(Box(*centre, *centre)) < reading.disc[3]
+            else (np.clip(centre[0], box.left, box.right), box.centre[1])
+            for box in boxes
+        ]
+    )
+    slices, labels = (np.arctan2(*(points - centre).T) / (2 * np.pi) for points in (reading.traces[0].path, nearest))
+    apart = np.abs((slices[:, None] - labels + 0.5) % 1 - 0.5)
+    costs: Floats = np.maximum(apart - np.array([mark.share for mark in marks])[:, None] / 2, 0) + 0.1 * apart
+    return costs
+
+
+def _figures(
+    reading: Reading, labels: list[tuple[Box, str, Number | None]], shares: Floats
+) -> tuple[dict[int, Number], float]:
+    """The printed numbers that agree with their slices, and the total that they are parts of."""
+    numbers = [number for _, _, number in labels if number]
+    if not numbers:
+        return {}, 0.0
+    costs = _turns(reading, [box for box, _, _ in labels])
+    values, steps = np.array([(number.value, number.step) for number in numbers]).T
+    ratios = [values[j] / shares[i] for i, j in _pairs(costs, FARTHEST) if values[j] > 0]
+    best: tuple[list[tuple[int, int]], float] = ([], 0.0)
+    for total in (100.0, float(values.sum()), *ratios):
+        agree = np.abs(values - shares[:, None] * total) <= SLACK * total + steps / 2
+        pairs = _pairs(np.where(agree, costs, np.inf), FARTHEST + 0.05)
+        if total > 0 and len(pairs) > len(best[0]) and (len(pairs) > 1 or total == 100):
+            best = pairs, total
+    return {i: numbers[j] for i, j in best[0]}, best[1]

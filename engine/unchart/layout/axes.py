@@ -1,0 +1,168 @@
+"""Find the labels along each side of a plot area, and calibrate them."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from unchart.layout.blocks import is_level, wrap
+from unchart.layout.fit import fit_axis
+from unchart.layout.rulings import snap
+from unchart.notation.numbers import DecimalMark, parse_number
+from unchart.scene.arrays import Mask, Rgb
+from unchart.scene.box import Box
+from unchart.scene.calibration import Calibration
+from unchart.scene.colour import commonest, strongest
+from unchart.scene.panel import Label, Side
+from unchart.scene.text import Role, Text, join
+
+Edge = Literal["left", "top", "right", "bottom"]
+
+FARTHEST = 7.0  # text heights from the plot area to the nearest of its labels
+OVERHANG = 1.5  # text heights by which labels may lie past the ends of the plot area
+
+
+@dataclass(frozen=True)
+class Margin:
+    """The strip beside one edge of a plot area."""
+
+    plot: Box
+    edge: Edge
+    text_height: float
+
+    @property
+    def along(self) -> int:
+        return int(self.edge in ("left", "right"))
+
+    @property
+    def line(self) -> float:
+        return float(getattr(self.plot, self.edge))
+
+    def depth(self, box: Box) -> tuple[float, float]:
+        """How far outwards from the edge a box starts and ends."""
+        low, high = box.span(1 - self.along)
+        return (
+            (self.line - high, self.line - low) if self.edge in ("left", "top") else (low - self.line, high - self.line)
+        )
+
+    def beside(self, pixel: float) -> bool:
+        low, high = self.plot.span(self.along)
+        return low - OVERHANG * self.text_height <= pixel <= high + OVERHANG * self.text_height
+
+    def anchor(self, text: Text) -> float:
+        """A slanted label points at its tick with the end that is nearer the axis."""
+        if self.along or is_level(text) or abs(text.angle) > 78:
+            return text.centre[self.along]
+        inwards = math.copysign(1, text.angle) * (1 if self.edge == "bottom" else -1)
+        return text.centre[0] + inwards * text.length / 2 * math.cos(math.radians(text.angle))
+
+
+def read_side(
+    rgb: Rgb, margin: Margin, texts: Sequence[Text], decimal: DecimalMark | None, scale: str | None
+) -> tuple[Side, set[Text]]:
+    """One side's labels, calibration and title, and the texts that they use."""
+    best: tuple[float, list[Label], Calibration | None] = (0.0, [], None)
+    for rank in _ranks(margin, texts):
+        labels, calibration = _calibrate(rank, margin, texts, decimal, scale)
+        role = Role.Y_TICK if margin.along else Role.X_TICK
+        merit = sum(max(line.roles[role] for line in label.lines) for label in labels)
+        merit += len(calibration.ticks) * (1 if len(calibration.ticks) > 2 else 0.2) if calibration else 0
+        merit /= 1 + 0.3 * max(0.0, min(margin.depth(text.box)[0] for text in rank)) / margin.text_height
+        if merit > max(best[0], 0.3):
+            best = merit, labels, calibration
+    _, labels, calibration = best
+    used = {line for label in labels for line in label.lines}
+    if calibration:
+        upright = rgb if margin.along else rgb.transpose(1, 0, 2)
+        calibration = snap(calibration, upright, margin.plot.span(1 - margin.along), margin.line, margin.text_height)
+        calibration = _with_offset(calibration, margin, texts, used)
+    title = _title(margin, [text for text in texts if text not in used], used)
+    sample = max(title or used, key=lambda text: (text.length, text.centre), default=None)
+    patch = rgb[sample.box.grown(2).window] if sample else None
+    colour = None if patch is None else strongest(patch, commonest(patch))
+    return Side(tuple(labels), calibration, join(title) or None, colour), used | set(title)
+
+
+def _ranks(margin: Margin, texts: Sequence[Text]) -> list[list[Text]]:
+    """Rows or columns of possible labels."""
+    role = Role.Y_TICK if margin.along else Role.X_TICK
+    thickness = margin.plot.width if margin.along else margin.plot.height
+    near = []
+    for text in texts:
+        start, end = margin.depth(text.box)
+        ticklike = text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] > 0.25 or parse_number(text.string)
+        inside = -0.5 * thickness if text.roles[role] > 0.6 and margin.edge in ("left", "bottom") else 0
+        outside = end > min(inside, -0.5 * margin.text_height) and margin.beside(margin.anchor(text))
+        if ticklike and outside and (start < FARTHEST * margin.text_height or text.role == role):
+            near.append(text)
+    ranks = []
+    while near:
+        spans = np.array([margin.depth(text.box) for text in near])
+        probes = np.concatenate([spans.mean(axis=1), spans[:, 0] + 2, spans[:, 1] - 2])
+        crossed = (spans[:, 0] <= probes[:, None]) & (probes[:, None] <= spans[:, 1])
+        fullest = crossed[(crossed @ [0.3 + text.roles[role] for text in near]).argmax()]
+        rank = [text for text, taken in zip(near, fullest, strict=True) if taken]
+        near = [text for text, taken in zip(near, fullest, strict=True) if not taken]
+        if min(margin.depth(text.box)[0] for text in rank) < FARTHEST * margin.text_height:
+            ranks.append(rank)
+    return ranks[:4]
+
+
+def _calibrate(
+    rank: list[Text], margin: Margin, texts: Sequence[Text], decimal: DecimalMark | None, scale: str | None
+) -> tuple[list[Label], Calibration | None]:
+    """Try the rank's lines as they are, and as the first lines of wrapped labels."""
+    role, other = (Role.Y_TICK, Role.X_TICK) if margin.along else (Role.X_TICK, Role.Y_TICK)
+    rank = [text for text in rank if text.roles[other] < 0.7 or parse_number(text.string)]
+    single = _labels([[text] for text in rank], margin)
+    rest = [
+        text for text in texts if text not in rank and text.roles[role] > 0.3 and margin.beside(margin.anchor(text))
+    ]
+    wrapped = _labels([block for block in wrap(rank + rest) if set(block) & set(rank)], margin)
+    best: tuple[list[Label], Calibration, Mask] | None = None
+    for labels in (single, wrapped) if single != wrapped else (single,):
+        fit = None if scale == "category" else fit_axis(labels, margin.text_height, decimal, scale)
+        if fit and (best is None or fit[1].sum() > best[2].sum()):
+            best = labels, *fit
+    if best is None:
+        return [label for label in wrapped if max(line.roles[role] for line in label.lines) > 0.15], None
+    labels, calibration, fitting = best
+    kept = [label for label, fits in zip(labels, fitting, strict=True) if fits or label.lines[0].role == role]
+    return kept, replace(calibration, misfit=1 - fitting.sum() / len(kept))
+
+
+def _labels(blocks: list[list[Text]], margin: Margin) -> list[Label]:
+    labels = [Label(join(block), float(np.mean([margin.anchor(t) for t in block])), tuple(block)) for block in blocks]
+    return sorted(labels, key=lambda label: label.pixel)
+
+
+def _with_offset(calibration: Calibration, margin: Margin, texts: Sequence[Text], used: set[Text]) -> Calibration:
+    """Multiply in a factor such as 1e6, or add a shift such as +2e3, printed at the end of the axis."""
+    corner = (margin.line, margin.plot.top) if margin.along else (margin.plot.right, margin.line)
+    for text in texts:
+        match = re.fullmatch(r"([1l]e-?\d+|[x×] ?10\^-?\d+)?([-+][\d.]+(?:e-?\d+)?)?", text.string.strip())
+        if not match or text in used or calibration.scale != "linear" or not (match[1] or text.role == Role.OFFSET):
+            continue
+        if text.box.distance(Box(*corner, *corner)) < 3.5 * margin.text_height:
+            factor, shift = (parse_number((part or "").replace("l", "1")) for part in match.groups())
+            times, plus = factor.value if factor and factor.value else 1.0, shift.value if shift else 0.0
+            used.add(text)
+            ticks = tuple((pixel, level * times + plus) for pixel, level in calibration.ticks)
+            return replace(calibration, levels=tuple(v * times + plus for v in calibration.levels), ticks=ticks)
+    return calibration
+
+
+def _title(margin: Margin, texts: Sequence[Text], labels: set[Text]) -> list[Text]:
+    outermost = max((margin.depth(text.box)[1] for text in labels), default=0.0)
+    titles = [
+        text
+        for text in texts
+        if (text.role == Role.AXIS_TITLE or (margin.along and abs(text.angle) > 78 and text.role != Role.VALUE))
+        and is_level(text) != bool(margin.along)
+        and margin.beside(text.centre[margin.along])
+        and 0 < margin.depth(text.box)[0] < outermost + 6 * margin.text_height
+    ]
+    return min(wrap(titles), key=lambda block: margin.depth(block[0].box)[0], default=[])

@@ -1,0 +1,153 @@
+"""Fit a linear, log or time map to tick labels, robustly."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from unchart.notation.dates import Calendar, read_dates
+from unchart.notation.numbers import DecimalMark, decimal_marks, parse_number
+from unchart.scene.arrays import Floats, Mask
+from unchart.scene.calibration import Calibration
+from unchart.scene.panel import Label
+
+Scale = Literal["linear", "log", "time"]
+
+TOLERANCE = 0.3  # text heights by which a label may miss its place
+LEAST_SHARE = 0.5  # of an axis's labels must fit
+_LOOKALIKES = str.maketrans("OoQDlI|", "0000111")
+
+
+@dataclass(frozen=True)
+class Guess:
+    """One way to read the labels: a level for each, NaN where it has none."""
+
+    scale: Scale
+    levels: Floats
+    decimal: DecimalMark = "."
+    calendar: Calendar = "full"
+    penalty: float = 0.0  # in labels
+
+
+def fit_axis(
+    labels: Sequence[Label], text_height: float, decimal: DecimalMark | None, scale: str | None
+) -> tuple[Calibration, Mask] | None:
+    """The best map for labels in axis order, and which of them fit it."""
+    if len(labels) < 2:
+        return None
+    pixels = np.array([label.pixel for label in labels])
+    tolerance = max(1.5, min(TOLERANCE * text_height, 0.2 * float(np.median(np.diff(pixels)))))
+    fits = []
+    for guess in _guesses([label.string for label in labels], decimal):
+        if scale in (None, guess.scale):
+            fitting = _consensus(pixels, guess.levels, tolerance)
+            if fitting.sum() < len(labels):
+                fitting = _with_flush_ends(labels, guess.levels, fitting, tolerance)
+            fits.append((fitting.sum() - guess.penalty, guess, fitting))
+    if not fits:
+        return None
+    score, guess, fitting = max(fits, key=lambda fit: fit[0])
+    calibration = _broken(pixels, guess, fitting, tolerance)
+    if calibration:
+        return calibration, np.isin(pixels, [pixel for pixel, _ in calibration.ticks])
+    if fitting.sum() < max(2, LEAST_SHARE * len(labels)) or (fitting.sum() == 2 and len(labels) > 3):
+        return None
+    numbers = [parse_number(label.string, guess.decimal) for label, fits in zip(labels, fitting, strict=True) if fits]
+    units = Counter(number.unit for number in numbers if number and number.unit and guess.scale != "time")
+    calibration = replace(
+        through(guess.scale, pixels[fitting], guess.levels[fitting]),
+        unit=max(units, key=units.__getitem__, default=None),
+        decimal=guess.decimal,
+        calendar=guess.calendar,
+        misfit=1 - float(fitting.mean()),
+        ambiguous=guess.scale == "time" and sum(g.scale == "time" and s == score for s, g, _ in fits) > 1,
+    )
+    return calibration, fitting
+
+
+def through(scale: Scale, pixels: Floats, levels: Floats) -> Calibration:
+    """The least-squares line through ticks, leaving out any that are far off it."""
+    line = _line(levels, pixels)
+    off = np.abs(line[0] * levels + line[1] - pixels)
+    if len(pixels) > 3 and off.max() > 1:
+        slopes = np.diff(pixels) / np.where(np.diff(levels) == 0, np.nan, np.diff(levels))
+        rest = pixels - np.nanmedian(slopes) * levels
+        near = np.abs(rest - np.median(rest)) <= max(1.5, 3 * float(np.median(np.abs(rest - np.median(rest)))))
+        if np.ptp(levels[near]) > 0:
+            line = _line(levels[near], pixels[near])
+            off = np.abs(line[0] * levels + line[1] - pixels)[near]
+    placed = line[0] * levels + line[1]
+    ends = [int(placed.argmin()), int(placed.argmax())]
+    ticks = tuple(zip(placed.tolist(), levels.tolist(), strict=True))
+    return Calibration(scale, tuple(placed[ends]), tuple(levels[ends]), ticks, residual=float(off.mean()))
+
+
+def _line(x: Floats, y: Floats) -> tuple[float, float]:
+    centred = (x - x.mean()) / np.ptp(x)
+    slope = float(centred @ (y - y.mean()) / (centred @ centred) / np.ptp(x))
+    return slope, float(y.mean() - slope * x.mean())
+
+
+def _guesses(strings: list[str], decimal: DecimalMark | None) -> Iterator[Guess]:
+    """In order of preference, since the first of equals wins."""
+    for dates in read_dates(strings):
+        yield Guess("time", np.array(dates.days, float), calendar=dates.calendar)
+    strings = [s.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OoQDlI|]+", s) else s for s in strings]
+    for mark in (decimal,) if decimal else decimal_marks(strings):
+        values = np.array([_value(string, mark) for string in strings])
+        yield Guess("linear", values, mark)
+        yield Guess("log", np.log10(np.where(values > 0, values, np.nan)), mark)
+    powers = [re.fullmatch(r"10\^?(-?\d{1,2})", string) for string in strings]
+    if all(powers) and any(match and match[1].startswith("-") for match in powers):  # a superscript read as plain
+        yield Guess("log", np.array([float(match[1]) for match in powers if match]), penalty=0.5)
+
+
+def _value(string: str, decimal: DecimalMark) -> float:
+    number = parse_number(string, decimal) or parse_number(string.strip("-_.,: "), decimal)
+    return number.value if number else math.nan
+
+
+def _consensus(pixels: Floats, levels: Floats, tolerance: float) -> Mask:
+    """The most labels that one line through two of them explains."""
+    known = np.flatnonzero(np.isfinite(levels))
+    known = known[:: len(known) // 24 + 1]
+    first, second = (known[index] for index in np.triu_indices(len(known), 1))
+    distinct = (levels[first] != levels[second]) & (np.abs(pixels[first] - pixels[second]) > 2 * tolerance)
+    first, second = first[distinct], second[distinct]
+    if not len(first):
+        return np.zeros(len(pixels), bool)
+    slope = (pixels[second] - pixels[first]) / (levels[second] - levels[first])
+    off = np.abs(pixels[first, None] + slope[:, None] * (levels - levels[first, None]) - pixels)
+    fitting: Mask = off <= tolerance
+    best: Mask = fitting[np.where(fitting, 1 - 0.1 * off / tolerance, 0).sum(axis=1).argmax()]
+    return best
+
+
+def _with_flush_ends(labels: Sequence[Label], levels: Floats, fitting: Mask, tolerance: float) -> Mask:
+    """The first and last labels are often pushed inwards, to start or end at their ticks."""
+    pixels = np.array([label.pixel for label in labels])
+    pixels[0] -= labels[0].lines[0].length / 2
+    pixels[-1] += labels[-1].lines[0].length / 2
+    flush = _consensus(pixels, levels, tolerance)
+    return flush if flush.all() and len(labels) > 3 else fitting
+
+
+def _broken(pixels: Floats, guess: Guess, fitting: Mask, tolerance: float) -> Calibration | None:
+    """Two straight stretches with a jump in value between them."""
+    if guess.scale != "linear" or fitting.all() or len(pixels) < 5 or not np.isfinite(guess.levels).all():
+        return None
+    steps = np.diff(guess.levels)
+    if not ((steps > 0).all() or (steps < 0).all()):
+        return None
+    for cut in range(2, len(pixels) - 1):
+        parts = [(pixels[part], guess.levels[part]) for part in (slice(cut), slice(cut, None))]
+        even = all(np.ptp(np.diff(levels)) < 1e-6 * np.abs(steps).max() for _, levels in parts)
+        if even and all(_consensus(at, levels, tolerance).all() for at, levels in parts):
+            low, high = (through("linear", at, levels) for at, levels in parts)
+            knots, ticks = low.pixels + high.pixels, tuple(zip(pixels.tolist(), guess.levels.tolist(), strict=True))
+            return Calibration("linear", knots, low.levels + high.levels, ticks, decimal=guess.decimal, snapped=False)
+    return None

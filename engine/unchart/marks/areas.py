@@ -1,0 +1,112 @@
+"""Areas: single, stacked or overlapping."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart.marks.keys import Look, match_keys
+from unchart.marks.pixels import edges_beyond
+from unchart.marks.regions import members, region
+from unchart.marks.vertices import vertices
+from unchart.scene.arrays import Floats
+from unchart.scene.maps import Ink
+from unchart.scene.reading import Mark, Reading, Trace
+from unchart.scene.view import Scene
+
+INKS = (Ink.AREA,)
+
+LEAST_SPAN = 0.04  # of the plot's width
+RESTING = 0.7  # of an area's columns stand on the baseline or on another area; a band floats
+
+
+def read(scene: Scene) -> list[Reading]:
+    view = scene.view
+    if not scene.palette.fills.colours or view.amount(Ink.AREA) < 2:
+        return []
+    series = members(scene)
+    edges = {index: found for index, fills in series.items() if (found := _edges(scene, fills)) is not None}
+    if not edges:
+        return []
+    baseline, slack = _baseline(scene, list(edges.values())), max(5.0, 0.6 * view.panel.text_height)
+    layers: list[tuple[int, Floats, Floats]] = []
+    for index in _bottom_up(edges):
+        top, bottom = edges[index]
+        floors = np.array([np.full(len(top), baseline), *(below for _, below, _ in layers)])
+        nearest = np.nan_to_num(np.abs(floors - bottom), nan=np.inf).argmin(axis=0)
+        base = floors[nearest, np.arange(len(top))]
+        seen = np.isfinite(top)
+        hanging = np.abs(top - baseline) <= slack  # below zero, the lower edge is the value
+        if ((np.abs(base - bottom) <= slack) | hanging)[seen].mean() > RESTING or view.options.kind == "area":
+            under = hanging & (bottom > baseline + slack)
+            rooted = len(series[index]) > 1 or (nearest == 0)[seen].mean() > 0.95
+            layers.append((index, np.where(under, bottom, top), np.where(under | rooted, baseline, base)))
+    colours = scene.palette.fills.colours
+    keys = match_keys(view, [Look(colours[index], filled=True) for index, _, _ in layers])
+    traces = [
+        Trace("area", colours[index], _marks(scene, top, base), key, fill="solid")
+        for (index, top, base), key in zip(layers, keys, strict=True)
+    ]
+    stacked = any((base != baseline)[np.isfinite(top)].mean() > 0.2 for _, top, base in layers)
+    return [Reading(traces, stacked=stacked)] if traces else []
+
+
+def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
+    for trace in reading.traces:
+        outline = np.vstack([trace.path, [(mark.along, mark.base or 0.0) for mark in trace.marks[::-1]]])
+        corners = np.rint(outline - 0.5).astype(np.int32)
+        cv2.fillPoly(canvas, [corners], 1)
+        cv2.polylines(canvas, [corners], True, 1, 5)
+
+
+def _edges(scene: Scene, fills: list[int]) -> tuple[Floats, Floats] | None:
+    """The top and bottom of a series in each column; NaN where it is not seen."""
+    view = scene.view
+    mask = region(scene, fills, Ink.AREA)
+    count, blobs = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
+    inside = blobs[mask]
+    sizes = np.bincount(inside, minlength=count)
+    seen = np.bincount(inside, view.chance(Ink.AREA)[mask], count) > 0.3 * sizes
+    mask = (seen & (sizes > view.panel.text_height))[blobs]
+    depth = mask.sum(axis=0)
+    columns = np.flatnonzero(depth)
+    if len(columns) < LEAST_SPAN * view.panel.box.width:
+        return None
+    first, last = mask.argmax(axis=0)[columns], len(mask) - 1 - mask[::-1].argmax(axis=0)[columns]
+    covered = view.keys[(first - 2).clip(0), columns] | view.keys[(last + 2).clip(0, len(mask) - 1), columns]
+    whole = (depth[columns] > 0.8 * (last - first)) & ~covered
+    whole |= whole.sum() < 2
+    edges = np.full((2, mask.shape[1]), np.nan)
+    span = np.arange(columns[0], columns[-1] + 1)
+    for edge, rows, step in ((edges[0], first, -1), (edges[1], last, 1)):
+        edge[span] = np.interp(span, columns[whole], edges_beyond(view.rgb, columns[whole], rows[whole], step))
+    return edges[0], edges[1]
+
+
+def _baseline(scene: Scene, edges: list[tuple[Floats, Floats]]) -> float:
+    view = scene.view
+    calibration, floor = view.panel.left.calibration, view.local(view.panel.box).bottom
+    if calibration and calibration.scale == "linear":
+        zero = float(calibration.pixel(0)) - view.origin[1]
+        if 0 <= zero <= floor + view.panel.text_height / 2:
+            return zero
+    lowest = float(np.nanmedian(np.fmax.reduce([bottom for _, bottom in edges])))
+    return lowest if lowest > floor - 0.08 * view.panel.box.height else floor
+
+
+def _bottom_up(edges: dict[int, tuple[Floats, Floats]]) -> list[int]:
+    def above(index: int) -> int:
+        own = sum(edges[index])
+        return sum(int(np.sum(own < sum(other)) > np.sum(own > sum(other))) for other in edges.values())
+
+    return sorted(edges, key=above)
+
+
+def _marks(scene: Scene, top: Floats, base: Floats) -> list[Mark]:
+    """Points at the corners of both edges, since a stacked value is their difference."""
+    columns = np.flatnonzero(np.isfinite(top))
+    inner = columns[1:-1] if len(columns) > 8 else columns  # the outermost columns are partly covered
+    upper, lower = (vertices(scene.view, np.column_stack([inner + 0.5, edge[inner]]), 1.5) for edge in (top, base))
+    level = np.ptp(base[inner]) < 0.5
+    along = upper[:, 0] if level else np.union1d(upper[:, 0], lower[:, 0])
+    rows = zip(along.tolist(), np.interp(along, *upper.T).tolist(), np.interp(along, *lower.T).tolist(), strict=True)
+    return [Mark(x, end, start) for x, end, start in rows]

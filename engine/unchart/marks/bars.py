@@ -1,0 +1,199 @@
+"""Bars and histograms: upright or lying, grouped, stacked, diverging or overlapping."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart.marks.blocks import Block, flat_blocks
+from unchart.marks.keys import Look, match_keys
+from unchart.marks.looks import fill_name
+from unchart.marks.outlines import outlined_blocks
+from unchart.marks.regions import members
+from unchart.marks.whiskers import add_error_bars
+from unchart.scene.maps import Ink
+from unchart.scene.reading import Mark, Reading, Trace
+from unchart.scene.view import Scene, View
+from unchart.schema.result import MarkKind
+
+INKS = (Ink.BAR,)
+
+TOUCHING = 0.15  # of a bar's width: the widest gap between the bins of a histogram
+OUTLINE_HANDICAP = 0.04  # flat colour gives the more exact edges, so outlines must explain this much more
+
+
+def read(scene: Scene) -> list[Reading]:
+    view = scene.view
+    if view.amount(Ink.BAR) < 0.5:
+        return []
+    horizontal = _lies_down(view)
+    colours = scene.palette.fills.colours
+    readings = []
+    if colours:
+        looks = {index: Look(colour, filled=True) for index, colour in enumerate(colours)}
+        series = members(scene)
+        blocks = flat_blocks(scene, series, horizontal)
+        overlapping = len(series) < len(colours)
+        if overlapping and not _all_rooted(view, blocks, horizontal):
+            blocks, overlapping = flat_blocks(scene, {index: [index] for index in looks}, horizontal), False
+        readings.append(_reading(view, blocks, looks, horizontal, overlapping))
+    if not view.options.colors and (not readings or _misses(view, readings[0])):
+        blocks, textures = outlined_blocks(view, horizontal)
+        looks = {index: Look(look[:3], filled=True, texture=look) for index, look in enumerate(textures)}
+        readings.append(_reading(view, blocks, looks, horizontal, False))
+        readings[-1].evidence["handicap"] = OUTLINE_HANDICAP
+    return [reading for reading in readings if reading.traces]
+
+
+def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
+    upright = canvas.T if reading.horizontal else canvas
+    for trace in reading.traces:
+        for mark in trace.marks:
+            top, bottom = sorted((mark.end, mark.end if mark.base is None else mark.base))
+            left, right = mark.along - mark.width / 2, mark.along + mark.width / 2
+            upright[max(int(top) - 1, 0) : max(int(bottom) + 2, 0), max(int(left) - 1, 0) : int(right) + 2] = 1
+
+
+def _misses(view: View, reading: Reading) -> bool:
+    drawn = np.zeros(view.shape, np.uint8)
+    draw(reading, drawn)
+    seen = view.chance(Ink.BAR) > 0.7
+    missed = np.count_nonzero(seen & (drawn == 0)) > OUTLINE_HANDICAP * np.count_nonzero(seen)
+    return bool(missed or reading.evidence["irregular"] > OUTLINE_HANDICAP)
+
+
+def _lies_down(view: View) -> bool:
+    """Bars share their width and differ in length; the axes break a tie."""
+    panel = view.panel
+    bars = (view.chance(Ink.BAR) > 0.5) & ~view.keys
+    _, _, stats, _ = cv2.connectedComponentsWithStats(bars.view(np.uint8), connectivity=4)
+    stats = stats[1:][np.argsort(-stats[1:, 4])[:60]]
+    stats = stats[stats[:, 4] > 0.02 * stats[:, 4].max(initial=0)]
+    lean = 0.6 * (bool(panel.bottom.calibration) - bool(panel.left.calibration))
+    lean += 0.3 * (bool(panel.left.labels) and not panel.left.calibration)
+    if len(stats) > 1:
+        left, top, width, height = stats[:, :4].T
+
+        def shared(values: NDArray[np.int32]) -> float:
+            return float((np.abs(values[:, None] - values) <= view.maps.stride + 1).mean(axis=1).max())
+
+        lean += (
+            shared(height)
+            - shared(width)
+            + max(shared(left), shared(left + width))
+            - max(shared(top + height), shared(top))
+        )
+        apart = [
+            np.mean(np.minimum.outer(a + n, a + n) <= np.maximum.outer(a, a)) for a, n in ((top, height), (left, width))
+        ]
+        lean += 2 * (apart[0] - apart[1])
+    return bool(lean > 0)
+
+
+def _baseline(view: View, blocks: list[Block], horizontal: bool) -> float:
+    """Zero on the value axis if bars start there, else the edge that most of them share."""
+    calibration = (view.panel.bottom if horizontal else view.panel.left).calibration
+    starts, ends = np.array([(b.top, b.bottom) if horizontal else (b.bottom, b.top) for b in blocks]).T
+    edges = np.r_[starts, ends]
+    slack = _slack(view)
+    if calibration and calibration.scale == "linear":
+        zero = float(calibration.pixel(0)) - view.origin[not horizontal]
+        if np.abs(edges - zero).min() <= slack:
+            return zero
+    near = np.abs(edges[:, None] - edges) <= slack / 2
+    votes = near @ np.r_[np.ones(len(starts)), np.full(len(ends), 0.99)] + 1e-4 * edges * (-1 if horizontal else 1)
+    return float(np.median(edges[near[votes.argmax()]]))
+
+
+def _slack(view: View) -> float:
+    return max(3.0, 0.35 * view.panel.text_height)
+
+
+def _all_rooted(view: View, blocks: list[Block], horizontal: bool) -> bool:
+    if not blocks:
+        return False
+    baseline = _baseline(view, blocks, horizontal)
+    return bool(np.mean([min(abs(b.top - baseline), abs(b.bottom - baseline)) <= _slack(view) for b in blocks]) > 0.75)
+
+
+def columns_of(blocks: list[Block]) -> list[list[Block]]:
+    columns: list[list[Block]] = []
+    for block in sorted(blocks, key=lambda block: block.middle):
+        if columns and block.middle - columns[-1][0].middle < 0.45 * max(block.width, columns[-1][0].width):
+            columns[-1].append(block)
+        else:
+            columns.append([block])
+    return columns
+
+
+def _reading(view: View, blocks: list[Block], looks: dict[int, Look], horizontal: bool, overlapping: bool) -> Reading:
+    if not blocks:
+        return Reading([], evidence={"irregular": 1.0})
+    baseline, columns = _baseline(view, blocks, horizontal), columns_of(blocks)
+    marks: dict[int, list[Mark]] = {}
+    floating = 0
+    for column in columns:
+        for series, mark, adrift in _stack(view, _one_each(column), baseline, overlapping):
+            marks.setdefault(series, []).append(mark)
+            floating += adrift
+    stacked = not overlapping and any(len(_one_each(column)) > 1 for column in columns)
+    kind = _kind(view, columns, len(marks), horizontal, stacked or overlapping)
+    traces = []
+    for series, key in zip(marks, match_keys(view, [looks[series] for series in marks]), strict=True):
+        look = looks[series]
+        fill = "solid" if look.texture is None else fill_name(look.texture, view.panel.background)
+        traces.append(Trace(kind, look.colour, marks[series], key, fill=fill))
+        if not stacked:
+            add_error_bars(view, marks[series], horizontal, 1)
+    widths = np.array([block.width for block in blocks])
+    odd = np.abs(widths - np.median(widths)) > 0.2 * np.median(widths) + 2
+    doubled = sum(len(column) - len(_one_each(column)) for column in columns)
+    return Reading(traces, horizontal, stacked, evidence={"irregular": (odd.sum() + floating + doubled) / len(blocks)})
+
+
+def _one_each(column: list[Block]) -> list[Block]:
+    """A series has one bar in a column: its longest piece, with any that lie right next to it."""
+    kept: dict[int, Block] = {}
+    for block in sorted(column, key=lambda block: block.top - block.bottom):
+        first = kept.setdefault(block.series, block)
+        if max(first.top, block.top) - min(first.bottom, block.bottom) < 4:
+            first.top, first.bottom = min(first.top, block.top), max(first.bottom, block.bottom)
+    longest = list(kept.values())
+    return [
+        b
+        for b in longest
+        if not any(o.top + 1 < b.top and b.bottom < o.bottom - 1 and b.bottom - b.top < 4 for o in longest)
+    ]
+
+
+def _stack(view: View, column: list[Block], baseline: float, overlapping: bool) -> list[tuple[int, Mark, bool]]:
+    """Each block as a mark that starts where the one before it ends, and whether it floats."""
+    stacked = []
+    for side in (-1, 1):
+        reached = baseline
+        previous: Mark | None = None
+        own = [block for block in column if ((block.top + block.bottom) / 2 > baseline) == (side > 0)]
+        for block in sorted(own, key=lambda block: side * (block.top + block.bottom)):
+            base, end = (block.top, block.bottom)[::side]
+            joined = abs(base - reached) <= _slack(view) or (overlapping and side * (base - baseline) > 0)
+            if joined:
+                base = baseline if previous is None else (base + reached) / 2
+                if previous:
+                    previous.end = base
+            mark = Mark(block.middle, end, base, block.width)
+            stacked.append((block.series, mark, not joined))
+            if not overlapping:
+                reached, previous = end, mark
+    return stacked
+
+
+def _kind(view: View, columns: list[list[Block]], series: int, horizontal: bool, layered: bool) -> MarkKind:
+    """A histogram's bars touch, along a numeric axis."""
+    side = view.panel.left if horizontal else view.panel.bottom
+    if view.options.kind in ("bar", "histogram"):
+        return "histogram" if view.options.kind == "histogram" and side.calibration else "bar"
+    if not side.calibration or side.calibration.scale == "time" or len(columns) < 4 or (series > 1 and not layered):
+        return "bar"
+    widths = np.array([column[0].width for column in columns])
+    gaps = np.diff([column[0].middle for column in columns]) - (widths[1:] + widths[:-1]) / 2
+    years = all(1500 < level < 2200 and level == round(level) for _, level in side.calibration.ticks)
+    return "histogram" if np.median(gaps) <= max(2.5, TOUCHING * np.median(widths) * (not years)) else "bar"

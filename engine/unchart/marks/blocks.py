@@ -1,0 +1,142 @@
+"""Rectangles of flat colour. Everything here is upright: a horizontal chart is transposed first."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from scipy.ndimage import median_filter
+
+from unchart.marks.pixels import LONGEST_EDGE, edge_beyond
+from unchart.marks.regions import region
+from unchart.scene.arrays import Floats, Mask
+from unchart.scene.maps import Ink
+from unchart.scene.view import Scene
+
+NARROW = 0.55  # of the usual width; narrower pieces are text, corners or noise
+MOST_BLOCKS = 3000
+
+
+@dataclass
+class Block:
+    series: int
+    left: float
+    right: float
+    top: float
+    bottom: float
+    sure: bool = True  # whether the network also saw a bar here
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+
+def flat_blocks(scene: Scene, series: dict[int, list[int]], horizontal: bool) -> list[Block]:
+    view = scene.view
+    chance, lettering = (a.T if horizontal else a for a in (view.chance(Ink.BAR), view.lettering))
+    blocks = []
+    for index, fills in series.items():
+        mask = region(scene, fills, Ink.BAR, horizontal)
+        _, blobs, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=4)
+        found = []
+        for blob, (left, top, width, height, _) in enumerate(stats[1:MOST_BLOCKS].tolist(), 1):
+            window = np.s_[top : top + height, left : left + width]
+            own = blobs[window] == blob
+            sure = float(chance[window][own].mean()) > 0.35
+            if sure or (height <= view.panel.text_height / 2 and width > 3):
+                found += [replace(part, sure=sure) for part in _steps(index, own, lettering, left, top)]
+        blocks += _rejoined(found)
+    blocks = _regular(blocks)
+    rgb = view.rgb.transpose(1, 0, 2) if horizontal else view.rgb
+    for block in blocks:
+        block.top, block.bottom = (_edge(rgb, lettering, block, step) for step in (-1, 1))
+    return blocks
+
+
+def _steps(series: int, own: Mask, lettering: Mask, left: int, top: int) -> list[Block]:
+    """Part a blob of touching bars where either end steps."""
+    height, width = own.shape
+    if own.all():
+        return [Block(series, left, left + width, top, top + height)]
+    columns, ends = np.arange(width), []
+    for end, beyond in ((own.argmax(axis=0), -1), (height - own[::-1].argmax(axis=0), 0)):
+        notched = lettering[(top + end + beyond).clip(0, len(lettering) - 1), left + columns]
+        if notched.any():  # text on a bar hides its end, which is then at least as far as its other columns show
+            end = (
+                np.where(notched, end[notched].min() if beyond else end[notched].max(), end)
+                if notched.all()
+                else (end[~notched][np.abs(columns[:, None] - columns[~notched]).argmin(axis=1)])
+            )
+        ends.append(median_filter(end, 3, mode="nearest"))
+    cuts = [0, *(np.flatnonzero(np.abs(np.diff(ends)).max(axis=0)) + 1).tolist(), width]
+    parts = [
+        Block(series, left + a, left + b, top + ends[0][a], top + ends[1][a])
+        for a, b in zip(cuts, cuts[1:], strict=False)
+    ]
+    wide = _usual_width(parts, by_area=False)
+    kept = [part for part in parts if part.width >= 0.3 * wide]
+    for part, following in zip(kept, kept[1:], strict=False):
+        part.right = following.left = (part.right + following.left) / 2
+    kept[0].left, kept[-1].right = left, left + width
+    return kept
+
+
+def _rejoined(blocks: list[Block]) -> list[Block]:
+    """Join side by side what a grid line, an error bar or noise cut in two."""
+    joined: list[Block] = []
+    for block in sorted(blocks, key=lambda block: block.left):
+        last = joined[-1] if joined else None
+        if (
+            last
+            and -1 <= block.left - last.right <= 2
+            and max(abs(block.top - last.top), abs(block.bottom - last.bottom)) < 1
+        ):
+            last.right, last.sure = block.right, last.sure or block.sure
+        else:
+            joined.append(block)
+    return joined
+
+
+def _usual_width(blocks: list[Block], by_area: bool = True) -> float:
+    """The median width, weighted so that slivers don't count."""
+    widths = np.array([block.width for block in blocks])
+    weights = np.sqrt(widths * [block.bottom - block.top for block in blocks]) if by_area else np.sqrt(widths)
+    order = widths.argsort()
+    return float(widths[order][np.searchsorted(weights[order].cumsum(), 0.45 * weights.sum())])
+
+
+def _regular(blocks: list[Block]) -> list[Block]:
+    """Bars have one width: drop the slivers, and part touching bars of equal height."""
+    sure = [block for block in blocks if block.sure]
+    if not sure:
+        return []
+    width = _usual_width(sure)
+    ends = np.array([[block.top, block.bottom] for block in sure]).ravel()
+    gaps = np.diff(sorted(block.left for block in sure))
+    pitch = float(np.median(near)) if len(near := gaps[(gaps > 0.7 * width) & (gaps < 1.3 * width + 2)]) else width
+    regular = []
+    for block in blocks:
+        rests = np.abs(ends[:, None] - [block.top, block.bottom]).min() <= 2
+        if block.width < NARROW * width or not (block.sure or (rests and abs(block.width - width) <= 2)):
+            continue
+        count = max(1, round((block.width + pitch - width) / pitch))
+        edges = np.linspace(block.left, block.right, count + 1).tolist()
+        regular += [replace(block, left=a, right=b) for a, b in zip(edges, edges[1:], strict=False)]
+    return regular
+
+
+def _edge(rgb: Floats, lettering: Mask, block: Block, step: int) -> float:
+    """One end of a block to a fraction of a pixel."""
+    row = int(block.top if step < 0 else block.bottom - 1)
+    rows = slice(max(row - LONGEST_EDGE - 3, 0), row + LONGEST_EDGE + 4)
+    columns = np.unique(np.linspace(block.left + 0.12 * block.width, block.right - 0.12 * block.width, 13).astype(int))
+    columns = columns.clip(0, rgb.shape[1] - 1)
+    clear = ~lettering[max(row - 2, 0) : row + 3, columns].any(axis=0)
+    if not clear.any():
+        return block.top if step < 0 else block.bottom
+    profile = np.sort(rgb[rows, columns[clear]], axis=1)[:, clear.sum() // 2].astype(float)
+    inner = row - step * int(min(2, (block.bottom - block.top - 1) // 2))
+    return rows.start + edge_beyond(profile, row - rows.start, step, profile[inner - rows.start])

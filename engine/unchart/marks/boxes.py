@@ -1,0 +1,73 @@
+"""Box plots."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart.marks.blocks import Block
+from unchart.marks.keys import Look, match_keys
+from unchart.marks.outlines import fit_block
+from unchart.marks.whiskers import whisker_end
+from unchart.scene.colour import Colour, commonest
+from unchart.scene.maps import Ink
+from unchart.scene.reading import Mark, Reading, Trace
+from unchart.scene.view import Scene, View
+
+INKS = (Ink.BOX,)
+
+SAME_FILL = 30.0  # levels
+
+
+def read(scene: Scene) -> list[Reading]:
+    view = scene.view
+    if view.amount(Ink.BOX) < 2:
+        return []
+    horizontal = bool(view.panel.bottom.calibration) and not view.panel.left.calibration
+    seen = (view.chance(Ink.BOX, Ink.BAR) > 0.5) & ~view.keys
+    _, _, stats, _ = cv2.connectedComponentsWithStats(
+        np.ascontiguousarray(seen.T if horizontal else seen).view(np.uint8)
+    )
+    traces: list[Trace] = []
+    for left, top, width, height, _ in sorted(stats[1:].tolist()):
+        if width < 0.5 * np.median(stats[1:, 2]) or width < 5 or height < 3:
+            continue
+        mark, colour = _box(view, Block(0, left + 1, left + width - 1, top + 1, top + height - 1), horizontal)
+        trace = next((trace for trace in traces if np.linalg.norm(trace.colour - colour) < SAME_FILL), None)
+        if trace:
+            trace.marks.append(mark)
+        else:
+            traces.append(Trace("box", colour, [mark], fill="solid"))
+    for trace, key in zip(traces, match_keys(view, [Look(t.colour, filled=True) for t in traces]), strict=True):
+        trace.key = key
+    return [Reading(traces, horizontal)] if traces else []
+
+
+def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
+    upright = canvas.T if reading.horizontal else canvas
+    for mark in (mark for trace in reading.traces for mark in trace.marks):
+        top, bottom = (int(bound or 0) for bound in mark.bounds)
+        upright[
+            max(top - 2, 0) : bottom + 3,
+            max(int(mark.along - mark.width / 2) - 2, 0) : int(mark.along + mark.width / 2) + 3,
+        ] = 1
+
+
+def _box(view: View, rough: Block, horizontal: bool) -> tuple[Mark, Colour]:
+    rgb = view.rgb.transpose(1, 0, 2) if horizontal else view.rgb
+    block = fit_block(rgb, rough, int(1.5 * view.maps.stride) + 1)
+    top = max(int(block.top), 0)
+    inside = rgb[
+        top : int(block.bottom) + 1, int(rough.left + 0.2 * rough.width) : int(rough.right - 0.2 * rough.width) + 1
+    ]
+    colour = commonest(inside)
+    ruled = np.abs(np.median(inside, axis=1) - colour).max(axis=1)
+    rows = np.flatnonzero(ruled > 0.5 * ruled.max())
+    lines = [run for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(run)]
+    inner = [run for run in lines if run[0] > 1 and run[-1] < len(ruled) - 2]
+    median = max(inner or lines, key=lambda run: float(ruled[run].sum()), default=np.array([len(ruled) / 2]))
+    mark = Mark(block.middle, top + float(median.mean()) + 0.5, width=block.width, bounds=(block.top, block.bottom))
+    mark.whiskers = (
+        whisker_end(view, mark, block.top, -1, horizontal, 1),
+        whisker_end(view, mark, block.bottom, 1, horizontal, 1),
+    )
+    return mark, colour

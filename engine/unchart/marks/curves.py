@@ -1,0 +1,165 @@
+"""Whole curves from the paths of each ink: pieces joined, doubles dropped, hidden stretches filled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from unchart.marks.keys import UNLIKE, colour_cost
+from unchart.marks.pigments import STROKES
+from unchart.marks.tracing import BOTTOM, CENTRE, CHANCE, COLUMN, INK, MASS, TOP, best_path, find_runs
+from unchart.scene.arrays import Floats, Mask
+from unchart.scene.colour import ink_distance
+from unchart.scene.maps import Ink
+from unchart.scene.view import Scene
+
+MOST_PATHS = 16  # of one ink
+LEAST_SPAN = 0.05  # of the plot's width, for the only curve of its ink
+LEAST_TWIN = 0.22  # of the longest curve, for a further curve of an ink
+SAME_INK = 45.0  # ink distance within which two pieces may be one noisy curve
+
+
+@dataclass(eq=False)
+class Curve:
+    ink: int
+    stroke: float
+    runs: Floats  # by column, with CENTRE on the curve
+    own: Mask  # for each run, whether no other curve took it first
+
+    @property
+    def columns(self) -> Floats:
+        return self.runs[:, COLUMN]
+
+    @property
+    def span(self) -> float:
+        return float(self.columns[-1] - self.columns[0] + 1)
+
+    @property
+    def reach(self) -> float:
+        """The columns that it accounts for, counting the gaps of a dash pattern."""
+        return float(np.minimum(np.diff(self.columns[self.own]), 6 * self.stroke + 4).sum())
+
+    def row(self, columns: Floats) -> Floats:
+        return np.interp(columns, self.columns, self.runs[:, CENTRE], np.nan, np.nan)
+
+    def covers(self, runs: Floats, slack: float) -> Mask:
+        """Whether each run lies on this curve."""
+        at = runs[:, COLUMN]
+        near = [self.row(at + shift) for shift in (-slack, 0, slack)]
+        top, bottom = np.fmin.reduce(near) - slack, np.fmax.reduce(near) + slack
+        return np.asarray((runs[:, CENTRE] >= top) & (runs[:, CENTRE] <= bottom))
+
+
+def find_curves(scene: Scene, marker_size: float) -> list[Curve]:
+    view, palette = scene.view, scene.palette
+    runs = find_runs(palette.strokes.labels, palette.coverage, view.chance(*STROKES))
+    pieces = [piece for ink in range(len(palette.strokes.colours)) for piece in _pieces(scene, runs, ink)]
+    keys = [_key_count(scene, ink) for ink in range(len(palette.strokes.colours))]
+    curves: list[Curve] = []
+    for piece in sorted(pieces, key=lambda piece: -piece.own.sum()):
+        own = piece.runs[piece.own]
+        first_of_a_key = keys[piece.ink] and all(curve.ink != piece.ink for curve in curves)
+        doubled = np.zeros(len(own), bool)
+        for curve in curves:
+            doubled |= curve.covers(own, max(0.6 * curve.stroke + 1, 0.6 * marker_size))
+        host = _host(scene, piece, curves, keys)
+        if host:
+            _join(host, piece)
+        elif first_of_a_key or (doubled.mean() < 0.75 and _stands_alone(scene, piece, curves, keys)):
+            curves.append(piece)
+    return [
+        curve for curve in curves if curve.reach >= (0.4 if keys[curve.ink] else 1) * LEAST_SPAN * view.panel.box.width
+    ]
+
+
+def _pieces(scene: Scene, runs: Floats, ink: int) -> list[Curve]:
+    view = scene.view
+    runs = np.ascontiguousarray(runs[runs[:, INK] == ink])
+    least = max(5, 0.012 * view.panel.box.width)
+    if len(runs) < least:
+        return []
+    stroke = max(1.0, float(np.percentile(runs[:, MASS], 30)))
+    dash = int(min(0.8 * view.panel.text_height + 3 * stroke, 40))
+    traced = np.zeros(len(runs), bool)
+    line = view.chance(Ink.LINE)[runs[:, CENTRE].astype(int), runs[:, COLUMN].astype(int)]
+    pieces = []
+    for _ in range(MOST_PATHS):
+        path, rows = best_path(runs, traced, stroke, dash, 3 * dash)
+        own = ~traced[path]
+        if own.sum() < least:
+            break
+        traced[path] = True
+        if runs[path[own], CHANCE].mean() > 0.3 and line[path[own]].mean() > 0.12:
+            taken = runs[path]
+            taken[:, CENTRE] = rows
+            pieces.append(Curve(ink, _stroke(taken[own]), taken, own))
+        if (~traced).sum() < least:
+            break
+    return pieces
+
+
+def _stroke(runs: Floats) -> float:
+    """The width across the line, from the mass of a column and the slope."""
+    slope = np.gradient(runs[:, CENTRE], runs[:, COLUMN])
+    return max(1.0, float(np.median(runs[:, MASS] / np.hypot(1, slope))))
+
+
+def _key_count(scene: Scene, ink: int) -> int:
+    """How many entries of the legend are nearest to this ink."""
+    panel, colours = scene.view.panel, scene.palette.strokes.colours
+    costs = [[colour_cost(colour, key, panel.background) for colour in colours] for key in panel.legend]
+    return sum(int(np.argmin(cost)) == ink and min(cost) < 0.6 * UNLIKE for cost in costs)
+
+
+def _host(scene: Scene, piece: Curve, curves: list[Curve], keys: list[int]) -> Curve | None:
+    """The curve that this piece continues, or fills a hole in."""
+    colours, paper = scene.palette.strokes.colours, scene.view.panel.background
+    own = piece.runs[piece.own]
+    best: tuple[float, Curve | None] = (np.inf, None)
+    for curve in curves:
+        unlike = ink_distance(colours[curve.ink], colours[piece.ink], paper)
+        if curve.ink != piece.ink and (unlike > SAME_INK or (keys[curve.ink] and keys[piece.ink])):
+            continue
+        nearest = np.abs(own[:, COLUMN, None] - curve.columns[curve.own]).min(axis=1)
+        if (nearest <= 2 * curve.stroke + 2).mean() > 0.5 and (nearest == 0).mean() > 0.2:
+            continue
+        ends = own[[0, -1]][:, None, [COLUMN, CENTRE]] - curve.runs[:, [COLUMN, CENTRE]]
+        gap = float(np.linalg.norm(ends, axis=2).min())
+        near = curve.ink == piece.ink or gap < 2 * scene.view.panel.text_height
+        if near and gap + unlike < best[0]:
+            best = gap + unlike, curve
+    spare_key = keys[piece.ink] > sum(curve.ink == piece.ink for curve in curves)
+    return None if spare_key and piece.reach > 0.2 * scene.view.panel.box.width else best[1]
+
+
+def _join(curve: Curve, piece: Curve) -> None:
+    added = piece.own & ~np.isin(piece.columns, curve.columns[curve.own])
+    kept = ~np.isin(curve.columns, piece.columns[added])
+    runs, own = np.vstack([curve.runs[kept], piece.runs[added]]), np.r_[curve.own[kept], piece.own[added]]
+    order = runs[:, COLUMN].argsort()
+    curve.runs, curve.own = runs[order], own[order]
+
+
+def _stands_alone(scene: Scene, piece: Curve, curves: list[Curve], keys: list[int]) -> bool:
+    twins = sum(curve.ink == piece.ink for curve in curves)
+    named = keys[piece.ink] > twins or not (twins or any(keys))
+    return named or piece.reach >= LEAST_TWIN * max((curve.reach for curve in curves), default=0)
+
+
+def centreline(curve: Curve) -> Floats:
+    """`(n, 2)` points along the middle of the stroke. A column's centroid falls short of a sharp tip."""
+    runs, half = curve.runs, curve.stroke / 2
+    points = runs[:, [COLUMN, CENTRE]] + [0.5, 0]
+    kept = np.ones(len(runs), bool)
+    tall = runs[:, BOTTOM] - runs[:, TOP] > 1.6 * curve.stroke + 0.5
+    reach = int(half + 1)
+    tips = []
+    for sign, edge, other in ((1, runs[:, TOP], runs[:, BOTTOM]), (-1, runs[:, BOTTOM], runs[:, TOP])):
+        padded = np.pad(sign * edge, reach, mode="edge")
+        around = np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1)
+        outermost = (around.argmin(axis=1) == reach) & (np.minimum(around[:, 0], around[:, -1]) > sign * edge + 0.3)
+        for index in np.flatnonzero(outermost & tall & curve.own & (np.abs(edge - other) > 0)):
+            tips.append((points[index, 0] + 0.01 * sign, edge[index] + sign * half))
+            kept[max(index - int(half), 0) : index + int(half) + 1] = False
+    points = np.vstack([points[kept], np.reshape(tips, (-1, 2))])
+    ordered: Floats = points[points[:, 0].argsort()]
+    return ordered

@@ -1,0 +1,140 @@
+"""Lines: solid or dashed, with or without markers, bands and error bars."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart.marks.curves import Curve, centreline, find_curves
+from unchart.marks.hidden import complete, stretches
+from unchart.marks.keys import Look, match_keys
+from unchart.marks.looks import dash_name, marker_name, rhythm
+from unchart.marks.markers import Markers, find_markers
+from unchart.marks.vertices import through_markers, vertices
+from unchart.marks.whiskers import add_error_bars
+from unchart.scene.arrays import Floats, Ints
+from unchart.scene.colour import ink_distance
+from unchart.scene.maps import Ink
+from unchart.scene.reading import Mark, Reading, Trace
+from unchart.scene.view import Scene
+
+INKS = (Ink.LINE,)
+
+MARKED = 0.6  # of the markers of a line's ink lie on it; a fitted line passes through fewer
+BANDED = 0.6  # of a line's columns have one fill on both sides
+
+
+def read(scene: Scene) -> list[Reading]:
+    if not scene.palette.strokes.colours:
+        return []
+    markers = find_markers(scene)
+    curves = find_curves(scene, markers.size if len(markers.centres) > 2 else 0)
+    paths = [centreline(curve) for curve in curves]
+    paths = [complete(scene, curve, path, paths) for curve, path in zip(curves, paths, strict=True)]
+    owned = _share_out(scene, markers, curves, paths)
+    read = [_trace(scene, *parts, markers) for parts in zip(curves, paths, owned, strict=True)]
+    for (trace, _), key in zip(read, match_keys(scene.view, [look for _, look in read]), strict=True):
+        trace.key = key
+    traces = _close_loops([trace for trace, _ in read], scene.view.panel.text_height)
+    twins = len(traces) - len({id(trace.colour) for trace in traces})
+    return [Reading(traces, evidence={"one_colour": float(np.log1p(twins))})] if traces else []
+
+
+def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
+    for trace in reading.traces:
+        corners = np.rint(trace.path - 0.5).astype(np.int32)
+        pieces = np.split(corners, [index for index, mark in enumerate(trace.marks) if mark.gap])
+        cv2.polylines(canvas, pieces, False, 1, round(trace.stroke) + 3)
+        for x, y in corners.tolist() if trace.marker else ():
+            cv2.circle(canvas, (x, y), round(0.7 * trace.marker_size) + 1, 1, -1)
+
+
+def _share_out(scene: Scene, markers: Markers, curves: list[Curve], paths: list[Floats]) -> list[Ints]:
+    """The markers on each curve, from left to right."""
+    if not curves or len(markers.centres) < 2:
+        return [np.empty(0, int) for _ in curves]
+    colours, paper = scene.palette.strokes.colours, scene.view.panel.background
+    x, y = markers.centres.T
+    radius = 0.6 * markers.size + 1
+    costs = []
+    for curve, path in zip(curves, paths, strict=True):
+        near = np.array([np.interp(x + shift, *path.T) for shift in (-0.5 * radius, 0, 0.5 * radius)])
+        off = np.maximum(np.maximum(near.min(axis=0) - y, y - near.max(axis=0)), 0)
+        unlike = np.array([ink_distance(colour, colours[curve.ink], paper) for colour in colours])[markers.inks]
+        on = (off < radius) & (x > path[0, 0] - 2 * radius) & (x < path[-1, 0] + 2 * radius)
+        costs.append(np.where(on, off + np.minimum(unlike, 60) / 10, np.inf))
+    owner = np.where(np.isfinite(np.min(costs, axis=0)), np.argmin(costs, axis=0), -1)
+    owned = []
+    for index in range(len(curves)):
+        own = np.flatnonzero(owner == index)
+        astray = np.count_nonzero((owner < 0) & np.isin(markers.inks, markers.inks[own]))
+        enough = len(own) >= 2 and len(own) >= MARKED * (len(own) + astray / len(curves))
+        spread = enough and np.ptp(x[own]) > 0.5 * np.ptp(paths[index][:, 0]) and markers.sure[own].mean() > 0.4
+        owned.append(own[x[own].argsort()] if spread else np.empty(0, int))
+    return owned
+
+
+def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints, markers: Markers) -> tuple[Trace, Look]:
+    view, colour = scene.view, scene.palette.strokes.colours[curve.ink]
+    hidden, breaks = stretches(scene, curve, path)
+    shape, size = markers.shape(scene, own) if len(own) else (None, 0.0)
+    marks = []
+    for piece in np.split(path, np.searchsorted(path[:, 0], breaks)):
+        if not len(piece):
+            continue
+        centres = markers.centres[own]
+        centres = centres[(centres[:, 0] > piece[0, 0] - size) & (centres[:, 0] < piece[-1, 0] + size)]
+        marked = len(centres) and view.options.sampling == "auto"
+        points = through_markers(view, piece, centres, size) if marked else vertices(view, piece, curve.stroke)
+        covered = hidden[points[:, 0].astype(int).clip(0, len(hidden) - 1)]
+        stretch = [Mark(x, y, hidden=bool(unseen)) for (x, y), unseen in zip(points.tolist(), covered, strict=True)]
+        stretch[0].gap = bool(marks)
+        marks += stretch
+    _add_band(scene, marks, curve.stroke)
+    if len(marks) < 100:
+        add_error_bars(view, marks, False, size / 2)
+    beat = _rhythm(scene, curve, path, hidden)
+    trace = Trace("line", colour, marks, dash=dash_name(beat, curve.stroke), stroke=curve.stroke, marker_size=size)
+    trace.marker = None if shape is None else marker_name(shape)
+    trace.doubt = float(hidden.sum() + (~curve.own).sum()) / max(float(np.ptp(path[:, 0])), 1)
+    return trace, Look(colour, rhythm=beat, glyph=shape)
+
+
+def _rhythm(scene: Scene, curve: Curve, path: Floats, hidden: NDArray[np.bool_]) -> Floats:
+    length = np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()]
+    x, y = (np.interp(np.arange(0, length[-1] + 1), length, side).astype(int) for side in path.T)
+    coverage = scene.palette.coverage
+    x = x.clip(0, coverage.shape[1] - 1)
+    inked = np.max([coverage[(y + shift).clip(0, len(coverage) - 1), x] for shift in (-1, 0, 1)], axis=0) > 0.45
+    return rhythm(inked[~hidden[x]])
+
+
+def _add_band(scene: Scene, marks: list[Mark], stroke: float) -> None:
+    """A fill on both sides of a line is its confidence band."""
+    labels = scene.palette.fills.labels
+    if not scene.palette.fills.colours or scene.view.amount(Ink.AREA) < scene.view.amount(Ink.BAR):
+        return
+    x, y = np.array([(mark.along, mark.end) for mark in marks]).astype(int).T
+    x = x.clip(0, labels.shape[1] - 1)
+    above, below = (labels[(y + side * int(stroke + 2)).clip(0, len(labels) - 1), x] for side in (-1, 1))
+    between = (above == below) & (above >= 0)
+    if between.mean() < BANDED * 0.5:
+        return
+    inside = labels == np.bincount(above[between]).argmax()
+    inside = cv2.morphologyEx(inside.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8), anchor=(0, 0)) > 0
+    for mark, column in zip(marks, x, strict=True):
+        rows = np.flatnonzero(inside[:, max(column - 1, 0) : column + 2].any(axis=1)) + 1.0
+        if len(rows) and rows[0] - stroke <= mark.end <= rows[-1] + stroke:
+            mark.bounds = float(rows[0]), float(rows[-1]) + 1
+
+
+def _close_loops(traces: list[Trace], reach: float) -> list[Trace]:
+    """Two arcs of one ink that meet at both ends are one loop, unless the legend names both."""
+    for first in traces:
+        for second in traces:
+            if first is second or first.colour is not second.colour or second.key or first.dash != second.dash:
+                continue
+            apart = np.linalg.norm(first.path[[0, -1]] - second.path[[0, -1]], axis=1)
+            if apart.max() < reach and not first.marker and second.doubt < 0.15 > first.doubt:
+                first.marks += second.marks[::-1]
+                return _close_loops([trace for trace in traces if trace is not second], reach)
+    return traces

@@ -1,0 +1,144 @@
+"""From clustered colours to inks: merge what is one ink, add what the legend shows, and label the pixels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from unchart.cluster import Clustering, Settings
+from unchart.marks.pigments import Pigment, Pigments
+from unchart.marks.pixels import nearest_colour
+from unchart.scene.arrays import Floats, Ints
+from unchart.scene.colour import Colour, from_hex, ink_features
+from unchart.scene.palette import NO_INK, PAPER, Layer, Palette
+from unchart.scene.view import View
+
+MOST_INKS = 24
+STROKE_RESOLUTION, FILL_RESOLUTION = 15.0, 8.0  # the radius of a cluster, in its layer's features
+STROKE_REACH, FILL_REACH = 60.0, 36.0  # the farthest that a pixel may be from its ink
+STROKE_BLUR, FILL_BLUR = 85.0, 30.0  # how far noise and anti-aliasing can scatter one ink
+MINGLED = 0.1  # contacts for each pixel of the smaller cluster; distinct inks touch only where they cross
+
+
+def settings(view: View, pigments: Pigments) -> list[Settings]:
+    """How to cluster each of `pigments.present`."""
+    given = view.options.cluster
+    return [
+        Settings(
+            method=given.method,
+            k=given.k and min(given.k, MOST_INKS, len(layer.commonest)),
+            select=given.select,
+            max_k=MOST_INKS,
+            resolution=STROKE_RESOLUTION if layer is pigments.strokes else FILL_RESOLUTION,
+            weights=given.weights and _weights(given.weights, layer.features.shape[1]),
+        )
+        for layer in pigments.present
+    ]
+
+
+def _weights(rgb: list[float], dimensions: int) -> list[float]:
+    """A stroke's fourth feature, its strength, draws on all three channels."""
+    return [*rgb, sum(rgb) / 3][:dimensions]
+
+
+def build(view: View, pigments: Pigments, clusterings: Sequence[Clustering]) -> Palette:
+    empty = Layer([], np.full(view.shape, NO_INK, np.int8))
+    strokes = _strokes(view, pigments.strokes, clusterings[0]) if pigments.strokes else empty
+    fills = _fills(view, pigments.fills, clusterings[-1]) if pigments.fills else empty
+    return Palette(strokes, pigments.coverage, fills)
+
+
+def _strokes(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
+    keyed = [ink_features(key.edge, key.background) for key in view.panel.legend]
+    centres = _centres(pigment, clustering)
+    apart = cdist(pigment.features, centres)
+    groups, colours = _inks(view, pigment, apart.argmin(axis=1), centres, keyed, STROKE_BLUR)
+    names = np.where(apart.min(axis=1) <= STROKE_REACH, groups[apart.argmin(axis=1)], NO_INK)
+    labels = np.full(view.shape, NO_INK, np.int8)
+    labels.ravel()[pigment.at] = names[pigment.which]
+    return Layer(colours, labels)
+
+
+def _fills(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
+    paper = view.panel.background
+    centres = _centres(pigment, clustering)
+    keyed = [key.colour for key in view.panel.legend if key.swatch and key.swatch.height >= 5]
+    groups, colours = _inks(view, pigment, cdist(pigment.features, centres).argmin(axis=1), centres, keyed, FILL_BLUR)
+    blank = [index for index, colour in enumerate(colours) if np.linalg.norm(colour - paper) < FILL_RESOLUTION]
+    known, names = [*centres, paper], [*np.where(np.isin(groups, blank), PAPER, groups), PAPER]
+    for colour in [] if view.options.colors else keyed:  # a series may be too thin, or too hidden, to have been sampled
+        if len(colours) < 2 * MOST_INKS and cdist([colour], known).min() > 2 * FILL_RESOLUTION:
+            known.append(colour)
+            names.append(len(colours))
+            colours.append(colour)
+    reach = np.clip(0.45 * np.linalg.norm(np.array(known) - paper, axis=1), FILL_RESOLUTION, FILL_REACH)
+    reach[len(centres)] = 2.5 * FILL_RESOLUTION
+    labels = nearest_colour(view.rgb, np.array(known), reach, np.array(names, np.int8), NO_INK)
+    labels[view.keys] = NO_INK
+    return Layer(colours, labels)
+
+
+def _centres(pigment: Pigment, clustering: Clustering) -> Floats:
+    """Weighted by pixels, where the fit used their square roots."""
+    chosen, labels = pigment.commonest, np.asarray(clustering.labels)
+    members = [chosen[labels == label] for label in np.unique(labels[labels >= 0])[:MOST_INKS]] or [chosen]
+    return np.array([np.average(pigment.features[m], axis=0, weights=pigment.counts[m]) for m in members])
+
+
+def _inks(
+    view: View, pigment: Pigment, cluster: Ints, centres: Floats, keyed: list[Floats], blur: float
+) -> tuple[Ints, list[Colour]]:
+    """The ink of each cluster, and each ink's colour."""
+    if view.options.colors:
+        wanted = np.array([from_hex(text) for text in view.options.colors])
+        as_features = wanted if centres.shape[1] == 3 else ink_features(wanted, view.panel.background)
+        apart = cdist(centres, as_features)
+        return np.where(apart.min(axis=1) < 0.7 * blur, apart.argmin(axis=1), NO_INK), list(wanted)
+    sizes = np.bincount(cluster, pigment.counts, len(centres))
+    if view.options.cluster.k:
+        groups: Ints = np.arange(len(centres))
+    else:
+        groups = _merge(_contacts(view, pigment, cluster, len(centres)), sizes, centres, keyed, blur)
+    colours = []
+    for group in range(groups.max() + 1):
+        strength = np.linalg.norm(pigment.colours - view.panel.background, axis=1) if centres.shape[1] == 4 else 1
+        colours.append(pigment.colours[np.argmax((groups[cluster] == group) * (pigment.counts + 0.1) * strength**2)])
+    return groups, colours
+
+
+def _contacts(view: View, pigment: Pigment, cluster: Ints, count: int) -> Floats:
+    """How often the pixels of each two clusters are neighbours."""
+    image = np.full(view.shape[0] * view.shape[1] + view.shape[1] + 2, count, np.int8)
+    at = pigment.at[pigment.sure]
+    image[at] = cluster[pigment.which[pigment.sure]]
+    stride = len(at) // 30_000 + 1
+    at = at[::stride]
+    own = image[at].astype(np.intp) * (count + 1)
+    steps = (1, view.shape[1] - 1, view.shape[1], view.shape[1] + 1)
+    pairs = np.bincount(np.concatenate([own + image[at + step] for step in steps]), minlength=(count + 1) ** 2)
+    contacts = pairs.reshape(count + 1, count + 1)[:count, :count] * float(stride)
+    both: Floats = contacts + contacts.T
+    return both
+
+
+def _merge(contacts: Floats, sizes: Floats, centres: Floats, keyed: list[Floats], blur: float) -> Ints:
+    """Join clusters whose pixels mingle, unless the legend tells them apart."""
+    groups, sizes, centres = np.arange(len(sizes)), sizes.copy(), centres.copy()
+    claimed = np.zeros(len(sizes), bool)
+    for apart in cdist(keyed, centres) if keyed else ():
+        claimed[np.argmin(apart + np.where(sizes < 0.01 * sizes.sum(), 10, 0))] |= apart.min() < blur / 2
+    while True:
+        apart = cdist(centres, centres)
+        mingling = contacts / np.maximum(np.minimum.outer(sizes, sizes), 1)
+        merit = (mingling + 0.02) / (MINGLED * (0.1 + (3 * apart / blur) ** 2))
+        merit[(apart > blur) | np.outer(claimed, claimed) | np.eye(len(sizes), dtype=bool)] = 0
+        merit[np.minimum.outer(sizes, sizes) < 0] = 0
+        first, second = np.unravel_index(merit.argmax(), merit.shape)
+        if merit[first, second] < 1:
+            return np.unique(groups, return_inverse=True)[1]
+        centres[first] = np.average(centres[[first, second]], axis=0, weights=sizes[[first, second]] + 1)
+        contacts[first] += contacts[second]
+        contacts[:, first] += contacts[:, second]
+        sizes[first], sizes[second] = sizes[first] + sizes[second], -1
+        claimed[first] |= claimed[second]
+        groups[groups == second] = first

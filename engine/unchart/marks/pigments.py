@@ -1,0 +1,108 @@
+"""The weighted distinct colours of a panel's strokes and fills, ready to cluster."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from unchart.cluster import Sample
+from unchart.marks.pixels import stroke_cores
+from unchart.scene.arrays import Floats, Ints, Mask, Rgb
+from unchart.scene.colour import ink_features
+from unchart.scene.maps import Ink
+from unchart.scene.view import View
+
+STROKES, FILLS = (Ink.LINE, Ink.MARKER), (Ink.BAR, Ink.AREA)
+MOST_COLOURS = 256
+LEAST_AMOUNT = 0.3  # square text heights of an ink that are worth a look
+FLAT = 10  # levels by which the pixels of a flat region may differ from their neighbours
+CHROMATIC = 30  # levels between channels; grid lines and axes are greyer
+
+
+@dataclass(frozen=True)
+class Pigment:
+    """The pixels of one layer, as indices into its distinct colours."""
+
+    at: Ints  # flat pixel indices
+    which: Ints  # the distinct colour of each
+    sure: Mask  # whether each is good evidence of a colour
+    colours: Floats  # (n, 3)
+    features: Floats  # (n, d): what is clustered
+    counts: Floats  # (n,) sure pixels
+
+    @property
+    def commonest(self) -> Ints:
+        order = np.argsort(-self.counts, kind="stable")[:MOST_COLOURS]
+        return order[self.counts[order] > 0]
+
+    @property
+    def sample(self) -> Sample:
+        """Square roots keep a small series from being outweighed by a large one."""
+        return Sample(self.features[self.commonest], np.sqrt(self.counts[self.commonest]))
+
+
+@dataclass(frozen=True)
+class Pigments:
+    strokes: Pigment | None
+    coverage: Floats
+    fills: Pigment | None
+
+    @property
+    def present(self) -> list[Pigment]:
+        return [layer for layer in (self.strokes, self.fills) if layer]
+
+
+def gather(view: View) -> Pigments:
+    coverage = np.zeros(view.shape, np.float32)
+    filled = view.amount(*FILLS) > LEAST_AMOUNT
+    stroked = view.amount(*STROKES) > LEAST_AMOUNT or view.options.kind in ("line", "scatter")
+    return Pigments(_strokes(view, coverage, filled) if stroked else None, coverage, _fills(view) if filled else None)
+
+
+def _strokes(view: View, coverage: Floats, filled: bool) -> Pigment | None:
+    chance = view.chance(*STROKES)
+    where = chance > 0.12
+    filled = filled and view.amount(*FILLS) > 0.01 * view.panel.box.area / view.panel.text_height**2
+    if filled:
+        paper = cv2.medianBlur(view.rgb, 2 * int(min(0.7 * view.panel.text_height, 15)) + 1)
+        paper[view.chance(*FILLS) + chance < 0.5] = view.panel.background
+    else:
+        paper = cv2.merge([np.full(view.shape, level, np.uint8) for level in view.panel.background])
+        red, green, blue = cv2.split(cv2.absdiff(view.rgb, paper))
+        chroma = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
+        where |= (chroma > CHROMATIC) & ~view.lettering
+    where &= ~view.keys
+    at, cores, covered = stroke_cores(view.rgb, np.asarray(paper, np.uint8), where)
+    coverage.ravel()[at] = covered
+    sure = (covered > 0.6) & (chance.ravel()[at] > 0.5) & ~view.lettering.ravel()[at]
+    if sure.sum() < view.panel.text_height:
+        return None
+    which, colours, counts = _distinct(cores, sure, 3)
+    return Pigment(at, which, sure, colours, ink_features(colours, view.panel.background), counts)
+
+
+def _fills(view: View) -> Pigment | None:
+    inside = (view.chance(*FILLS) > 0.5) & ~view.keys & ~view.lettering
+    spread = cv2.split(cv2.morphologyEx(view.rgb, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+    at = np.flatnonzero(inside & (cv2.max(cv2.max(spread[0], spread[1]), spread[2]) <= FLAT))
+    if len(at) < 0.1 * np.count_nonzero(inside):  # marks too thin to have a flat inside
+        at = np.flatnonzero(inside)
+    if len(at) < view.panel.text_height:
+        return None
+    sure = np.ones(len(at), bool)
+    which, colours, counts = _distinct(view.rgb.reshape(-1, 3).take(at, axis=0), sure, 2)
+    return Pigment(at, which, sure, colours, colours, counts)
+
+
+def _distinct(pixels: Rgb, sure: Mask, dropped_bits: int) -> tuple[Ints, Floats, Floats]:
+    """Each pixel's cell of colour space, and each cell's colour and count of sure pixels."""
+    bits = 8 - dropped_bits
+    coarse = (pixels >> dropped_bits).astype(np.int32)
+    cells = coarse[:, 0] << 2 * bits | coarse[:, 1] << bits | coarse[:, 2]
+    member = np.full(1 << 3 * bits, -1, np.int32)
+    member[cells] = np.arange(len(cells), dtype=np.int32)
+    used = np.flatnonzero(member >= 0)
+    colours = pixels[member[used]].astype(float)
+    member[used] = np.arange(len(used), dtype=np.int32)
+    which = member[cells]
+    return which, colours, np.bincount(which[sure], minlength=len(used)).astype(float)

@@ -1,0 +1,61 @@
+"""The pixels of each filled series, with what covers them put back and overlaps given to both."""
+
+import cv2
+import numpy as np
+
+from unchart.marks.pixels import bridge
+from unchart.scene.arrays import Floats, Mask
+from unchart.scene.maps import Ink
+from unchart.scene.palette import NO_INK
+from unchart.scene.view import Scene
+
+BLEND = 7.0  # levels by which an overlap may miss the colour that compositing predicts
+OTHER_HUE = 0.985  # cosine; blends of one hue can't be told from its tints
+
+
+def members(scene: Scene) -> dict[int, list[int]]:
+    """For each fill that is a series, the fills that show it: itself and its overlaps with translucent others."""
+    panel = scene.view.panel
+    away = [colour - panel.background for colour in scene.palette.fills.colours]
+    keyed = [key.colour - panel.background for key in panel.legend]
+    named = {int(np.argmin(apart)) for key in keyed if min(apart := [np.linalg.norm(key - a) for a in away]) < 25}
+    parents = {index: {index} for index in range(len(away))}
+    pure = sorted(named)
+    for index in sorted(set(parents) - named, key=lambda index: float(np.linalg.norm(away[index]))):
+        known = [
+            other for other in parents if other != index and (other in pure or len(parents[other]) > 1 or not keyed)
+        ]
+        pairs = [
+            (under, over) for under in known for over in known if over not in parents[under] and len(parents[over]) == 1
+        ]
+        misses = [_miss(away[index], away[under], away[over]) for under, over in pairs]
+        if misses and min(misses) < BLEND:
+            under, over = pairs[int(np.argmin(misses))]
+            parents[index] = parents[under] | parents[over]
+        else:
+            pure.append(index)
+    return {series: [index for index in parents if series in parents[index]] for series in sorted(pure)}
+
+
+def _miss(mixed: Floats, under: Floats, over: Floats) -> float:
+    """Measured from the paper, an overlap is the upper fill plus a share of the lower."""
+    lengths = np.linalg.norm(under) * np.linalg.norm(over)
+    if lengths < 1 or under @ over > OTHER_HUE * lengths:
+        return np.inf
+    share = np.clip((mixed - over) @ under / (under @ under), 0.12, 0.9)
+    return float(np.linalg.norm(mixed - over - share * under))
+
+
+def region(scene: Scene, fills: list[int], ink: Ink, horizontal: bool = False) -> Mask:
+    """The pixels of some fills, continued under text and lines. Transposed if `horizontal`."""
+    view, labels = scene.view, scene.palette.fills.labels
+    own = labels == fills[0]
+    for fill in fills[1:]:
+        own |= labels == fill
+    own &= ~view.lettering | (view.chance(ink) > 0.5)
+    square = np.ones((2, 2), np.uint8)  # drops anti-aliased pixels that happen to have the colour
+    own = cv2.dilate(cv2.erode(own.view(np.uint8), square, anchor=(0, 0)), square, anchor=(1, 1)).view(bool)
+    passable = (labels == NO_INK) | view.lettering | (view.chance(ink, Ink.LINE, Ink.MARKER, Ink.WHISKER) > 0.8)
+    if horizontal:
+        own, passable = np.ascontiguousarray(own.T), np.ascontiguousarray(passable.T)
+    return bridge(own, passable)

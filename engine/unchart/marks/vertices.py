@@ -1,0 +1,131 @@
+"""The points that stand for a traced curve: its original data points where the picture shows them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numba import njit
+from scipy.linalg import solveh_banded
+
+from unchart.notation.dates import month_starts
+from unchart.scene.arrays import Floats, Mask
+from unchart.scene.view import View
+
+SIMPLIFIED = 0.25  # pixels
+ON_GRID = 0.7  # pixels by which nineteen in twenty samples may miss a polyline through regular data points
+CLOSEST = 4.5  # pixels between regular data points that can still be told apart
+DIVISIONS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 20, 25)  # data points to a labelled interval
+
+
+@njit(cache=True)
+def simplify(points: Floats, tolerance: float) -> Mask:
+    """Which points Douglas-Peucker keeps."""
+    kept = np.zeros(len(points), np.bool_)
+    kept[0] = kept[-1] = True
+    pending = [(0, len(points) - 1)]
+    while pending:
+        first, last = pending.pop()
+        dx, dy = points[last, 0] - points[first, 0], points[last, 1] - points[first, 1]
+        worst, farthest = -1, tolerance
+        for i in range(first + 1, last):
+            x, y = points[i, 0] - points[first, 0], points[i, 1] - points[first, 1]
+            along = min(max((x * dx + y * dy) / max(dx * dx + dy * dy, 1e-12), 0.0), 1.0)
+            off = np.hypot(x - along * dx, y - along * dy)
+            if off > farthest:
+                worst, farthest = i, off
+        if worst >= 0:
+            kept[worst] = True
+            pending.append((first, worst))
+            pending.append((worst, last))
+    return kept
+
+
+def vertices(view: View, path: Floats, stroke: float) -> Floats:
+    """Regular data points if a polyline through them explains the path, else the path simplified."""
+    if view.options.sampling != "auto" or len(path) < 8:
+        return path
+    categorical = view.panel.bottom.calibration is None
+    fallback = None
+    for columns in _grids(view, path[0, 0], path[-1, 0], stroke):
+        rows, off = _fit(path, columns, stroke)
+        if np.percentile(off, 95) < ON_GRID + 0.08 * stroke and off.max() < 2 + stroke:
+            return np.column_stack([columns, rows])
+        if categorical and fallback is None and np.percentile(off, 95) < 0.015 * view.panel.box.height:
+            fallback = np.column_stack([columns, np.interp(columns, *path.T)])  # a spline through the categories
+    return path[simplify(path, SIMPLIFIED)] if fallback is None else fallback
+
+
+def through_markers(view: View, path: Floats, centres: Floats, size: float) -> Floats:
+    """The markers, with any corners of the path that have none."""
+    clear = np.abs(path[:, :1] - centres[:, 0]).min(axis=1) > 0.75 * size + 1
+    points = np.vstack([centres, path[clear]])
+    order = points[:, 0].argsort(kind="stable")
+    points, marked = points[order], order < len(centres)
+    stops = np.unique([0, *np.flatnonzero(marked), len(points) - 1])
+    kept = marked
+    for tolerance in (1.2 + 0.1 * size, 0.015 * view.panel.box.height):  # the second is for splines
+        kept, bent = marked.copy(), 0
+        for first, last in zip(stops[:-1], stops[1:], strict=True):
+            corners = simplify(points[first : last + 1], tolerance)
+            kept[first : last + 1] |= corners
+            bent += corners.sum() > 2
+        if bent <= 0.3 * len(stops):
+            break
+    return points[kept]
+
+
+def _grids(view: View, first: float, last: float, stroke: float) -> Iterator[Floats]:
+    """Evenly spaced columns that the axis suggests and that start and end with the path, coarsest first."""
+    slack = stroke + 2
+    for columns in _axis_grids(view, first, last):
+        pitch = float(np.diff(columns).min())
+        columns = columns[(columns > first - max(slack, 0.2 * pitch)) & (columns < last + max(slack, 0.2 * pitch))]
+        if len(columns) < 2 or pitch < max(CLOSEST, 2 * stroke):
+            continue
+        missed = max(abs(columns[0] - first), abs(columns[-1] - last))
+        if missed < slack:
+            yield columns
+        calibration = view.panel.bottom.calibration
+        if missed < max(slack, 0.2 * pitch) and not (calibration and calibration.snapped):
+            yield np.linspace(first + 0.3 * stroke, last - 0.3 * stroke, len(columns))
+
+
+def _axis_grids(view: View, first: float, last: float) -> Iterator[Floats]:
+    side, origin = view.panel.bottom, view.origin[0]
+    calibration = side.calibration
+    if calibration and calibration.scale == "time":
+        start, end = sorted(calibration.level([first + origin, last + origin]).tolist())
+        if 20 < end - start < 8 * (last - first):
+            yield np.sort(calibration.pixel_of_level(month_starts(start, end))) - origin
+        if 2 < end - start < last - first:
+            yield np.sort(calibration.pixel_of_level(np.arange(int(start) - 1, end + 2))) - origin
+        return
+    at = np.sort([pixel for pixel, _ in calibration.ticks] if calibration else [label.pixel for label in side.labels])
+    if len(at) < 2 or np.median(np.diff(at)) < CLOSEST:
+        return
+    pitch, start = np.polyfit(np.rint((at - at[0]) / np.median(np.diff(at))), at - origin, 1)
+    divisions: tuple[int, ...] = DIVISIONS
+    if calibration and calibration.scale == "linear" and 1000 < min(calibration.levels) < 2200:
+        years = round(pitch * calibration.resolution)  # yearly data, even where a straight stretch hides it
+        divisions = (years, 4 * years, 12 * years, *DIVISIONS) if years else DIVISIONS
+    for division in divisions:
+        if (step := pitch / division) >= CLOSEST:
+            yield start + step * np.arange(np.floor((first - start) / step) - 1, (last - start) / step + 2)
+
+
+def _fit(path: Floats, columns: Floats, stroke: float) -> tuple[Floats, Floats]:
+    """The least-squares polyline with corners at `columns`, and each sample's distance from it."""
+    x, y = path.T
+    left = np.clip(np.searchsorted(columns, x) - 1, 0, len(columns) - 2)
+    width = np.diff(columns)[left]
+    t = (x - columns[left]) / width
+    weight = np.where(np.minimum(t, 1 - t) * width > 0.6 * stroke + 0.3, 1.0, 0.02)  # corners are rounded off
+
+    def total(values: Floats, shift: int = 0) -> Floats:
+        return np.bincount(left + shift, weight * values, len(columns))
+
+    prior = 1e-3
+    bands = np.array([total(t * (1 - t), 1), total((1 - t) ** 2) + total(t**2, 1) + prior])
+    rows = solveh_banded(bands, total((1 - t) * y) + total(t * y, 1) + prior * np.interp(columns, x, y))
+    rise = np.diff(rows)[left]
+    off = np.abs(rows[left] + t * rise - y) / np.hypot(1, rise / width)
+    return rows, off * np.maximum(weight, 0.3)

@@ -1,0 +1,74 @@
+"""The stages in order: prepare each page, fit all palettes together, finish each page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from unchart import restore, trend
+from unchart.assemble.chart import build_chart, sketch
+from unchart.cluster import Clustering, fit_many
+from unchart.layout.network import see
+from unchart.layout.panels import find_panels, quarter_turns
+from unchart.marks import READERS, palette
+from unchart.marks.pigments import Pigments, gather
+from unchart.scene.maps import Maps
+from unchart.scene.page import Page
+from unchart.scene.view import Scene, View
+from unchart.schema.errors import NoChartFound
+from unchart.schema.options import Options
+from unchart.schema.result import Chart
+from unchart.stopwatch import Stopwatch
+from unchart.text import read_text
+from unchart.verify.choice import choose
+
+
+@dataclass(frozen=True)
+class Prepared:
+    page: Page
+    maps: Maps
+    options: Options
+    panels: list[tuple[View, Pigments]]
+
+
+def prepare(page: Page, options: Options, timed: Stopwatch) -> Prepared:
+    with timed("restore"):
+        page = restore.restore(page, options.clean)
+    for upright in (False, True):
+        with timed("network"):
+            maps = see(page.rgb)
+        with timed("text"):
+            texts = tuple(read_text(page.rgb, maps))
+        if upright or not (turns := quarter_turns(texts)):
+            break
+        page = restore.turn(page, turns)
+    with timed("layout"):
+        views = [View(page.rgb, maps, panel, texts, options) for panel in find_panels(page, maps, texts, options)]
+    with timed("palette"):
+        return Prepared(page, maps, options, [(view, gather(view)) for view in views])
+
+
+def fit_palettes(pages: Sequence[Prepared], timed: Stopwatch) -> list[list[Clustering]]:
+    with timed("palette"):
+        panels = [panel for page in pages for panel in page.panels]
+        samples = [layer.sample for _, pigments in panels for layer in pigments.present]
+        fitted = iter(fit_many(samples, [settings for panel in panels for settings in palette.settings(*panel)]))
+        return [list(islice(fitted, sum(len(pigments.present) for _, pigments in page.panels))) for page in pages]
+
+
+def finish(prepared: Prepared, clusterings: Sequence[Clustering], timed: Stopwatch) -> list[Chart]:
+    page, charts, fitted = prepared.page, [], iter(clusterings)
+    for view, pigments in prepared.panels:
+        with timed("palette"):
+            scene = Scene(view, palette.build(view, pigments, list(islice(fitted, len(pigments.present)))))
+        with timed("marks"):
+            reading = choose(scene, READERS).moved(*view.origin)
+        with timed("values"):
+            charts += [build_chart(page, view.panel, reading, prepared.options)] if reading.traces else []
+    with timed("trend"):
+        if len(charts) == 1 and trend.needs_picture(charts[0].trend, charts[0].confidence):
+            charts[0].trend = trend.combine(charts[0].trend, charts[0].confidence, trend.of_picture(page.rgb))
+        if not charts and (seen := trend.of_picture(page.rgb)):
+            charts = [sketch(page, seen)]
+    if not charts:
+        raise NoChartFound("The image holds no chart of a supported kind: lines, areas, bars, points, a pie or boxes.")
+    return charts

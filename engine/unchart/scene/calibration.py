@@ -1,0 +1,56 @@
+"""The invertible map between positions along an axis and values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unchart.notation.dates import Calendar
+from unchart.notation.numbers import DecimalMark
+from unchart.scene.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Straight between its knots and beyond them. A level is a value, its log10, or days since 1970."""
+
+    scale: Literal["linear", "log", "time", "relative"]
+    pixels: tuple[float, ...]  # rising; more than two only on a broken axis
+    levels: tuple[float, ...]
+    ticks: tuple[tuple[float, float], ...] = ()  # the pixel and level of each label that fits
+    unit: str | None = None
+    decimal: DecimalMark = "."
+    calendar: Calendar = "full"
+    misfit: float = 0.0  # share of the axis's labels that do not fit
+    residual: float = 0.0  # of the ticks, in pixels
+    snapped: bool = True  # whether tick marks or grid lines confirmed the positions
+    ambiguous: bool = False  # whether the labels also fit another reading, such as day and month swapped
+
+    def level(self, pixel: ArrayLike) -> Floats:
+        return _extend(pixel, self.pixels, self.levels)
+
+    def value(self, pixel: ArrayLike) -> Floats:
+        return 10 ** self.level(pixel).clip(-300, 300) if self.scale == "log" else self.level(pixel)
+
+    def pixel_of_level(self, level: ArrayLike) -> Floats:
+        step = 1 if self.levels[-1] > self.levels[0] else -1
+        return _extend(level, self.levels[::step], self.pixels[::step])
+
+    def pixel(self, value: ArrayLike) -> Floats:
+        return self.pixel_of_level(np.log10(np.maximum(value, 1e-300)) if self.scale == "log" else value)
+
+    @property
+    def resolution(self) -> float:
+        """Levels to a pixel, on the finest stretch."""
+        return float(np.abs(np.diff(self.levels) / np.diff(self.pixels)).min())
+
+    @property
+    def broken(self) -> bool:
+        return len(self.pixels) > 2
+
+
+def _extend(at: ArrayLike, xs: tuple[float, ...], ys: tuple[float, ...]) -> Floats:
+    x, y, where = np.array(xs), np.array(ys), np.asarray(at, float)
+    i = np.clip(np.searchsorted(x, where) - 1, 0, len(x) - 2)
+    return np.asarray(y[i] + (where - x[i]) * (y[i + 1] - y[i]) / (x[i + 1] - x[i]))

@@ -1,0 +1,113 @@
+"""A panel cut out of its page: all that a mark module may look at."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart.scene.arrays import Floats, Mask, Rgb
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink, Maps
+from unchart.scene.palette import Palette
+from unchart.scene.panel import Panel
+from unchart.scene.reading import Reading
+from unchart.scene.text import Role, Text
+from unchart.schema.options import Options
+
+MARGIN = 0.9  # text heights: markers and thick lines overhang the plot area
+
+
+@dataclass(frozen=True)
+class View:
+    """Its arrays start at `origin`. The panel and the texts keep the page's positions."""
+
+    page: Rgb
+    maps: Maps
+    panel: Panel
+    texts: tuple[Text, ...]
+    options: Options
+    _chances: dict[tuple[Ink, ...], Floats] = field(default_factory=dict)
+
+    @cached_property
+    def window(self) -> tuple[slice, slice]:
+        return self.panel.box.grown(0 if self.options.crop else MARGIN * self.panel.text_height).window
+
+    @cached_property
+    def origin(self) -> tuple[int, int]:
+        return self.window[1].start, self.window[0].start
+
+    @cached_property
+    def rgb(self) -> Rgb:
+        return np.ascontiguousarray(self.page[self.window])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rgb.shape[0], self.rgb.shape[1]
+
+    def local(self, box: Box) -> Box:
+        column, row = self.origin
+        return Box(box.left - column, box.top - row, box.right - column, box.bottom - row)
+
+    def enlarge(self, cells: Floats) -> Floats:
+        """One of the network's maps, resampled to this view's pixels."""
+        stride = self.maps.stride
+        column, row = ((start + 0.5) / stride - 0.5 for start in self.origin)
+        to_cells = np.array([[1 / stride, 0, column], [0, 1 / stride, row]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return np.asarray(
+            cv2.warpAffine(cells, to_cells, self.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE), np.float32
+        )
+
+    def chance(self, *inks: Ink) -> Floats:
+        """For each pixel, the probability that it is one of `inks`."""
+        if inks not in self._chances:
+            self._chances[inks] = self.enlarge(self.maps.ink[list(inks)].sum(axis=0))
+        return self._chances[inks]
+
+    def amount(self, *inks: Ink) -> float:
+        """How much of these inks the network sees here, in square text heights."""
+        cells = self.panel.box.scaled(1 / self.maps.stride).grown(1).window
+        count = sum(np.count_nonzero(self.maps.ink[ink][cells] > 0.5) for ink in inks)
+        return float(count * (self.maps.stride / self.panel.text_height) ** 2)
+
+    @cached_property
+    def lettering(self) -> Mask:
+        """Pixels within a line of text."""
+        mask = np.zeros(self.shape, np.uint8)
+        for text in self.texts:
+            if text.role != Role.NOTE or text.confidence > 0.5:
+                centre = (text.centre[0] - self.origin[0] - 0.5, text.centre[1] - self.origin[1] - 0.5)
+                corners = cv2.boxPoints((centre, (text.length + 2, text.height + 2), -text.angle))
+                cv2.fillConvexPoly(mask, np.rint(corners).astype(np.int32), 1)
+        return mask.view(bool)
+
+    @cached_property
+    def keys(self) -> Mask:
+        """Pixels of legend entries, which are never data."""
+        mask = np.zeros(self.shape, bool)
+        for key in self.panel.legend:
+            mask[self.local(Box.around([key.box, key.swatch or key.box])).grown(2).window] = True
+        return mask
+
+
+@dataclass(frozen=True)
+class Scene:
+    view: View
+    palette: Palette
+
+
+class MarkReader(Protocol):
+    """What each module of `unchart.marks` offers. Positions are those of the view."""
+
+    INKS: tuple[Ink, ...]
+
+    def read(self, scene: Scene) -> list[Reading]:
+        """Rival readings of this kind of mark; none if there is no such mark."""
+
+    def draw(self, reading: Reading, canvas: NDArray[np.uint8]) -> None:
+        """Set the pixels that the reading accounts for to 1."""

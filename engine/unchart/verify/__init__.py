@@ -1,0 +1,1 @@
+"""Redraw, compare, choose among readings, and say how sure the result is."""

@@ -1,0 +1,166 @@
+"""Redraw each reading, compare it with the ink, and keep the account that explains the picture best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from unchart.scene.arrays import Mask
+from unchart.scene.maps import Ink
+from unchart.scene.reading import Reading, Trace
+from unchart.scene.view import MarkReader, Scene
+
+FILLED = (Ink.BAR, Ink.AREA, Ink.SLICE, Ink.BOX)
+STROKED = (Ink.LINE, Ink.MARKER)
+KIND_INKS = {
+    "line": (Ink.LINE,),
+    "area": (Ink.AREA,),
+    "bar": (Ink.BAR,),
+    "histogram": (Ink.BAR,),
+    "scatter": (Ink.MARKER, Ink.LINE),
+    "pie": (Ink.SLICE,),
+    "box": (Ink.BOX,),
+    "combo": (Ink.BAR, Ink.LINE),
+}
+LEAST_AGREEMENT = 0.25  # of the filled ink; a reading that explains less is a stray patch
+ON_LINES = 0.7  # of a scatter's markers lie on lines, if they are those lines' markers
+OUTLINE = 0.7  # of a line runs along the edge of a fill, if it is that fill's outline
+OVER_FILLS = 0.3  # of the plot's width: the shortest unnamed line that counts among bars or areas
+
+
+@dataclass(frozen=True)
+class Account:
+    reader: MarkReader
+    reading: Reading
+
+    def drawn(self, shape: tuple[int, int], traces: list[Trace] | None = None) -> Mask:
+        canvas = np.zeros(shape, np.uint8)
+        self.reader.draw(self.reading if traces is None else replace(self.reading, traces=traces), canvas)
+        return canvas.view(bool)
+
+
+def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
+    """One reading of the whole panel, in the view's pixels, with the evidence against it."""
+    view = scene.view
+    wanted = [r for r in readers if not view.options.kind or set(r.INKS) & set(KIND_INKS[view.options.kind])]
+    accounts = [Account(reader, reading) for reader in wanted for reading in reader.read(scene)]
+    fill, filled = _best_fill(scene, [a for a in accounts if a.reader.INKS[0] in FILLED])
+    lines, points = (next((a for a in accounts if ink in a.reader.INKS), None) for ink in STROKED)
+    if lines:
+        lines.reading.traces = [trace for trace in lines.reading.traces if _is_data(scene, trace, fill, filled)]
+    if points:
+        points.reading.traces = _free_markers(scene, points, lines, fill)
+    kept = [account for account in (fill, lines, points) if account and account.reading.traces]
+    reading = replace(kept[0].reading) if kept else Reading([])
+    reading.traces = _limited([trace for account in kept for trace in account.reading.traces], scene)
+    reading.evidence = {name: value for account in kept for name, value in account.reading.evidence.items()}
+    _assign_roles(reading.traces, scene)
+    stroked = np.zeros(view.shape, bool)
+    for account in kept[bool(fill) :]:
+        stroked |= account.drawn(view.shape)
+    reading.evidence |= _comparison(scene, filled, stroked, bool(fill))
+    return reading
+
+
+def _best_fill(scene: Scene, accounts: list[Account]) -> tuple[Account | None, Mask]:
+    view = scene.view
+    best: tuple[float, Account | None, Mask] = (0.0, None, np.zeros(view.shape, bool))
+    seen = (view.chance(*FILLED) > 0.5) & ~view.keys if accounts else best[2]
+    for account in accounts:
+        drawn = account.drawn(view.shape)
+        agreement = np.count_nonzero(drawn & seen) / max(
+            np.count_nonzero(seen) + 0.3 * np.count_nonzero(drawn & ~seen), 1
+        )
+        evidence = account.reading.evidence
+        merit = agreement - evidence.pop("handicap", 0) - 0.3 * min(evidence.get("irregular", 0), 1)
+        merit += view.amount(*account.reader.INKS) / max(view.amount(*FILLED), 1)
+        slight = view.amount(*account.reader.INKS) < 0.5 * view.amount(*STROKED) and not view.options.kind
+        if agreement > LEAST_AGREEMENT and merit > best[0] and not slight:
+            best = float(merit), account, drawn
+    return best[1], best[2]
+
+
+def _share_on(mask: Mask, trace: Trace, dense: bool) -> float:
+    x, y = trace.path.T
+    if dense:
+        x, y = np.linspace(x[0], x[-1], 100), np.interp(np.linspace(x[0], x[-1], 100), x, y)
+    return float(mask[y.astype(int).clip(0, len(mask) - 1), x.astype(int).clip(0, mask.shape[1] - 1)].mean())
+
+
+def _is_data(scene: Scene, line: Trace, fill: Account | None, filled: Mask) -> bool:
+    if fill is None:
+        return True
+    if fill.reading.horizontal or fill.reading.traces[0].kind in ("pie", "box"):
+        return False
+    if line.key and all(trace.key is not line.key for trace in fill.reading.traces):
+        return True
+    rims = cv2.morphologyEx(filled.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((11, 11), np.uint8))
+    for trace in fill.reading.traces if fill.reading.traces[0].kind == "area" else ():
+        cv2.polylines(rims, [trace.path.astype(np.int32)], False, 1, 7)
+    long = np.ptp(line.path[:, 0]) > OVER_FILLS * scene.view.panel.box.width
+    return bool(long and not line.key and _share_on(rims.view(bool), line, True) < OUTLINE)
+
+
+def _free_markers(scene: Scene, points: Account, lines: Account | None, fill: Account | None) -> list[Trace]:
+    """The scatter series that are not just the markers of lines, or specks among bars."""
+    traces = points.reading.traces
+    others = [trace for account in (lines, fill) if account for trace in account.reading.traces]
+    if scene.view.options.kind == "scatter" or not others:
+        return traces
+    if fill:
+        return [trace for trace in traces if trace.key and all(trace.key is not other.key for other in others)]
+    assert lines
+    on_lines = lines.drawn(scene.view.shape)
+    taken = lines.drawn(scene.view.shape, [trace for trace in others if trace.marker])
+    free = []
+    for trace in traces:
+        own_key = trace.key and all(trace.key is not other.key for other in others)
+        if own_key or _share_on(on_lines, trace, False) < ON_LINES:
+            marks = [mark for mark in trace.marks if own_key or not taken[int(mark.end), int(mark.along)]]
+            free += [replace(trace, marks=marks)] if len(marks) >= (1 if own_key else 4) else []
+    return free
+
+
+def _limited(traces: list[Trace], scene: Scene) -> list[Trace]:
+    """As many series as the caller says there are: the named and the longest first."""
+    count = scene.view.options.series_count
+    ranked = sorted(traces, key=lambda trace: (trace.key is None, -np.ptp(trace.path[:, 0]), -len(trace.marks)))
+    return [trace for trace in traces if trace in ranked[:count]]
+
+
+def _assign_roles(traces: list[Trace], scene: Scene) -> None:
+    """A bare line among markers is a fit, and a level one among other marks is a threshold."""
+    scattered = [trace for trace in traces if trace.kind == "scatter"]
+    for trace in traces:
+        if trace.kind != "line" or trace.marker:
+            continue
+        level = np.ptp(trace.path[:, 1]) < 1 and np.ptp(trace.path[:, 0]) > 0.9 * scene.view.panel.box.width
+        named = trace.key is not None and all(other.key is not trace.key for other in scattered)
+        if level and len(traces) > 1 and not named and (trace.dash != "solid" or np.ptp(trace.colour) < 20):
+            trace.role = "reference"
+        elif sum(len(other.marks) for other in scattered) >= 4:
+            trace.role = "fit"
+    if all(trace.role != "data" for trace in traces):
+        for trace in traces:
+            trace.role = "data"
+
+
+def _comparison(scene: Scene, filled: Mask, stroked: Mask, has_fill: bool) -> dict[str, float]:
+    """The share of the ink that the redrawn marks leave out, and of the redrawn marks that the picture lacks."""
+    view = scene.view
+    missed = invented = 0.0
+    if has_fill:
+        seen = (view.chance(*FILLED) > 0.8) & ~view.keys
+        missed = np.count_nonzero(seen & ~filled) / max(np.count_nonzero(seen), 1)
+        inner = cv2.erode(filled.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
+        invented = np.count_nonzero(inner & (view.chance(*FILLED) < 0.2)) / max(np.count_nonzero(inner), 1)
+    if scene.palette.strokes.colours:
+        seen = (view.chance(*STROKED) > 0.6) & (scene.palette.coverage > 0.5) & ~view.lettering
+        total = np.count_nonzero(seen) + (view.panel.box.width if has_fill else 1)
+        missed = max(missed, np.count_nonzero(seen & ~stroked & ~filled) / total)
+        if stroked.any():
+            invented = max(invented, float((view.chance(*STROKED)[stroked] < 0.02).mean()))
+    data = view.amount(*FILLED, *STROKED)
+    foreign = view.amount(Ink.FOREIGN)
+    return {"unexplained": float(missed), "invented": float(invented), "foreign": foreign / max(data + foreign, 1)}
