@@ -1,1 +1,1 @@
-"""The HTTP gateway, the command line and the client."""
+"""The HTTP gateway, its client and the command line."""

@@ -1,1 +1,1 @@
-"""The job ledger, the blob store and the Celery workers."""
+"""Durable jobs: a ledger in Redis, a blob store, and the Celery workers that run them."""

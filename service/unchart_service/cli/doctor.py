@@ -1,0 +1,65 @@
+"""`unchart doctor`: tries each part for real, and says what it found."""
+
+import secrets
+import subprocess
+from collections.abc import Callable
+
+from unchart import __version__
+from unchart.cluster import backends
+from unchart_service.private_redis import redis_program
+from unchart_workers.errors import Unavailable
+from unchart_workers.ledger.client import Ledger
+from unchart_workers.settings import Settings
+from unchart_workers.store import Store
+
+OLDEST_REDIS = (6, 2)
+
+
+def examine(settings: Settings, report: Callable[[str], None]) -> bool:
+    """Whether everything that the settings rely on works. A missing GPU is no fault unless it was asked for."""
+    report(f"unchart {__version__}")
+    healthy = True
+    for name, check in {"redis": _redis, "store": _store, "models": _models}.items():
+        try:
+            report(f"ok    {name}: {check(settings)}")
+        except Exception as error:
+            report(f"FAIL  {name}: {error}")
+            healthy = False
+    for backend in backends.check():
+        needed = backend.name in ("cpu", settings.backend)
+        report(f"{'ok  ' if backend.ok else 'FAIL' if needed else '-   '}  backend {backend.name}: {backend.detail}")
+        healthy &= backend.ok or not needed
+    return healthy
+
+
+def _redis(settings: Settings) -> str:
+    if settings.redis_url is None:
+        program = redis_program()
+        version = subprocess.run([program, "--version"], capture_output=True, text=True, check=True).stdout
+        return f"`unchart serve` will start {program} ({version.partition(' sha=')[0]})"
+    ledger = Ledger(settings)
+    processes, info = ledger.stats().slots, ledger.redis.info()
+    if tuple(map(int, str(info["redis_version"]).split(".")[:2])) < OLDEST_REDIS:
+        raise Unavailable(f"Redis {info['redis_version']} is too old. Use 6.2 or newer.")
+    if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
+        raise Unavailable("Redis may evict jobs. Set `maxmemory-policy noeviction`.")
+    durable = "" if info.get("aof_enabled") else "; WARNING: `appendonly` is off, so a restart of Redis loses jobs"
+    return f"version {info['redis_version']}, {processes} worker processes ready{durable}"
+
+
+def _store(settings: Settings) -> str:
+    store, key = Store(settings), f"v1/doctor/{secrets.token_hex(8)}"
+    store.require_room()
+    store.put(key, b"test")
+    try:
+        if store.get(key) != b"test":
+            raise Unavailable("The store gave back other bytes than were written.")
+    finally:
+        store.delete([key])
+    return f"wrote, read and deleted a blob in {store.folder or 'the bucket'}"
+
+
+def _models(settings: Settings) -> str:
+    from unchart_workers.engine import start_engine
+
+    return f"loaded and run, with the {start_engine(settings.backend, warm=True)} backend"

@@ -1,0 +1,88 @@
+"""Many images in one request, and their results as a stream."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+
+from unchart.schema.errors import NotFound
+from unchart_service.access import Caller
+from unchart_service.answers import acknowledge, find, settled, show
+from unchart_service.batches import accept_batch
+from unchart_service.routes.extract import KIND
+from unchart_service.routes.jobs import erase
+from unchart_service.spec import BINARY, PREFER, submission_route
+from unchart_service.state import Gateway
+from unchart_service.uploads.archives import MAX_FILES
+from unchart_service.uploads.body import read_parts
+from unchart_service.uploads.fields import MAX_SIZES
+from unchart_workers.jobs import Batch
+from unchart_workers.ledger.values import Entry
+from unchart_workers.settings import MB
+
+router = APIRouter(prefix="/batches", tags=["batches"])
+
+PAGE = 200
+_FILES = {"images": {"type": "array", "items": BINARY}, "archive": BINARY}
+
+
+class Lines(StreamingResponse):
+    media_type = "application/x-ndjson"
+
+
+@router.post("", **submission_route(KIND.options, _FILES, Batch))
+async def create_batch(call: Caller) -> Response:
+    """Extract up to 10,000 files, given as `images` parts or as one zip or tar `archive`."""
+    gateway = call.gateway
+    async with read_parts(
+        call.request, gateway, gateway.settings.max_batch_mb * MB, MAX_FILES + len(MAX_SIZES)
+    ) as parts:
+        entry = await gateway.bulk(accept_batch, call, KIND, parts)
+    return await acknowledge(call, entry)
+
+
+@router.get("/{id}", response_model=Batch, openapi_extra={"parameters": [PREFER]})
+async def get_batch(call: Caller, id: str) -> Response:
+    """How far the batch has come."""
+    return await show(call, await settled(call, await find(call, id, batch=True)))
+
+
+@router.get("/{id}/results", response_class=Lines)
+async def get_batch_results(
+    call: Caller, id: str, after: Annotated[str | None, Query(description="The last job id received.")] = None
+) -> Response:
+    """The jobs that have finished so far, one a line, in the order they finished."""
+    gateway, batch = call.gateway, await find(call, id, batch=True)
+    first_page = await gateway.light(gateway.ledger.finished, id, after or None, PAGE)
+
+    async def lines() -> AsyncIterator[bytes]:
+        jobs, cursor = first_page
+        while cursor:
+            for job in jobs:
+                yield await gateway.light(_line, gateway, job.model_copy(update={"spec": batch.spec}))
+            jobs, cursor = await gateway.light(gateway.ledger.finished, id, cursor, PAGE)
+
+    return Lines(lines())
+
+
+@router.post("/{id}/cancel", response_model=Batch)
+async def cancel_batch(call: Caller, id: str) -> Response:
+    """Stop the jobs that have not ended. Finished results stay."""
+    await find(call, id, batch=True)
+    return await show(call, await call.gateway.bulk(call.gateway.ledger.cancel, id, call.owner))
+
+
+@router.delete("/{id}", status_code=204)
+async def delete_batch(call: Caller, id: str) -> None:
+    """Stop the batch, and erase its jobs with their images and results."""
+    await call.gateway.bulk(erase, call.gateway, await find(call, id, batch=True))
+
+
+def _line(gateway: Gateway, job: Entry) -> bytes:
+    try:
+        return gateway.document(job) + b"\n"
+    except NotFound:
+        if gateway.ledger.unknown([job.id]):  # deleted while the stream ran
+            return b""
+        raise

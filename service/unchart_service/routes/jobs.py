@@ -1,0 +1,115 @@
+"""Reading, listing, canceling and deleting jobs."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel
+
+from unchart.export.formats import FILE_TYPES, Format, export
+from unchart.schema.errors import InvalidOptions, NotFound
+from unchart.schema.result import Result
+from unchart_service.access import Caller
+from unchart_service.answers import find, settled, show
+from unchart_service.pictures import picture_as_sent
+from unchart_service.problems import problem_response
+from unchart_service.spec import BINARY, PREFER
+from unchart_service.state import Gateway
+from unchart_workers.errors import Canceled, NotFinished
+from unchart_workers.janitor import empty_trash
+from unchart_workers.jobs import Job, JobSummary
+from unchart_workers.ledger.values import Entry
+from unchart_workers.store import input_key, picture_key
+
+router = APIRouter(prefix="/jobs", tags=["jobs"])
+
+_RESULT_TYPES = {file.media_type: {"schema": BINARY} for file in FILE_TYPES.values()} | {
+    "application/json": {"schema": {"type": "object"}}
+}
+
+
+class JobPage(BaseModel):
+    jobs: list[JobSummary]
+    next_cursor: str | None
+
+
+class _Record(msgspec.Struct):
+    result: msgspec.Raw
+
+
+@router.get("")
+async def list_jobs(
+    call: Caller,
+    cursor: Annotated[str | None, Query(pattern="^[0-9a-f]{32}$", description="The last page's `next_cursor`.")] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+) -> JobPage:
+    """Your jobs, newest first, without their results."""
+    entries = await call.gateway.light(call.gateway.ledger.newest, call.owner, cursor, limit + 1)
+    next_cursor = entries[limit - 1].id if len(entries) > limit else None
+    return JobPage(jobs=[entry.as_summary() for entry in entries[:limit]], next_cursor=next_cursor)
+
+
+@router.get("/{id}", response_model=Job, openapi_extra={"parameters": [PREFER]})
+async def get_job(call: Caller, id: str) -> Response:
+    """The job, with its result or error once it has ended."""
+    return await show(call, await settled(call, await find(call, id)))
+
+
+@router.get("/{id}/result", responses={200: {"content": _RESULT_TYPES}}, openapi_extra={"parameters": [PREFER]})
+async def get_result(
+    call: Caller,
+    id: str,
+    format: Literal[Format, "png"] = "json",
+    chart: Annotated[int | None, Query(ge=0, description="Only the chart at this index.")] = None,
+) -> Response:
+    """The result alone. A failed job answers with its problem document."""
+    gateway, entry = call.gateway, await settled(call, await find(call, id))
+    if entry.status == "canceled":
+        raise Canceled("The job was canceled, so it has no result. Submit it again.")
+    if not entry.finished:
+        raise NotFinished("The job has not finished. Retry, or send `Prefer: wait=N`.")
+    record = await gateway.light(gateway.document, entry)
+    if entry.status == "failed" and (problem := Job.model_validate_json(record).error):
+        return problem_response(problem)
+    threads = gateway.heavy if format in ("overlay", "wpd", "png") else gateway.light
+    body = await threads(_render, gateway, entry, record, format, chart)
+    suffix, media_type = FILE_TYPES[format]
+    headers = {"Content-Disposition": f'inline; filename="{entry.id}{suffix}"', "X-Content-Type-Options": "nosniff"}
+    return Response(body, headers=headers, media_type=media_type)
+
+
+@router.post("/{id}/cancel", response_model=Job)
+async def cancel_job(call: Caller, id: str) -> Response:
+    """Stop the job. One that has ended stays as it is."""
+    await find(call, id)
+    return await show(call, await call.gateway.light(call.gateway.ledger.cancel, id, call.owner))
+
+
+@router.delete("/{id}", status_code=204)
+async def delete_job(call: Caller, id: str) -> None:
+    """Stop the job, and erase it with its image and result."""
+    await call.gateway.light(erase, call.gateway, await find(call, id))
+
+
+def erase(gateway: Gateway, entry: Entry) -> None:
+    empty_trash(gateway.ledger, gateway.store, gateway.ledger.delete(entry.id, entry.owner))
+
+
+def _render(gateway: Gateway, entry: Entry, record: bytes, form: Literal[Format, "png"], chart: int | None) -> bytes:
+    if form == "png":
+        try:
+            return gateway.store.get(picture_key(entry.id, entry.record or 0))
+        except NotFound:
+            raise InvalidOptions("This job made no picture. For an extraction, ask for format=overlay.") from None
+    result = bytes(msgspec.json.decode(record, type=_Record).result)
+    if form == "json" and chart is None:
+        return result
+    if entry.kind != "extract":
+        raise InvalidOptions("Only an extraction has charts and exports. Ask for format=json, without `chart`.")
+    return export(
+        Result.model_validate_json(result),
+        form,
+        entry.filename or "",
+        lambda page: picture_as_sent(gateway.store.get(input_key(entry.id)), page),
+        chart,
+    )

@@ -1,0 +1,139 @@
+"""From a request to an accepted job. Nothing is acknowledged until its blob and its entry are on disk."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from fastapi import Response
+from pydantic import BaseModel
+
+from unchart.intake import probe
+from unchart.schema.errors import InvalidInput, UnchartError
+from unchart.schema.limits import MAX_BYTES
+from unchart_service.access import Call
+from unchart_service.answers import acknowledge
+from unchart_service.uploads.body import JSON, RAW, is_form, read_parts, too_large
+from unchart_service.uploads.fields import MAX_SIZES, inputs_among, read_fields
+from unchart_service.uploads.spool import Part, fingerprint
+from unchart_service.webhooks.guard import check_url
+from unchart_workers.bodies import parse_body
+from unchart_workers.errors import IdempotencyConflict, QueueFull
+from unchart_workers.jobs import BATCH_ID_DIGITS, JOB_ID_DIGITS, InputForm, Spec, new_id
+from unchart_workers.ledger.values import Entry, File, Submission
+from unchart_workers.logs import log
+from unchart_workers.settings import MB
+from unchart_workers.store import input_key
+from unchart_workers.wake import wake
+
+SMALL_BYTES = MB  # up to here an input is cheap to hold and to check, and JSON or a table is a short job
+
+
+@dataclass(frozen=True)
+class JobKind:
+    """What a route takes. Every kind takes an image, as the part `image` or as the raw body."""
+
+    name: str  # the module in `unchart_workers.handlers` that runs it
+    options: type[BaseModel]
+    json_body: type[BaseModel] | None = None
+    file_part: str | None = None  # a part that holds some other kind of file
+    max_file_bytes: int = MAX_BYTES  # for that part alone, which is streamed and never held in memory
+    always_long: bool = False
+
+    @property
+    def forms(self) -> dict[str, InputForm]:
+        forms: dict[str, InputForm] = {"image": "image", RAW: "image"}
+        if self.json_body:
+            forms[JSON] = "json"
+        if self.file_part:
+            forms[self.file_part] = "file"
+        return forms
+
+
+async def submit(call: Call, kind: JobKind, target: str | None = None) -> Response:
+    """The whole of a route that creates a job. `target` reaches the handler as `task.job.spec.target`."""
+    max_bytes = kind.max_file_bytes if is_form(call.request) else MAX_BYTES
+    async with read_parts(call.request, call.gateway, max_bytes, len(MAX_SIZES) + 2) as parts:
+        threads = call.gateway.light if all(part.size <= SMALL_BYTES for part in parts) else call.gateway.heavy
+        entry = await threads(_accept_job, call, kind, parts, target)
+    return await acknowledge(call, entry)
+
+
+def _accept_job(call: Call, kind: JobKind, parts: Sequence[Part], target: str | None) -> Entry:
+    part, *others = inputs_among(parts, kind.forms)
+    if others:
+        raise InvalidInput("This route takes one file. Send several to /batches.")
+    form = kind.forms[part.name]
+    if part.size > (max_bytes := kind.max_file_bytes if form == "file" else MAX_BYTES):
+        raise too_large(max_bytes)
+    submission = describe(call, kind, "single", parts, Spec(form=form, target=target))
+    long = part.size > SMALL_BYTES
+    if form == "image":
+        long = is_long_image(part.read())
+    elif form == "json" and kind.json_body and not long:
+        parse_body(kind.json_body, part.read())
+
+    def store() -> list[File]:
+        call.gateway.store.put(input_key(submission.id), part.read() if part.size <= SMALL_BYTES else part.open())
+        return [named(part.filename, long=long or kind.always_long)]
+
+    return accept(call, submission, [submission.id], store)
+
+
+def is_long_image(data: bytes) -> bool:
+    """Raises if the header shows that the file cannot be read."""
+    return probe(data).paged
+
+
+def named(filename: str | None, long: bool = False, error: UnchartError | None = None) -> File:
+    file = File(long=long) if error is None else File(error=error.problem().model_dump_json())
+    return file | {"filename": filename} if filename else file
+
+
+def describe(
+    call: Call, kind: JobKind, lanes: Literal["single", "batch"], parts: Sequence[Part], spec: Spec
+) -> Submission:
+    fields = read_fields(parts, call.request.query_params, kind.options)
+    if fields.webhook:
+        check_url(fields.webhook, call.gateway.settings.webhook_allow)
+    spec = spec.model_copy(update={"options": fields.options, "metadata": fields.metadata})
+    entry_id = new_id(JOB_ID_DIGITS if lanes == "single" else BATCH_ID_DIGITS)
+    once = same = None
+    if key := call.request.headers.get("idempotency-key"):
+        once = hashlib.sha256(f"{call.owner} {key}".encode()).hexdigest()[:32]
+        context = repr((kind.name, lanes, spec.model_dump_json(), fields.webhook))
+        same = fingerprint(context, (part for part in parts if part.name not in MAX_SIZES))
+    return Submission(entry_id, call.owner, kind.name, lanes, spec, fields.webhook, once, same)
+
+
+def accept(call: Call, submission: Submission, job_ids: Sequence[str], store: Callable[[], list[File]]) -> Entry:
+    """Stores the inputs, then enters the jobs, unless the request is a replay or the service cannot take it.
+
+    If Redis fails during the last step, the jobs may exist, so their blobs stay. The janitor removes orphans.
+    """
+    gateway = call.gateway
+
+    def discard() -> None:
+        gateway.store.delete(map(input_key, job_ids))
+
+    admission = gateway.ledger.admit(submission, len(job_ids))
+    if admission.verdict == "new":
+        gateway.store.require_room()
+        try:
+            files = store()
+        except Exception:
+            discard()
+            raise
+        try:
+            admission = gateway.ledger.submit(submission, files)
+        except (QueueFull, IdempotencyConflict):
+            discard()
+            raise
+        if admission.id != submission.id:
+            discard()
+    wake(gateway.celery, admission.wakes)
+    if admission.verdict == "new":
+        log.info("accepted", extra={"job_id" if submission.lanes == "single" else "batch_id": submission.id})
+    if admission.verdict == "new" and submission.lanes == "single":
+        return Entry.just_queued(submission, files[0])
+    return gateway.ledger.get(admission.id, call.owner)

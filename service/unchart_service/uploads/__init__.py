@@ -1,0 +1,1 @@
+"""Request bodies and archives, read in bounded memory."""

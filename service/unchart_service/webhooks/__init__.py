@@ -1,0 +1,1 @@
+"""Tells callers when their work ends, to the Standard Webhooks spec."""

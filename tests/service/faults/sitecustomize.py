@@ -1,0 +1,43 @@
+"""Loaded by Python into a test's worker processes. A trend job then does what its metadata says."""
+
+import ctypes
+import os
+import signal
+import sys
+import time
+
+
+def misbehave(fault: str | float) -> None:
+    if fault == "crash":
+        os.kill(os.getpid(), signal.SIGKILL)
+    elif fault == "hang":
+        ctypes.PyDLL(None).sleep(600)  # keeps the interpreter's lock, as a hang in C would
+    elif fault == "grow":
+        hoard = []
+        for _ in range(40):
+            hoard.append(b"x" * 50 * 2**20)
+            time.sleep(0.05)
+    elif fault == "raise":
+        raise ZeroDivisionError("a private detail")
+    else:
+        time.sleep(float(fault))
+
+
+def install(**_: object) -> None:
+    from unchart_workers.handlers import trend
+
+    handle = trend.handle
+
+    def faulty(tasks, stopwatch):
+        for task in tasks:
+            if isinstance(task.job.spec.metadata, dict):
+                misbehave(task.job.spec.metadata.get("fault", 0))
+        return handle(tasks, stopwatch)
+
+    trend.handle = faulty
+
+
+if any("billiard" in argument for argument in sys.orig_argv):
+    from celery import signals
+
+    signals.worker_process_init.connect(install)

@@ -1,0 +1,56 @@
+"""Workers that share only Redis and an S3-compatible store. Needs SeaweedFS's `weed` on PATH."""
+
+import json
+import shutil
+
+import httpx
+import pytest
+
+from tests.deployment import WAIT, Deployment, chart_png, eventually, free_port
+from unchart_workers.store import JOBS, Store
+
+pytestmark = pytest.mark.skipif(not shutil.which("weed"), reason="SeaweedFS is not installed")
+
+
+def start_s3(deployment: Deployment) -> str:
+    ports = {
+        name: free_port()
+        for server in ("master", "volume", "filer", "s3")
+        for name in (f"{server}.port", f"{server}.port.grpc")
+    }
+    flags = [f"-{name}={port}" for name, port in ports.items()]
+    flags += ["-s3", "-s3.port.iceberg=0", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"]
+    flags += ["-master.volumeSizeLimitMB=16", "-volume.max=40", "-volume.preStopSeconds=0", f"-dir={deployment.folder}"]
+    deployment.callback(deployment.spawn(["weed", "server", *flags]).kill)
+    endpoint = f"http://127.0.0.1:{ports['s3.port']}"
+    eventually(lambda: httpx.put(f"{endpoint}/charts", trust_env=False).is_success)
+    eventually(lambda: httpx.put(f"{endpoint}/charts/ready", content=b"x", trust_env=False, timeout=60).is_success)
+    return endpoint
+
+
+def test_two_workers_share_a_bucket(monkeypatch: pytest.MonkeyPatch) -> None:
+    with Deployment(store_url="s3://charts/unchart") as deployment:
+        deployment.redis()
+        aws = {"ENDPOINT": start_s3(deployment), "ALLOW_HTTP": "true", "SKIP_SIGNATURE": "true", "REGION": "us-east-1"}
+        for name, value in aws.items():
+            monkeypatch.setenv(f"AWS_{name}", value)
+        for name in ("one", "two"):
+            deployment.worker(data_dir=deployment.folder / name)
+        deployment.gateway()
+        http = deployment.http
+
+        def processes_that_worked() -> int:
+            batch = http.post("/batches", files=[("images", chart_png())] * 4, headers=WAIT).json()
+            assert batch["counts"]["succeeded"] == 4
+            return len(
+                {json.loads(line)["process"] for line in deployment.log.splitlines() if '"job finished"' in line}
+            )
+
+        eventually(lambda: "unchart_worker_processes 2" in http.get("/metrics").text)
+        eventually(lambda: processes_that_worked() == 2)
+        jobs = http.get("/jobs").json()["jobs"]
+        assert http.get(f"/jobs/{jobs[0]['id']}/result?format=overlay").content.startswith(b"\x89PNG")
+        for batch_id in {job["batch"] for job in jobs}:
+            http.delete(f"/batches/{batch_id}")
+        assert not any(Store(deployment.settings).keys(JOBS))
+        assert deployment.blobs() == []

@@ -1,0 +1,57 @@
+"""Running claimed jobs, and clearing up after them."""
+
+from tests.deployment import BLANK, chart_png
+from unchart_workers import janitor
+from unchart_workers.jobs import new_id
+from unchart_workers.ledger.client import Ledger
+from unchart_workers.runner import Runner
+from unchart_workers.store import JOBS, Store, input_key
+
+RISING = b'{"values": [1, 2, 3, 4]}'
+
+
+def statuses_after_one_claim(ledger: Ledger, store: Store, ids: list[str], inputs: list[bytes]) -> list[str]:
+    for job_id, data in zip(ids, inputs, strict=True):
+        store.put(input_key(job_id), data)
+    Runner(ledger, store).run(ledger.claim("w", 1, len(ids)))
+    return [ledger.get(job_id, "ann").status for job_id in ids]
+
+
+def stored(store: Store) -> list[str]:
+    return [key for page in store.keys(JOBS) for key in page]
+
+
+def test_charts_claimed_together_end_separately(ledger: Ledger, store: Store, enter) -> None:
+    statuses = statuses_after_one_claim(ledger, store, enter(3, kind="extract"), [chart_png(), BLANK, chart_png()])
+    assert statuses == ["succeeded", "failed", "succeeded"]
+
+
+def test_a_handler_that_raises_fails_only_the_guilty_job(ledger: Ledger, store: Store, enter) -> None:
+    assert statuses_after_one_claim(ledger, store, enter(2), [b"{", RISING]) == ["failed", "succeeded"]
+
+
+def test_a_result_that_comes_too_late_is_not_kept(ledger: Ledger, store: Store, enter) -> None:
+    (job_id,) = enter()
+    store.put(input_key(job_id), RISING)
+    jobs = ledger.claim("w", 1, 1)
+    ledger.cancel(job_id, "ann")
+    Runner(ledger, store).run(jobs)
+    assert stored(store) == [input_key(job_id)]
+
+
+def test_blobs_that_a_dying_gateway_left_in_the_trash_are_removed(ledger: Ledger, store: Store, enter) -> None:
+    ids = enter()
+    statuses_after_one_claim(ledger, store, ids, [RISING])
+    ledger.delete(ids[0], "ann")
+    janitor.remove_expired(ledger, store)
+    assert stored(store) == []
+
+
+def test_only_old_blobs_that_no_job_names_are_orphans(ledger: Ledger, store: Store, enter) -> None:
+    known, young, old = enter()[0], new_id(), "0" * 32
+    for job_id in (known, young, old):
+        store.put(input_key(job_id), b"x")
+    janitor.remove_orphans(ledger, store, retention_ms=1)
+    assert sorted(stored(store)) == sorted(map(input_key, (known, young)))
+    janitor.remove_orphans(ledger, store, retention_ms=-(10**9))
+    assert stored(store) == [input_key(known)]

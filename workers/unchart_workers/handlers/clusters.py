@@ -1,0 +1,21 @@
+"""The clusters in a table of vectors, or in a picture's colours."""
+
+from unchart.cluster import Settings, analysis, tables
+from unchart.intake import open_document
+from unchart.schema.cluster import ClusterResult
+from unchart.schema.options import parse
+from unchart_workers.bodies import ClustersBody, ClustersOptions, parse_body
+from unchart_workers.handling import Outcome, Task, one_at_a_time
+
+
+@one_at_a_time
+def handle(task: Task) -> Outcome:
+    options = parse(ClustersOptions, task.job.spec.options)
+    match task.job.spec.form:
+        case "image":
+            table = tables.of_colours(open_document(task.data).page(1).rgb)
+        case "json":
+            table = tables.of_rows(parse_body(ClustersBody, task.data).vectors)
+        case "file":
+            table = tables.read(task.data, decimal=options.decimal)
+    return Outcome(ClusterResult.model_validate(analysis.analyse(table, Settings(**options.cluster.model_dump()))))

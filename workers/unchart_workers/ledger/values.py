@@ -1,0 +1,135 @@
+"""What goes into the ledger and what comes out."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self, TypedDict, get_args
+
+from pydantic import BaseModel, BeforeValidator, Json
+
+from unchart.schema.errors import Problem
+from unchart_workers.jobs import BATCH_ID_DIGITS, Batch, Job, JobSummary, Spec, Status, created_ms, moment
+
+
+class File(TypedDict, total=False):
+    """One input of a submission. With an `error` (a problem document), its job is born failed."""
+
+    filename: str
+    long: bool
+    error: str
+
+
+@dataclass(frozen=True)
+class Submission:
+    id: str
+    owner: str
+    kind: str
+    lanes: Literal["single", "batch"]
+    spec: Spec
+    webhook: str | None = None
+    once: str | None = None  # the idempotency key, scoped to the owner
+    fingerprint: str | None = None
+
+
+class Admission(BaseModel):
+    verdict: Literal["new", "known", "conflict", "full"]
+    id: str
+    wakes: int = 0
+
+
+class Entry(BaseModel):
+    """A job or a batch as Redis holds it. Once a job has a `record`, the rest of it is in the store."""
+
+    id: str
+    owner: str
+    kind: str
+    spec: Json[Spec] = Spec()
+    finished: int | None = None
+    webhook: str | None = None
+    deliveries: int = 0
+
+    status: Status = "queued"
+    filename: str | None = None
+    batch: str | None = None
+    attempts: int = 0
+    started: int | None = None
+    record: int | None = None
+    error: Json[Problem] | None = None
+
+    queued: int = 0
+    running: int = 0
+    succeeded: int = 0
+    failed: int = 0
+    canceled: int = 0
+    stopped: bool = False
+
+    @classmethod
+    def just_queued(cls, submission: Submission, file: File) -> Self:
+        """The entry that a new single job has, without asking Redis."""
+        entry = cls(id=submission.id, owner=submission.owner, kind=submission.kind, filename=file.get("filename"))
+        entry.spec = submission.spec
+        return entry
+
+    def as_summary(self) -> JobSummary:
+        return JobSummary(
+            id=self.id,
+            kind=self.kind,
+            status=self.status,
+            created_at=moment(created_ms(self.id)),
+            started_at=moment(self.started) if self.started else None,
+            finished_at=moment(self.finished) if self.finished else None,
+            filename=self.filename,
+            batch=self.batch,
+            index=int(self.id[BATCH_ID_DIGITS:], 16) if self.batch else None,
+        )
+
+    def as_job(self) -> Job:
+        return Job(**dict(self.as_summary()), options=self.spec.options, metadata=self.spec.metadata, error=self.error)
+
+    def as_batch(self) -> Batch:
+        counts: dict[str, int] = {status: getattr(self, status) for status in get_args(Status)}
+        total = sum(counts.values())
+        return Batch(
+            id=self.id,
+            status=self._batch_status(total),
+            created_at=moment(created_ms(self.id)),
+            finished_at=moment(self.finished) if self.finished else None,
+            total=total,
+            counts=counts,
+            options=self.spec.options,
+            metadata=self.spec.metadata,
+        )
+
+    def _batch_status(self, total: int) -> Status:
+        if not self.finished:
+            return "queued" if self.queued == total else "running"
+        if self.stopped or (self.canceled and self.canceled == total):
+            return "canceled"
+        return "failed" if self.failed and not self.succeeded else "succeeded"
+
+
+class Held(BaseModel):
+    id: str
+    attempt: int
+
+
+class Claim(BaseModel):
+    """What one process is running. It is no longer `wanted` once its jobs have ended or been canceled."""
+
+    token: str
+    pid: int
+    long: bool
+    wanted: bool
+    jobs: list[Held]
+
+
+class Lane(BaseModel):
+    depth: int
+    age: float
+
+
+class Stats(BaseModel):
+    workers: Annotated[list[str], BeforeValidator(list)]  # Lua writes an empty list as {}
+    slots: int
+    running: int
+    webhooks: int
+    lanes: dict[str, Lane]
+    counters: dict[str, float]

@@ -1,0 +1,65 @@
+"""What a pool process does: load the models once, then drain the queue whenever it is woken."""
+
+import os
+import time
+from dataclasses import dataclass
+from functools import cache
+
+from celery import Task, shared_task, signals
+
+from unchart_workers.errors import Unavailable
+from unchart_workers.ledger.client import Ledger
+from unchart_workers.logs import log, use_json_logs
+from unchart_workers.runner import Runner
+from unchart_workers.settings import Settings
+from unchart_workers.store import Store
+from unchart_workers.wake import TASK, wake
+
+WORKER_ID_VARIABLE = "_UNCHART_WORKER_ID"
+SHIFT_SECONDS = 30  # a task ends this often, which is when Celery can replace a process that has grown
+PAUSE_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class _Process:
+    runner: Runner
+    claim_size: int
+
+
+@cache
+def _process() -> _Process:
+    """The engine is imported here, so that the pool's parent never holds a model or touches CUDA."""
+    from unchart_workers.engine import start_engine
+
+    settings = Settings()
+    on_gpu = start_engine(settings.backend, warm=True) != "cpu"
+    return _Process(Runner(Ledger(settings), Store(settings)), settings.gpu_batch if on_gpu else 1)
+
+
+@signals.setup_logging.connect
+def _set_up_logs(**_: object) -> None:
+    use_json_logs()
+
+
+@signals.worker_process_init.connect
+def _warm_up(**_: object) -> None:
+    _process()
+
+
+@shared_task(name=TASK, bind=True)
+def drain(task: "Task[[], None]") -> None:
+    process, worker, pid = _process(), os.environ[WORKER_ID_VARIABLE], os.getpid()
+    ledger, shift_ends = process.runner.ledger, time.monotonic() + SHIFT_SECONDS
+    while True:
+        try:
+            if time.monotonic() > shift_ends:
+                ledger.release(worker, pid)
+                wake(task.app, 1)
+                return
+            jobs = ledger.claim(worker, pid, process.claim_size)
+            if not jobs:
+                return
+            process.runner.run(jobs)
+        except Unavailable as error:
+            log.warning("waiting for Redis or the store", extra={"cause": str(error.__cause__)})
+            time.sleep(PAUSE_SECONDS)

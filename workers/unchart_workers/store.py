@@ -1,0 +1,107 @@
+"""The blob store: a folder, or an S3-compatible bucket."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import IO
+
+from obstore.exceptions import BaseError
+from obstore.store import LocalStore, ObjectStore, from_url
+
+from unchart.schema.errors import NotFound
+from unchart_workers.errors import Unavailable
+from unchart_workers.jobs import created_ms
+from unchart_workers.logs import log
+from unchart_workers.settings import MB, Settings
+
+JOBS = "v1/jobs"
+HOUR_MS = 3_600_000
+
+
+def input_key(job_id: str) -> str:
+    return f"{JOBS}/{created_ms(job_id) // HOUR_MS}/{job_id}.input"
+
+
+def record_key(job_id: str, attempt: int) -> str:
+    """Each attempt writes under its own name, so a worker that lost its lease cannot overwrite the result."""
+    return f"{JOBS}/{created_ms(job_id) // HOUR_MS}/{job_id}.{attempt}.json"
+
+
+def picture_key(job_id: str, attempt: int) -> str:
+    return record_key(job_id, attempt).removesuffix("json") + "png"
+
+
+class Store:
+    """Every method raises `Unavailable` when the store fails."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._min_free = settings.min_free_mb * MB
+        self._blobs: ObjectStore
+        if settings.store_url is None:
+            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._blobs = LocalStore(settings.data_dir / "store", mkdir=True)
+        elif settings.store_url.startswith("file:"):
+            self._blobs = LocalStore.from_url(settings.store_url, mkdir=True)
+        else:
+            self._blobs = from_url(settings.store_url, retry_config={"retry_timeout": timedelta(seconds=5)})
+        self.folder: Path | None = self._blobs.prefix if isinstance(self._blobs, LocalStore) else None
+
+    def put(self, key: str, data: bytes | IO[bytes]) -> None:
+        """Returns once the blob would survive a power cut."""
+        with _reported():
+            self._blobs.put(key, data, max_concurrency=2)
+            if self.folder:
+                _flush(self.folder / key)
+                _flush((self.folder / key).parent)
+
+    def get(self, key: str) -> bytes:
+        with _reported():
+            try:
+                return bytes(self._blobs.get(key).bytes())
+            except FileNotFoundError:
+                raise NotFound(
+                    "The job's file is not in the store. It was deleted, or the store URL differs."
+                ) from None
+
+    def delete(self, keys: Iterable[str]) -> None:
+        with _reported():
+            for key in keys:
+                with suppress(FileNotFoundError):
+                    self._blobs.delete(key)
+
+    def folders(self, prefix: str) -> list[str]:
+        with _reported():
+            return list(self._blobs.list_with_delimiter(prefix)["common_prefixes"])
+
+    def keys(self, prefix: str) -> Iterator[list[str]]:
+        """The keys under a prefix, a page at a time."""
+        with _reported():
+            for page in self._blobs.list(prefix, chunk_size=500):
+                yield [blob["path"] for blob in page]
+
+    def require_room(self) -> None:
+        """Uploads stop early, so that the jobs already accepted have room for their results."""
+        with _reported():
+            if self.folder and shutil.disk_usage(self.folder).free < self._min_free:
+                raise Unavailable("The store's disk is full. Retry once the operator has freed space.")
+
+
+def _flush(path: Path) -> None:
+    """obstore writes and renames a local file, but never syncs it."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except (BaseError, OSError) as error:
+        log.error("store failed", extra={"cause": str(error)})
+        raise Unavailable("The store is full or cannot be reached. Retry shortly.") from error
