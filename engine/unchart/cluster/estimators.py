@@ -14,6 +14,7 @@ from unchart.scene.arrays import Floats, Ints
 
 DIRICHLET_POINTS = 600  # drawn by weight, since scikit-learn's mixtures take none
 DIRICHLET_STEPS = 150
+PRIOR_WIDTH = 0.5  # of the whole variance: narrower components survive as shreds of a cluster
 WEIGHT_STEPS = 1000  # DBSCAN's core weight is a whole number, so weights are scaled to make it this one
 
 
@@ -40,15 +41,17 @@ def dirichlet_mixture(sample: Sample, settings: Settings) -> Fit:
     from sklearn.mixture import BayesianGaussianMixture
 
     origin, d = sample.points.mean(axis=0), sample.points.shape[1]
-    drawn = sample.points[draw(sample.weights, DIRICHLET_POINTS)] - origin
+    count = min(DIRICHLET_POINTS, round(sample.weights.sum() / sample.weights.min()))  # copies are no new evidence
+    drawn = sample.points[draw(sample.weights, count)] - origin
     most = min(settings.k or settings.max_k, len(np.unique(drawn, axis=0)))
     if most == 1:
         return Fit(drawn.mean(axis=0, keepdims=True) + origin, np.zeros(len(sample.points), dtype=int))
     spread = drawn.var(axis=0) + RIDGE * drawn.var(axis=0).mean()
+    width = spread * PRIOR_WIDTH
     model = BayesianGaussianMixture(
         n_components=most,
         covariance_type="full" if d <= FULL_DIMENSIONS else "diag",
-        covariance_prior=np.diag(spread) / most if d <= FULL_DIMENSIONS else spread / most,
+        covariance_prior=np.diag(width) if d <= FULL_DIMENSIONS else width,
         mean_precision_prior=1e-3,  # the default pulls far clusters towards the middle and merges them
         reg_covar=RIDGE * spread.mean() + ((settings.resolution or 0) / 4) ** 2,
         max_iter=DIRICHLET_STEPS,

@@ -59,7 +59,7 @@ def sweeps(samples: Sequence[Sample], settings: Settings, backend: Backend) -> I
     each = mixture.parameters_each(centres.shape[-1])
     for index, sample in enumerate(samples):
         n = len(sample.weights)
-        most = max(n - 1, 1)  # a cluster for every point is perfect by every measure, and says nothing
+        most = n if sample.weights.max() > 1 else max(n - 1, 1)  # a cluster for each lone point says nothing
         likelihood = losses[index, :most] if settings.method == "gmm" else None
         yield Sweep(sample, labels[index, :n, :most], likelihood, each), centres[index]
 

@@ -147,7 +147,7 @@ class Sweep:
 def _elbow(sweep: Sweep) -> int:
     """Where the fall in log inertia slows the most."""
     falls = -np.diff(np.log(sweep.inertia))
-    if sweep.rs[-1] >= 1 - 2 * EXACT and len(falls) < len(sweep.sample.weights) - 1:
+    if sweep.rs[-1] >= 1 - 2 * EXACT:
         return int(np.argmax(sweep.rs >= 1 - 2 * EXACT))
     return 1 + int(np.argmax(falls[:-1] - falls[1:])) if len(falls) > 1 else 1
 

@@ -12,7 +12,7 @@ NO_CHART = len(LABELS)  # the network's last class
 LIKELY_CHART = 0.6  # probability of a chart below which a picture gets no trend
 
 _SUMMARIES = ("The picture shows a rise.", "The picture shows a fall.", "The picture shows no clear trend.")
-_MIRRORED = [1, 0, 2, 3]  # the classes as they are in a mirror
+MIRRORED = [1, 0, 2, 3]  # the classes as they are in a mirror
 
 
 def of_picture(rgb: Rgb) -> Trend | None:
@@ -31,7 +31,7 @@ def class_chances(rgb: Rgb) -> Floats:
 
     planes = sketch(rgb).astype(np.float32)
     chances = session("trend").run(None, {"sketch": np.stack([planes, planes[..., ::-1]])})[0]
-    mean: Floats = (chances[0] + chances[1, _MIRRORED]) / 2
+    mean: Floats = (chances[0] + chances[1, MIRRORED]) / 2
     return mean
 
 

@@ -1,0 +1,20 @@
+"""Straightens and cleans scans and photos, and leaves born-digital pictures alone."""
+
+from typing import Literal
+
+from unchart.restore.cleaning import clean
+from unchart.restore.geometry import straighten, turn
+from unchart.restore.signs import has_grain, has_stains, is_upright
+from unchart.scene.page import Page
+
+__all__ = ["clean", "restore", "straighten", "turn"]
+
+
+def restore(page: Page, mode: Literal["auto", "on", "off"] = "auto") -> Page:
+    """`auto` does only what the picture shows signs of needing, `on` does everything, and `off` nothing."""
+    if mode == "off":
+        return page
+    captured = mode == "on" or has_grain(page.rgb)
+    if captured or not is_upright(page.rgb):
+        page = straighten(page, captured)
+    return clean(page) if captured or has_stains(page.rgb) else page
