@@ -78,7 +78,7 @@ def fit(
     losses: Callable[[int], dict[str, Tensor]],
     publish: Callable[[Any], None],
     options: argparse.Namespace,
-    rate: float = 0.02,
+    rate: float,
 ) -> None:
     """Minimise the sum of `losses(step)`, and hand the averaged model to `publish` at each checkpoint."""
     hidden = {name for name, weight in model.named_parameters() if weight.ndim > 2 and "head" not in name}
@@ -102,8 +102,8 @@ def fit(
             totals[name] += value / REPORT
         muon.step(rate * pace)
         adam.step()
-        for mean, value in pairs:
-            mean.lerp_(value, max(AVERAGING, min(8 / step, 1)))
+        for mean, latest in pairs:
+            mean.lerp_(latest, max(AVERAGING, min(8 / step, 1)))
         if step % REPORT == 0 or step == options.steps:
             state = {name: part.state_dict() for name, part in parts.items()}
             _save(state | {"step": step, "velocities": muon.velocities}, options.checkpoint)

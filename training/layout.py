@@ -1,6 +1,7 @@
 """Train the layout network on generated figures: `python -m training.layout`."""
 
 from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -14,7 +15,9 @@ from training.generator import generate
 from training.generator.dice import Dice
 from training.targets import Targets, targets
 
-STEPS = 16_000
+STEPS = 20_000
+SETTLED = 2400  # the step from which normalisation is fixed: the statistics of so few figures are noisy
+RATE = 0.006
 FIRST_SEED = 1_000_000  # tests and measurements use the seeds below it
 WINDOWS = ((6, 256, 288), (4, 320, 384), (2, 480, 672), (4, 352, 352), (4, 288, 480))  # count, height, width; in turn
 LAG = 6 * len(WINDOWS)  # steps after which a figure is seen again through another window, which halves the drawing
@@ -23,19 +26,29 @@ FLAG_WEIGHTS = {"plot": 0.6, "centre": 5.0, "seam": 1.0, "text": 2.0}
 HIDDEN = 24  # features of a cell
 
 
-def convolution(inputs: int, outputs: int, stride: int = 1, dilation: int = 1, size: int = 3) -> nn.Sequential:
-    padding = dilation * (size - 1) // 2
-    layer = nn.Conv2d(inputs, outputs, size, stride, padding, dilation, bias=False)
-    return nn.Sequential(layer, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
+class Convolution(nn.Sequential):
+    """With batch normalisation and ReLU. Once the statistics are fixed they fold into the weights, which is faster."""
+
+    def __init__(self, inputs: int, outputs: int, stride: int = 1, dilation: int = 1, size: int = 3) -> None:
+        layer = nn.Conv2d(inputs, outputs, size, stride, dilation * (size - 1) // 2, dilation, bias=False)
+        super().__init__(layer, nn.BatchNorm2d(outputs, momentum=0.03))
+
+    def forward(self, x: Tensor) -> Tensor:
+        layer, norm = cast("tuple[Any, Any]", tuple(self))
+        if self.training:
+            return functional.relu(norm(layer(x)), inplace=True)
+        gain = norm.weight * (norm.running_var + norm.eps).rsqrt()
+        weight, bias = layer.weight * gain.view(-1, 1, 1, 1), norm.bias - norm.running_mean * gain
+        return functional.conv2d(x, weight, bias, layer.stride, layer.padding, layer.dilation).relu_()
 
 
 class Residual(nn.Module):
     def __init__(self, width: int, dilation: int = 1) -> None:
         super().__init__()
-        self.body = convolution(width, width, dilation=dilation)
+        self.body = Convolution(width, width, dilation=dilation)
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.body.forward(x)
+        return torch.add(x, self.body(x))
 
 
 class Strips(nn.Module):
@@ -43,7 +56,7 @@ class Strips(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.find = convolution(width, 32, size=1)
+        self.find = Convolution(width, 32, size=1)
         self.rows = nn.Conv2d(32, width, (3, 1), padding=(1, 0))
         self.columns = nn.Conv2d(32, width, (1, 3), padding=(0, 1))
 
@@ -55,10 +68,11 @@ class Strips(nn.Module):
 class Rise(nn.Module):
     def __init__(self, deep: int, skip: int, outputs: int) -> None:
         super().__init__()
-        self.narrow, self.merge = nn.Conv2d(deep, skip, 1, bias=False), convolution(skip, outputs)
+        self.narrow, self.merge = nn.Conv2d(deep, skip, 1, bias=False), Convolution(skip, outputs)
 
     def forward(self, deep: Tensor, skip: Tensor) -> Tensor:
-        return self.merge.forward(skip + functional.interpolate(self.narrow(deep), scale_factor=2.0))
+        merged: Tensor = self.merge(skip + functional.interpolate(self.narrow(deep), scale_factor=2.0))
+        return merged
 
 
 class Network(nn.Module):
@@ -66,12 +80,12 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = convolution(3, 16, 2, size=4)
+        self.stem = Convolution(3, 16, 2, size=4)
         self.downs = nn.ModuleList([
-            nn.Sequential(convolution(16, 24, 2), Residual(24)),
-            nn.Sequential(convolution(24, 40, 2), Residual(40)),
-            nn.Sequential(convolution(40, 64, 2), Residual(64), Strips(64)),
-            nn.Sequential(convolution(64, 80, 2), Residual(80), Strips(80), Residual(80, 2), Residual(80, 4)),
+            nn.Sequential(Convolution(16, 24, 2), Residual(24)),
+            nn.Sequential(Convolution(24, 40, 2), Residual(40)),
+            nn.Sequential(Convolution(40, 64, 2), Residual(64), Strips(64)),
+            nn.Sequential(Convolution(64, 80, 2), Residual(80), Strips(80), Residual(80, 2), Residual(80, 4)),
         ])  # fmt: skip
         self.rises = nn.ModuleList([Rise(80, 64, 64), Rise(64, 40, 48), Rise(48, 24, 32)])
         self.unfold = nn.Conv2d(32, 4 * HIDDEN, 1)  # for each of the four cells under a stride-4 feature
@@ -136,6 +150,7 @@ def _window(dice: Dice, seed: int, height: int, width: int) -> Targets:
 
 def losses(network: Network, step: int) -> dict[str, Tensor]:
     dice = Dice(step)
+    network.train(step <= SETTLED)
     count, height, width = WINDOWS[step % len(WINDOWS)]
     batch = [
         _window(dice, FIRST_SEED + 4 * (step + LAG * (index % 2)) + index // 2, height, width) for index in range(count)
@@ -168,7 +183,7 @@ def main() -> None:
     sides = {2: "rows", 3: "columns"}
     axes = {"contrast": {2: "height", 3: "width"}, "ink": sides, "flags": sides, "role": sides, "shape": sides}
     example = torch.zeros(1, 3, 64, 96)
-    fit(network, lambda step: losses(network, step), lambda model: export(model, example, axes, options.out), options)
+    fit(network, lambda step: losses(network, step), lambda model: export(model, example, axes, options.out), options, RATE)
 
 
 if __name__ == "__main__":

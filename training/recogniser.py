@@ -17,7 +17,8 @@ from training.generator import generate
 from training.generator.dice import Dice
 from training.generator.specimens import specimen
 
-STEPS = 9000
+STEPS = 5600
+RATE = 0.012
 FIRST_SEED = 2_000_000
 FRAMES = 2048  # of a batch; a fixed size lets the convolutions keep their plans
 POOL = 3000  # lines from which batches are drawn, so that each mixes many fonts
@@ -123,7 +124,7 @@ def main() -> None:
     options = arguments(__doc__, "recogniser", STEPS)
     network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     example, axes = torch.zeros(1, 1, ROWS, 64), {"strip": {3: "columns"}, "frames": {0: "frames"}}
-    fit(network, Lessons(network).losses, lambda model: export(model, example, axes, options.out), options)
+    fit(network, Lessons(network).losses, lambda model: export(model, example, axes, options.out), options, RATE)
 
 
 if __name__ == "__main__":

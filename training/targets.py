@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -83,9 +84,9 @@ def _peaks(centres: list[Point], origin: Point, shape: tuple[int, int]) -> Float
 def targets(chart: Chart, left: int, top: int, width: int, height: int) -> Targets:
     """The window starts inside the figure and may run past its right and bottom edges."""
 
-    def cut(plane: NDArray[np.generic]) -> NDArray:  # type: ignore[type-arg]
+    def cut(plane: NDArray[Any]) -> NDArray[Any]:
         part = plane[top : top + height, left : left + width]
-        return cv2.copyMakeBorder(part, 0, height - part.shape[0], 0, width - part.shape[1], cv2.BORDER_CONSTANT)  # type: ignore[call-overload,no-any-return]
+        return cv2.copyMakeBorder(part, 0, height - part.shape[0], 0, width - part.shape[1], cv2.BORDER_CONSTANT)
 
     labels, rows, columns = chart.labels, height // CELL, width // CELL
     contrast, pixels = cut(from_paper(chart.image)), cut(labels.ink)

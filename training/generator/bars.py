@@ -16,7 +16,28 @@ from training.generator.fonts import measure, wrap
 from training.generator.scales import Plot, Series
 from training.generator.style import Look, Style, colours, fills, lightness, mix, traces
 
-LETTERS = ("a", "b", "c", "ab", "bc", "d", "A", "B", "*", "**", "***", "ns", "a", "b")
+LETTERS = (
+    "a",
+    "b",
+    "c",
+    "ab",
+    "bc",
+    "d",
+    "A",
+    "B",
+    "*",
+    "**",
+    "***",
+    "ns",
+    "a",
+    "b",
+    "abc",
+    "AB",
+    "Aa",
+    "e",
+    "a,b",
+    "#",
+)
 
 
 @dataclass
@@ -50,10 +71,14 @@ class Bars:
             plot.area = Box.around(box for box, *_ in drawn)
         if "error_bars" in plot.tags:
             self._errors(canvas, plot, [(x, end) for _, _, x, end, _ in drawn], half)
+            if not self.style.plain and dice.chance(0.08):
+                self._observations(canvas, plot, [(x, end) for _, _, x, end, _ in drawn], half)
         for line in plot.series[len(series) :]:
             draw_trace(canvas, plot, line, dice, self.style)
         if self.printed:
             self._values(canvas, plot, drawn)
+        if "totals" in plot.tags:
+            self._totals(canvas, plot)
         if plot.naming == "heads":
             self._heads(canvas, plot, [box for box, *_ in drawn[:: len(plot.x.ticks)]])
 
@@ -64,13 +89,29 @@ class Bars:
         cap = min(cap, style.em * dice.uniform(0.3, 1.5)) * dice.chance(0.88)
         both, lettered, pen = dice.chance(0.5), dice.chance(0.5), style.type(dice.uniform(0.8, 1.1))
         for x, end in ends:
-            reach = np.copysign(min(plot.y.span * dice.spread(0.012, 0.13), abs(end)), end)
+            reach = np.copysign(min(plot.y.span * dice.spread(0.008, 0.16), abs(end)), end)
             for tip in (end + reach, end - reach)[: 1 + both]:
                 tip = min(max(tip, plot.y.low), plot.y.high)
                 marks.whisker(canvas, plot.point(x, end), plot.point(x, tip), cap, stroke)
             if lettered and not plot.horizontal and dice.chance(0.85):
                 column, row = plot.point(x, max(end + reach, 0))
                 canvas.write(dice.choice(LETTERS), (column, row - style.em * 0.45), pen, Role.NOTE, (0.5, 1))
+
+    def _observations(self, canvas: Canvas, plot: Plot, ends: list[tuple[float, float]], half: float) -> None:
+        look = traces(self.dice, self.style, 1, False, True)[0]
+        look, count = replace(look, radius=max(look.radius * 0.6, 1.6)), self.dice.randint(3, 8)
+        for x, end in ends:
+            values = self.dice.arrays.normal(end, abs(end) * 0.12, count).clip(plot.y.low, plot.y.high)
+            marks.markers(canvas, plot.points(x + self.dice.arrays.uniform(-half, half, count) / 2, values), look)
+
+    def _totals(self, canvas: Canvas, plot: Plot) -> None:
+        """The sum of each stack, beyond its end or in a column of its own."""
+        pen, totals = self.style.type(1, self.dice.pick(0, 1)), self.bases[-1] + plot.series[-1].y
+        column = plot.horizontal and plot.y.hidden and self.dice.chance(0.6)
+        for place, total in enumerate(totals):
+            x, y = plot.point(place, totals.max() * 1.06 if column else total)
+            at, align = ((x + 5, y), (0.0, 0.5)) if plot.horizontal else ((x, y - 5), (0.5, 1.0))
+            canvas.write(plot.y.numerals.write(total, max(plot.y.digits - 1, 0)), at, pen, Role.VALUE, align)
 
     def _values(self, canvas: Canvas, plot: Plot, drawn: list[tuple[Box, Look, float, float, float]]) -> None:
         dice, style = self.dice, self.style
@@ -143,9 +184,14 @@ def bar_chart(dice: Dice, style: Style, box: Box, with_line: bool = False) -> Pl
     printed = not errors and dice.chance(0.7 if web else 0.25)
     place = dice.weighted({"outside": 8, "end": 1.3, "inside": 0.7}) if layout in ("single", "grouped") else "inside"
     place = dice.pick("outside", "inside", "end") if layout == "diverging" and number == 2 else place
-    headroom = 1.13 if errors or (printed and place != "inside") else 1
+    totals = printed and layout in ("stacked", "full") and not with_line and not style.plain and dice.chance(0.2)
+    headroom = 1.13 if errors or totals or (printed and place != "inside") else 1
     along = box.width / style.em / 2.5 if horizontal else box.height / style.em
     low, high = min(float(ends.min()), 0) * headroom, max(float(ends.max()), 0) * headroom
+    if journal and dice.chance(0.4):
+        high *= dice.spread(1, 3)
+    if low == 0 and layout in ("single", "grouped") and not style.plain and dice.chance(0.06):
+        low = float(ends.min()) * 0.75
     y = scales.linear(dice, style, low, high, along, snug=layout == "full")
     y.hidden = printed and not with_line and dice.chance((0.55 if horizontal else 0.2) if web else 0.1)
     x = scales.categorical(words.categories(dice, count, 9 if horizontal else 3), dice.pick(0.5, 0.5, 0.6, 0.8))
@@ -156,6 +202,7 @@ def bar_chart(dice: Dice, style: Style, box: Box, with_line: bool = False) -> Pl
     draw = Bars(dice, style, bases, signs, layout == "grouped", place * printed, own)
     heads = horizontal and layout in ("full", "diverging") and y.hidden and not style.plain and dice.chance(0.7)
     tags = [layout, *["horizontal"] * horizontal, *["error_bars"] * errors, *["value_labels"] * printed]
+    tags += ["totals"] * totals
     plot = Plot("bar", x, y, series, draw, horizontal, naming="heads" if heads else "legend", tags=tags)
     return _add_line(dice, style, plot, names[-1], along) if with_line else plot
 

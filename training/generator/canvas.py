@@ -64,7 +64,7 @@ def circle(centre: Point, radius: float, start: float = 0.0, end: float = math.t
 
 def fixed(points: ArrayLike) -> NDArray[np.int32]:
     """Our coordinates as OpenCV's."""
-    return np.round((np.asarray(points, float) - 0.5) * (1 << SHIFT)).astype(np.int32)
+    return np.asarray(np.rint((np.asarray(points, float) - 0.5) * (1 << SHIFT)), np.int32)
 
 
 def _window(box: Box) -> tuple[slice, slice]:
@@ -77,7 +77,7 @@ class Canvas:
         self.box, self.crisp = Box(0, 0, width, height), crisp
         self._renderer: Any = RendererAgg(width, height, 72)  # type: ignore[no-untyped-call]
         self._flip = Affine2D().scale(1, -1).translate(0, height)
-        self.pixels = np.asarray(self._renderer.buffer_rgba())
+        self.pixels = np.asarray(self._renderer.buffer_rgba())  # type: ignore[no-untyped-call]
         cv2.rectangle(self.pixels, (0, 0), (width, height), [*(255 * c for c in paper), 255], -1)
         ink, seam, plot = (np.zeros((height, width), np.uint8) for _ in range(3))
         self.labels = Labels(ink, seam, plot, [], [], [])

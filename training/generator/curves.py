@@ -63,13 +63,15 @@ def _x_axis(dice: Dice, style: Style, count: int, room: float) -> tuple[Axis, Fl
     axis = scales.linear(dice, style, x[0], x[-1], room / 2, snug=True)
     if not style.plain and dice.chance(0.2):
         axis.labels = words.periods(dice, len(axis.ticks))
+    elif not style.plain and count < 15 and dice.chance(0.4):
+        x = np.sort(dice.arrays.uniform(0, 1, count) ** 2) * np.ptp(x) + x[0]  # uneven doses
     return axis, x
 
 
 def _y_axis(dice: Dice, style: Style, rows: list[Floats], room: float, log: bool = False) -> tuple[Axis, list[Floats]]:
     size, shift = scales.magnitude(dice), dice.pick(0, 0, 0, 0.2, 1, -0.4)
     if log:
-        size = dice.uniform(2, 6) / max(np.ptp(rows), 0.1)
+        size = dice.uniform(2, 6) / max(float(np.ptp(rows)), 0.1)
         shift = dice.randint(-5, 2) / size
     rows = [(row + shift) * size for row in rows]
     low, high = float(np.min(rows)), float(np.max(rows))
@@ -84,8 +86,8 @@ def _named(dice: Dice, count: int) -> list[str | None]:
 
 def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
     number = dice.count(1, 4) if style.plain or dice.chance(0.85) else dice.randint(4, 12)
-    count = dice.count(4, 32) if dice.chance(0.6) else dice.count(40, 150 if style.plain else 600)
-    marked = count <= 45 and dice.chance(0.6)
+    count = dice.count(3, 40) if dice.chance(0.6) else dice.count(40, 150 if style.plain else 600)
+    marked = count <= 70 and dice.chance(0.65)
     x_axis, x = _x_axis(dice, style, count, box.width / style.em)
     rows, room = _values(dice, number, count), box.height / style.em
     second = number // 2 if number > 1 and dice.chance(0.08) else 0
@@ -103,7 +105,7 @@ def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
         "steps": not marked and count < 80 and dice.chance(0.1),
         "band": not marked and number < 4 and dice.chance(0.12),
         "error_bars": marked and count < 14 and dice.chance(0.55 if style.school == "journal" else 0.08),
-        "value_labels": count < 26 and number < 4 and dice.chance(0.5 if style.school == "web" else 0.05),
+        "value_labels": count < 36 and number < 4 and dice.chance(0.5 if style.school == "web" else 0.05),
         "reversed": not style.plain and dice.chance(0.02),
     }
     naming = "ends" if not second and dice.chance(0.3 if style.school == "web" else 0.12) else "legend"
@@ -127,10 +129,11 @@ def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
         pen = style.type(dice.uniform(0.9, 1.1), dice.pick(0, 1), mix(style.ink, style.paper, 0.15))
         pen = replace(pen, halo=style.panel if dice.chance(0.5) else None)
         digits, rise = max(plot.y.digits - dice.pick(0, 1), 0), style.em * dice.uniform(0.5, 1.1)
-        for series in plot.series:
+        for index, series in enumerate(plot.series):
+            below = index > 0 and dice.chance(0.5)
             for (x, y), value in zip(plot.points(series.x, series.y, series.axis), series.y, strict=True):
                 text = series.axis.numerals.write(series.axis.truth(value), digits + 6 * (series.axis.scale == "log"))
-                canvas.write(text, (x, y - rise), pen, Role.VALUE, (0.5, 1))
+                canvas.write(text, (x, y + rise if below else y - rise), pen, Role.VALUE, (0.5, float(not below)))
 
 
 def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: Style) -> None:
@@ -143,7 +146,7 @@ def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: St
         stroke = Stroke(dice.pick(look.colour, style.ink), style.axis.width * dice.uniform(0.7, 1.1))
         cap, signs = look.radius * dice.pick(0, 0.8, 1, 1.5), dice.pick((1, -1), (1, -1), (1, -1), (-1,))
         for x, y in points:
-            reach = look.radius + plot.area.height * dice.spread(0.01, 0.1)
+            reach = look.radius + plot.area.height * dice.spread(0.01, 0.2 if plot.kind == "scatter" else 0.1)
             for sign in signs:
                 marks.whisker(
                     canvas, (x, y), (x, min(max(y + sign * reach, plot.area.top), plot.area.bottom)), cap, stroke
@@ -184,6 +187,8 @@ def _draw_areas(canvas: Canvas, plot: Plot) -> None:
 
 
 def scatter_chart(dice: Dice, style: Style, box: Box) -> Plot:
+    if not style.plain and dice.chance(0.22):
+        return _means_chart(dice, style, box)
     number, count = dice.count(1, 5), dice.count(4, 25 if style.plain else 80)
     form, noise = dice.pick("straight", "straight", "rise", "decay"), dice.spread(0.02, 0.4)
     x_axis, grid = _x_axis(dice, style, 200, box.width / style.em)
@@ -201,6 +206,22 @@ def scatter_chart(dice: Dice, style: Style, box: Box) -> Plot:
     ]
     extras = {"fit": dice.chance(0.35), "error_bars": count < 15 and dice.chance(0.4)}
     tags = [tag for tag, drawn in extras.items() if drawn]
+    return Plot("scatter", x_axis, y_axis, series, lambda c, p: _draw_scatter(c, p, dice, style), tags=tags)
+
+
+def _means_chart(dice: Dice, style: Style, box: Box) -> Plot:
+    """Points over categories: means with their error bars, or strips of observations."""
+    number, count, each = dice.count(1, 4), dice.randint(2, 9), dice.pick(1, 1, 1, dice.count(3, 12))
+    places, dodge = np.arange(count).repeat(each), dice.pick(0, 0.6 / number)
+    rows = [dice.arrays.uniform(0.2, 1, count)[places] + dice.arrays.normal(0, 0.1, len(places)) for _ in range(number)]
+    y_axis, values = _y_axis(dice, style, rows, box.height / style.em)
+    jitter = dice.arrays.uniform(-0.15, 0.15, len(places)) * (each > 1)
+    looks = traces(dice, style, number, False, True)
+    series = [
+        Series(name, "scatter", look, places + jitter + dodge * (index - (number - 1) / 2), y, y_axis)
+        for index, (name, look, y) in enumerate(zip(_named(dice, number), looks, values, strict=True))
+    ]
+    x_axis, tags = scales.categorical(words.categories(dice, count)), ["error_bars"] * (each == 1)
     return Plot("scatter", x_axis, y_axis, series, lambda c, p: _draw_scatter(c, p, dice, style), tags=tags)
 
 

@@ -48,7 +48,30 @@ def _paper(dice: Dice, image: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(cv2.add(shaded, np.ascontiguousarray(tiled), dtype=cv2.CV_8U))
 
 
-def damage(dice: Dice, picture: Rgb, labels: Labels, em: float) -> tuple[Rgb, Labels]:
+def _blemished(dice: Dice, image: NDArray[Any]) -> NDArray[Any]:
+    """The ring of a cup and the shadow of a crease."""
+    height, width = image.shape[0] // 2, image.shape[1] // 2
+    shade, (x, y) = np.zeros((height, width), np.float32), (dice.randrange(width), dice.randrange(height))
+    radius = round(min(width, height) * dice.uniform(0.1, 0.35))
+    cv2.circle(shade, (x, y), radius, dice.uniform(0, 0.15), -1)
+    cv2.circle(shade, (x, y), radius, dice.uniform(0.2, 0.7), dice.randint(1, 5))
+    stain = cv2.GaussianBlur(shade, (0, 0), dice.uniform(0.6, 2))[..., None] * np.array([0.5, 0.7, 1], np.float32)
+    rows, columns, turn = *np.ogrid[:height, :width], dice.uniform(0, 6.3)
+    past = (columns - dice.randrange(width)) * np.cos(turn) + (rows - height / 2) * np.sin(turn)
+    crease = np.exp(-np.abs(past) / np.where(past > 0, dice.uniform(4, 25), 0.6)) * dice.uniform(0, 0.3)
+    tone = (255 * (1 - stain) * (1 - crease[..., None])).astype(np.uint8)
+    return np.asarray(cv2.multiply(image, cv2.resize(tone, image.shape[1::-1]), scale=1 / 255))
+
+
+def _photocopied(dice: Dice, image: NDArray[Any]) -> NDArray[Any]:
+    """Ink spreads and edges turn hard."""
+    soft = cv2.GaussianBlur(image, (0, 0), dice.uniform(0.5, 0.9))
+    curve = ((np.arange(256) - dice.uniform(150, 200)) * dice.uniform(2.5, 8) + 128).clip(0, 255)
+    curve[-1] = 255
+    return np.asarray(cv2.LUT(soft, curve.astype(np.uint8)))
+
+
+def damage(dice: Dice, picture: Rgb, labels: Labels, em: float, mono: bool = False) -> tuple[Rgb, Labels]:
     """Blur is bounded by the size of the type, `em` pixels, so that the text stays legible."""
     scanned, size = dice.chance(0.1), picture.shape[1::-1]
     if scanned and dice.chance(0.6):
@@ -56,6 +79,10 @@ def damage(dice: Dice, picture: Rgb, labels: Labels, em: float) -> tuple[Rgb, La
     image: NDArray[Any] = picture
     if dice.chance(0.05):
         image = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    if mono and em > 12 and dice.chance(0.12):
+        image = _photocopied(dice, image)
+    if dice.chance(0.04):
+        image = _blemished(dice, image)
     if dice.chance(0.25):
         scale = dice.uniform(min(max(8 / em, 0.45), 0.9), 0.95)
         small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

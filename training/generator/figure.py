@@ -52,7 +52,7 @@ def generate(seed: int, kind: str | None = None, plain: bool = False) -> Chart:
         truth = truths[0]
     image, labels = np.asarray(cv2.cvtColor(canvas.pixels, cv2.COLOR_RGBA2RGB), np.uint8), canvas.labels
     if not plain:
-        image, labels = damage(dice, image, labels, em)
+        image, labels = damage(dice, image, labels, em, look.mono and look.panel == look.paper)
     return Chart(image, truth | {"complete": len(labels.areas) <= 1, "group": f"generated-{seed}"}, labels)
 
 
@@ -62,7 +62,7 @@ def _size(dice: Dice, plain: bool) -> tuple[int, int, float]:
         return dice.randint(680, 860), dice.randint(480, 600), dice.uniform(12, 15)
     area, aspect = dice.spread(0.13e6, 0.55e6), dice.uniform(1.15, 1.9) if dice.chance(0.8) else dice.uniform(0.6, 1.2)
     width, height = round((area * aspect) ** 0.5), round((area / aspect) ** 0.5)
-    em = dice.spread(8.5, 17) if dice.chance(0.82) else dice.spread(16, 48)
+    em = dice.spread(7.6, 18) if dice.chance(0.82) else dice.spread(16, 48)
     return width, height, min(em, min(width, height) / 14)
 
 

@@ -132,7 +132,7 @@ def letter(markup: str, face: Face) -> Lettering:
 
 def measure(markup: str, face: Face) -> float:
     """The width of the widest line."""
-    return max(letter(line, face).mask.shape[1] for line in markup.split("\n"))
+    return float(max(letter(line, face).mask.shape[1] for line in markup.split("\n")))
 
 
 def wrap(markup: str, face: Face, width: float, most: int = 3) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import cv2
 import matplotlib
 import numpy as np
+from matplotlib.colors import to_rgb
 from unchart.scene.arrays import Floats
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
@@ -36,7 +37,7 @@ def photo(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
     for _ in range(dice.count(1, 25)):
         ring = dice.arrays.normal(dice.arrays.random(2), dice.spread(0.03, 0.3), (dice.randint(3, 7), 2))
         cover = cv2.fillPoly(np.zeros(target.shape[:2], np.uint8), [(ring * target.shape[1::-1]).astype(np.int32)], 1)
-        cv2.add(picture, (*(dice.arrays.normal(dice.gauss(0, 0.2), 0.08, 3)), 0), picture, cover)  # type: ignore[call-overload]
+        cv2.add(picture, (*(dice.arrays.normal(dice.gauss(0, 0.2), 0.08, 3)), 0), picture, cover)
     target[:] = 255 * picture.clip(0, 1)
     canvas.label_box(box, Ink.FOREIGN)
 
@@ -98,10 +99,13 @@ def surface(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
         canvas.line([project(0, side, k), project(0, 0, k), project(side, 0, k)], style.grid, Ink.FOREIGN)
         canvas.write(f"{k:.1f}", project(-0.06 * side, side, k), style.pen, Role.NOTE, (1, 0.5))
     for i, j in np.ndindex(side, side):
-        z, colour = heights[i, j], table(heights[i, j])[:3]
+        z = float(heights[i, j])
+        colour = to_rgb(table(z))
         square = [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)]
         if not columns:
-            canvas.shape([project(a, b, heights[a, b]) for a, b in square], colour, Stroke(style.ink, 0.3), Ink.FOREIGN)
+            canvas.shape(
+                [project(a, b, float(heights[a, b])) for a, b in square], colour, Stroke(style.ink, 0.3), Ink.FOREIGN
+            )
         elif i % 2 == j % 2 == 0:
             for shade, a, b in ((0.35, square[1], square[2]), (0.15, square[2], square[3])):
                 wall = [project(*a, 0), project(*b, 0), project(*b, z), project(*a, z)]
@@ -110,13 +114,18 @@ def surface(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
 
 
 def table(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
-    pitch, columns = style.em * dice.uniform(1.4, 2.6), dice.randint(2, max(int(box.width / style.em / 6), 2))
-    width, ruled, shade = box.width / columns, dice.pick("", "rows", "cells"), mix(style.paper, any_colour(dice), 0.25)
+    pitch, columns = style.em * dice.uniform(1.4, 3.4), dice.randint(2, max(int(box.width / style.em / 6), 2))
+    width, ruled, shade = (
+        box.width / columns,
+        dice.pick("", "rows", "cells"),
+        mix(style.paper, any_colour(dice), dice.spread(0.04, 0.3)),
+    )
     rule, banded, digits = (
-        Stroke(mix(style.paper, style.ink, dice.uniform(0.2, 1))),
+        Stroke(mix(style.paper, style.ink, dice.spread(0.08, 1))),
         dice.chance(0.4),
         dice.randint(0, 3),
     )
+    sides = dice.pick((0.5, 0.5), (0.0, 1.0), (0.0, 0.5), (0.0, 0.0))
     for row, column in np.ndindex(min(int(box.height / pitch), 18), columns):
         left, top = box.left + column * width, box.top + row * pitch
         cell = Box(left, top, left + width, top + pitch)
@@ -124,21 +133,25 @@ def table(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
         if ruled == "rows" or row == 0:
             canvas.line([(left, cell.bottom), (cell.right, cell.bottom)], rule)
         text = f"{dice.spread(1, 999):.{digits}f}" if row and column else words.phrase(dice, 1, 1)
-        canvas.write(text, cell.centre, style.type(1, int(row == 0)), Role.NOTE)
+        side = sides[column > 0]
+        at = (left + width * (0.05 + 0.9 * side), cell.centre[1])
+        canvas.write(text, at, style.type(1, int(row == 0)), Role.NOTE, (side, 0.5))
 
 
 def diagram(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
     spots = [(box.left + box.width * (i + 0.5) / 4, box.top + box.height * (j + 0.5) / 4) for i, j in np.ndindex(4, 4)]
-    nodes, edge = dice.sample(spots, dice.randint(3, 10)), Stroke(style.ink, dice.uniform(0.8, 2))
+    nodes, edge = dice.sample(spots, dice.randint(3, 14)), Stroke(style.ink, dice.uniform(0.8, 2))
     for a, b in zip(nodes, nodes[1:], strict=False):  # noqa: RUF007
         canvas.line(dice.pick([a, b], [a, (a[0], b[1]), b]), edge, Ink.FOREIGN)
     for x, y in nodes:
-        fill = mix(style.paper, any_colour(dice), dice.pick(0, 0.3, 0.8))
+        fill = mix(style.paper, any_colour(dice), dice.pick(0, 0.3, 0.8, 1))
         if dice.chance(0.3):
             canvas.shape(circle((x, y), min(box.width, box.height) / 10), fill, edge, Ink.FOREIGN)
         else:
-            node = Box(x - box.width / 10, y - box.height / 14, x + box.width / 10, y + box.height / 14)
-            canvas.rectangle(node, fill, edge, Ink.FOREIGN)
+            wide, high = box.width * dice.uniform(0.05, 0.12), box.height * dice.spread(0.03, 0.12)
+            canvas.rectangle(
+                Box(x - wide, y - high, x + wide, y + high), fill, dice.pick(edge, edge, None), Ink.FOREIGN
+            )
         canvas.write(words.phrase(dice, 1, 1), (x, y), style.pen, Role.NOTE)
 
 

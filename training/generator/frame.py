@@ -75,8 +75,8 @@ class Frame:
 
     def _row(self, width: float, height: float) -> Row:
         axis, dice, face = self.across, self.dice, self.style.pen.face
-        if axis.hidden:
-            return Row([], 0, 1, 0)
+        if axis.hidden or (self.style.school == "journal" and not self.plot.horizontal and dice.chance(0.06)):
+            return Row([], 0, 1, 0)  # a panel may share the labels of one that was cropped away
         pitch = width / axis.span * (axis.ticks[1] - axis.ticks[0] if len(axis.ticks) > 1 else axis.span)
         widest, clear = max(measure(label, face) for label in axis.labels), face.size * dice.uniform(0.3, 0.7)
         if widest + clear < pitch and dice.chance(0.95):
@@ -165,10 +165,22 @@ class Frame:
                 half = measure(label, self.style.pen.face) / 2
                 at = (at[0] + math.copysign(half * math.cos(math.radians(row.angle)), row.angle), at[1])
             canvas.write(label, at, self.style.pen, Role.X_TICK, align, row.angle)
-        if self.titled[0]:
+        if self.titled[0] and self.across.scale == "category" and not self.style.plain and self.dice.chance(0.2):
+            self._draw_groups(canvas, y + out * (row.depth + self.title_gap * 0.8))
+        elif self.titled[0]:
             title = wrap(words.axis_title(self.dice), self.title_pen.face, area.width, 1)
             at = (area.centre[0], y + out * (row.depth + self.title_gap * 0.8))
             canvas.write(title, at, self.title_pen, Role.AXIS_TITLE, (0.5, float(self.on_top)))
+
+    def _draw_groups(self, canvas: Canvas, y: float) -> None:
+        """Names for runs of categories, in place of one title."""
+        area, count = self.plot.area, self.dice.count(2, 4)
+        for index, name in enumerate(words.names(self.dice, count)):
+            at = (area.left + area.width * (index + 0.5) / count, y)
+            canvas.write(name, at, self.title_pen, Role.AXIS_TITLE, (0.5, float(self.on_top)))
+            if index:
+                x = area.left + area.width * index / count
+                canvas.line([(x, area.bottom), (x, y + self.style.em)], self.style.axis, Ink.AXIS)
 
     def _draw_column(self, canvas: Canvas, axis: Axis, labels: list[str], out: int, width: float) -> None:
         area, pen, dice = self.plot.area, self.style.pen, self.dice

@@ -8,9 +8,9 @@ from unchart.scene.maps import Ink
 from unchart.scene.text import Role
 
 from training.generator import marks, words
-from training.generator.canvas import Canvas, Stroke, circle
+from training.generator.canvas import LEADING, Canvas, Stroke, circle
 from training.generator.dice import Dice
-from training.generator.fonts import measure
+from training.generator.fonts import measure, wrap
 from training.generator.scales import Series
 from training.generator.style import Style, mix
 
@@ -36,7 +36,11 @@ class Legend:
         self.gap, self.pitch, self.pad = em * dice.uniform(0.25, 0.8), em * dice.uniform(1.25, 1.9), em * 0.5
         self.flipped = style.school == "program" and dice.chance(0.15)  # names before keys
         self.heading = words.phrase(dice, 1, 1) if self.place in ("right", "inside") and dice.chance(0.15) else ""
-        self.widths = [self.key_width + self.gap + measure(s.name or "", self.pen.face) for s in self.series]
+        self.names = [one.name or "" for one in self.series]
+        if self.place == "right" and not style.plain and dice.chance(0.3):
+            self.names = [wrap(name, self.pen.face, 7 * em, 9) for name in self.names]
+            self.pitch += LEADING * em * max(name.count("\n") for name in self.names)
+        self.widths = [self.key_width + self.gap + measure(name, self.pen.face) for name in self.names]
         if self.place == "right" and max(self.widths) > 0.35 * box.width:
             self.place, self.heading = "bottom", ""
         self.spots = self._arrange(box.width if self.place in ("top", "bottom") or dice.chance(0.08) else 0)
@@ -96,12 +100,12 @@ class Legend:
         if self.heading:
             canvas.write(self.heading, (left, top), style.type(1.05, dice.pick(0, 1)), Role.NOTE, (0, 0.5))
         tinted = not style.mono and not style.plain and dice.chance(0.06)
-        for series, (x, y), width in zip(self.series, self.spots, self.widths, strict=True):
+        for series, name, (x, y), width in zip(self.series, self.names, self.spots, self.widths, strict=True):
             x, y = left + x, top + y
             key = x + width - self.key_width if self.flipped else x
             at = (key - self.gap if self.flipped else key + self.key_width + self.gap, y)
             pen = replace(self.pen, colour=series.look.colour) if tinted else self.pen
-            if canvas.write(series.name or "", at, pen, Role.LEGEND, (float(self.flipped), 0.5)):
+            if canvas.write(name, at, pen, Role.LEGEND, (float(self.flipped), 0.5)):
                 half = self.key_height / 2
                 self._draw_key(canvas, series, Box(key, y - half, key + self.key_width, y + half))
 

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
@@ -19,7 +20,7 @@ def _outline(marker: str) -> Path:
     """A marker of radius 1, in picture coordinates."""
     shape = MarkerStyle(marker)
     size = {"s": 1.8, "D": 1.6, "d": 1.7, "*": 2.6}.get(marker, 2.0)
-    return shape.get_path().transformed(shape.get_transform().frozen().scale(size, -size))
+    return shape.get_path().transformed(shape.get_transform() + Affine2D().scale(size, -size))
 
 
 def markers(canvas: Canvas, points: ArrayLike, look: Look, ink: Ink = Ink.MARKER) -> None:

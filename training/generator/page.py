@@ -19,11 +19,13 @@ def furnish(canvas: Canvas, dice: Dice, style: Style) -> Box:
     left, top, right, bottom = (em * dice.spread(0.15, 2.5) for _ in range(4))
     box = Box(left, top, canvas.box.right - right, canvas.box.bottom - bottom)
     if not style.plain:
-        if box.height > 30 * em and dice.chance(0.13):
+        if box.height > 30 * em and dice.chance(0.16):
             box = _surround(canvas, dice, style, box)
         if dice.chance(0.12):
             rule = Stroke(mix(style.paper, style.ink, dice.spread(0.08, 1)), dice.uniform(0.8, 2))
             canvas.rectangle(canvas.box.grown(-dice.uniform(0.5, max(min(left, top, right, bottom), 1))), None, rule)
+        if web and box.height > 25 * em and dice.chance(0.1):
+            box = _banner(canvas, dice, style, box)
         if web and dice.chance(0.3):
             box = _buttons(canvas, dice, style, box)
         elif web and dice.chance(0.2):
@@ -73,6 +75,15 @@ def _notes(canvas: Canvas, dice: Dice, style: Style, box: Box) -> Box:
     return box
 
 
+def _banner(canvas: Canvas, dice: Dice, style: Style, box: Box) -> Box:
+    strip, colour = box._replace(right=box.right - 4 * style.em, bottom=box.top + 3.5 * style.em), any_colour(dice)
+    canvas.rectangle(strip, mix(style.paper, colour, dice.uniform(0.08, 0.25)), None, Ink.FOREIGN)
+    pen = style.type(1.15, dice.pick(0, 1), mix(colour, style.ink, 0.5))
+    text = wrap(words.phrase(dice, 5, 14), pen.face, strip.width * 0.8, 1)
+    canvas.write(text, (strip.left + 2 * style.em, strip.centre[1]), pen, Role.NOTE, (0, 0.5))
+    return box._replace(top=strip.bottom + style.em)
+
+
 def _buttons(canvas: Canvas, dice: Dice, style: Style, box: Box) -> Box:
     size, down = style.em * dice.uniform(1.8, 3.2), dice.chance(0.8)
     colour = mix(style.paper, mix(style.ink, any_colour(dice), 0.3), dice.uniform(0.3, 0.9))
@@ -102,4 +113,6 @@ def _surround(canvas: Canvas, dice: Dice, style: Style, box: Box) -> Box:
         split = box.left + box.width * dice.uniform(0.2, 0.35)
         dice.pick(foreign.prose, foreign.prose, foreign.photo)(canvas, dice, style, box._replace(right=split))
         box = box._replace(left=split + 2 * style.em)
+    if style.panel != style.paper and dice.chance(0.6):
+        canvas.rectangle(box.grown(style.em / 2), style.panel)
     return box

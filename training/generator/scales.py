@@ -36,7 +36,7 @@ class Axis:
 
     def pixel(self, value: ArrayLike) -> Floats:
         share = (np.asarray(value, float) - self.low) / (self.high - self.low)
-        return self.ends[0] + share * (self.ends[1] - self.ends[0])
+        return np.asarray(self.ends[0] + share * (self.ends[1] - self.ends[0]))
 
     @property
     def span(self) -> float:
@@ -49,7 +49,7 @@ class Axis:
 
     def truth(self, value: float) -> Any:
         if self.scale == "category":
-            return printed(self.labels[round(value)])
+            return printed(self.labels[min(max(round(value), 0), len(self.labels) - 1)])
         return float(10**value if self.scale == "log" else value)
 
 
@@ -135,7 +135,14 @@ def logarithmic(dice: Dice, low: float, high: float) -> Axis:
     )
     steps = [d + math.log10(m) for d in range(decades[0] - 1, decades[-1] + 1) for m in range(2, 10)]
     minor = [step for step in steps if low < step < high] * dice.chance(0.75)
-    return Axis("log", low, high, [float(d) for d in decades], labels, minor)
+    ticks = [float(decade) for decade in decades]
+    if high - low < 4 and dice.chance(0.35):  # the twos and fives are labelled too, in full or as one digit
+        between = [(d + math.log10(m), m) for d in decades for m in (2, 5) if d + math.log10(m) < high]
+        short = dice.chance(0.5)
+        named = [(at, str(m) if short else form.write(10**at, 8)) for at, m in between]
+        pairs = sorted([(tick, form.write(10**tick, 8)) for tick in ticks] + named)
+        ticks, labels = [at for at, _ in pairs], [label for _, label in pairs]
+    return Axis("log", low, high, ticks, labels, minor)
 
 
 def categorical(labels: list[str], margin: float = 0.5) -> Axis:

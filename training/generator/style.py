@@ -58,7 +58,7 @@ class Style:
     def type(self, scale: float = 1.0, cut: int | None = None, colour: Colour | None = None) -> Pen:
         """A pen relative to the tick labels'. `cut` indexes the family."""
         path = self.pen.face.path if cut is None else self.family[cut]
-        return Pen(replace(self.pen.face, path=path, size=max(self.em * scale, 7.5)), colour or self.pen.colour)
+        return Pen(replace(self.pen.face, path=path, size=max(self.em * scale, 7.2)), colour or self.pen.colour)
 
 
 def mix(a: Colour, b: Colour, share: float) -> Colour:
@@ -94,7 +94,7 @@ def _grid(dice: Dice, school: str, paper: Colour, panel: Colour, ink: Colour, we
     if panel != paper and lightness(panel) < lightness(paper) and dice.chance(0.8):
         return Stroke(paper, width * 1.2)
     strong = dice.chance({"journal": 0.5, "program": 0.15, "web": 0.02}[school])
-    share = dice.uniform(0.5, 1) if strong else dice.spread(0.06, 0.35) * (1.4 if dash else 1)
+    share = dice.uniform(0.5, 1) if strong else dice.spread(0.04, 0.33) * (1.4 if dash else 1)
     return Stroke(mix(panel, ink, share), width, tuple(weight * step for step in dash))
 
 
@@ -106,14 +106,14 @@ def style(dice: Dice, em: float, plain: bool, school: str | None = None) -> Styl
     face = Face(family[dice.chance(0.1)], em, dice.chance(0.4), dice.pick(0, 0, dice.uniform(-0.03, 0.06)))
     weight = max(em / 13, 0.9) ** 0.8
     fade = {"journal": dice.pick(0, 0, 0.15), "program": dice.pick(0, 0.15, 0.35), "web": dice.uniform(0.1, 0.55)}
-    spines = {
+    spines: dict[str, dict[str, float]] = {
         "journal": {"lb": 1, "lbrt": 1},
         "program": {"lbrt": 4, "lb": 2, "": 2.5, "b": 1},
         "web": {"b": 5, "": 4, "lb": 1.5, "l": 0.4},
-    }[school]
+    }
     sides = dice.weighted({"lb": 6, "lbrt": 2, "l": 1, "b": 1, "": 1} if school != "web" else {"": 5, "b": 3, "lb": 1})
-    edges, length = dice.weighted(spines), em * dice.uniform(0.25, 0.6)
-    grids = {
+    edges, length = dice.weighted(spines[school]), em * dice.uniform(0.25, 0.6)
+    grids: dict[str, dict[str, float]] = {
         "journal": {"": 8, "v": 1, "vc": 1.3},
         "program": {"": 3, "v": 2, "vc": 5},
         "web": {"v": 7, "vc": 2, "": 1},
@@ -161,7 +161,7 @@ def fills(dice: Dice, look: Style, count: int) -> list[Look]:
     """Looks for bars, boxes and slices."""
     outline = Stroke(look.ink, look.axis.width * dice.uniform(0.7, 1.2))
     if look.mono:
-        hatched, gap = dice.chance(0.4), look.em * dice.uniform(0.25, 0.7)
+        hatched, gap = dice.chance(0.4), look.em * dice.uniform(0.2, 0.9)
         tones = [WHITE, BLACK, grey(dice.uniform(0.65, 0.87)), grey(dice.uniform(0.25, 0.6))]
         plain = [Look(tone, outline if tone == WHITE or dice.chance(0.85) else None) for tone in tones]
         thin = Stroke(BLACK, outline.width * dice.uniform(0.5, 1.2))

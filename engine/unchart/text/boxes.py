@@ -26,7 +26,7 @@ MOST_SHIFT = (0.7, 0.35)  # text heights by which the ink may move a side, along
 def find_lines(grey: Bytes, maps: Maps) -> list[Text]:
     """One Text for each line, as yet with no string."""
     count, owners, stats, _ = cv2.connectedComponentsWithStats((maps.text > CORE).astype(np.uint8), connectivity=4)
-    lines = []
+    lines: list[Text] = []
     for index in range(1, count):
         left, top, width, height = stats[index, :4]
         rows, columns = np.nonzero(owners[top : top + height, left : left + width] == index)

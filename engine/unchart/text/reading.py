@@ -7,13 +7,54 @@ import numpy as np
 
 from unchart.scene.arrays import Rgb
 from unchart.scene.maps import Maps
-from unchart.scene.text import Text
-from unchart.text.boxes import find_lines
-from unchart.text.general import read_general
+from unchart.scene.text import Role, Text
+from unchart.text.boxes import UPRIGHT, find_lines
+from unchart.text.crops import Bytes
+from unchart.text.general import columns, read_general
+from unchart.text.latin import UNKNOWN, read_latin
+
+DOUBT = 0.7  # the confidence under which a line gets a second reading
+LEAST = 0.3  # the confidence under which a lone character is taken for a mark that only looks like text
+DOUBT_BUDGET = 700  # columns of PP-OCR's input for doubtful lines: about 30 ms
+SCRIPT_BUDGET = 6000  # and for lines in other scripts, which have no other reader
+NAMING = (Role.X_TICK, Role.Y_TICK, Role.LEGEND, Role.VALUE, Role.OFFSET)  # the roles that end up in the data
 
 
 def read_text(rgb: Rgb, maps: Maps) -> list[Text]:
     """One Text for each line, from the top of the picture down."""
     grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
-    read = [(line, *read_general(rgb, line)) for line in find_lines(grey, maps)]
-    return [replace(line, string=string, confidence=confidence) for line, string, confidence in read if string]
+    lines = _read(grey, find_lines(grey, maps))
+    lines = _second_opinions(rgb, _right_way_up(grey, lines))
+    return [line for line in lines if len(line.string) > 1 or (line.string and line.confidence >= LEAST)]
+
+
+def _read(grey: Bytes, lines: list[Text]) -> list[Text]:
+    readings = zip(lines, read_latin(grey, lines), strict=True)
+    return [replace(line, string=string, confidence=confidence) for line, (string, confidence) in readings]
+
+
+def _right_way_up(grey: Bytes, lines: list[Text]) -> list[Text]:
+    """The network cannot well tell text that reads up from text that reads down, so doubtful lines are tried both ways."""
+    doubtful = [line for line in lines if abs(line.angle) > 90 - UPRIGHT and _quality(line) < DOUBT]
+    turned = _read(grey, [replace(line, angle=line.angle - np.sign(line.angle) * 180) for line in doubtful])
+    better = {line: other for line, other in zip(doubtful, turned, strict=True) if _quality(other) > _quality(line)}
+    return [better.get(line, line) for line in lines]
+
+
+def _quality(line: Text) -> float:
+    return 0.0 if UNKNOWN in line.string else line.confidence
+
+
+def _second_opinions(rgb: Rgb, lines: list[Text]) -> list[Text]:
+    """Ask PP-OCR about other scripts and doubtful labels, the most useful first, while the budgets last."""
+    foreign = sorted((line for line in lines if UNKNOWN in line.string), key=lambda line: line.role not in NAMING)
+    doubtful = [line for line in lines if line.role in NAMING and 0 < _quality(line) < DOUBT and "^" not in line.string]
+    revised = {line: replace(line, confidence=0.0) for line in foreign}
+    for queue, budget in ((foreign, SCRIPT_BUDGET), (sorted(doubtful, key=_quality), DOUBT_BUDGET)):
+        for line in queue:
+            if columns(line) <= budget:
+                budget -= columns(line)
+                string, confidence = read_general(rgb, line)
+                if confidence > _quality(line) or UNKNOWN in line.string:
+                    revised[line] = replace(line, string=string, confidence=confidence)
+    return [revised.get(line, line) for line in lines]
