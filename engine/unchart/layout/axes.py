@@ -69,8 +69,10 @@ def read_side(
         labels, calibration = _calibrate(rank, margin, texts, decimal, scale)
         role = Role.Y_TICK if margin.along else Role.X_TICK
         merit = sum(max(line.roles[role] for line in label.lines) for label in labels)
+        if not calibration:  # numbers that fit no scale are more likely printed values than categories
+            merit *= 1 - 0.6 * np.mean([bool(parse_number(label.string)) for label in labels] or [0])
         merit += len(calibration.ticks) * (1 if len(calibration.ticks) > 2 else 0.2) if calibration else 0
-        merit /= 1 + 0.3 * max(0.0, min(margin.depth(text.box)[0] for text in rank)) / margin.text_height
+        merit /= 1 + 0.15 * max(0.0, min(margin.depth(text.box)[0] for text in rank)) / margin.text_height
         if merit > max(best[0], 0.3):
             best = merit, labels, calibration
     _, labels, calibration = best
@@ -106,7 +108,7 @@ def _ranks(margin: Margin, texts: Sequence[Text]) -> list[list[Text]]:
         fullest = crossed[(crossed @ [0.3 + text.roles[role] for text in near]).argmax()]
         rank = [text for text, taken in zip(near, fullest, strict=True) if taken]
         near = [text for text, taken in zip(near, fullest, strict=True) if not taken]
-        if min(margin.depth(text.box)[0] for text in rank) < FARTHEST * margin.text_height:
+        if min(margin.depth(text.box)[0] for text in rank) < FARTHEST * margin.text_height * (1 + margin.along):
             ranks.append(rank)
     return ranks[:4]
 

@@ -99,8 +99,10 @@ def _guesses(strings: list[str], decimal: DecimalMark | None) -> Iterator[Guess]
     strings = [s.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OoQDlI|]+", s) else s for s in strings]
     for mark in (decimal,) if decimal else decimal_marks(strings):
         values = np.array([_value(string, mark) for string in strings])
-        yield Guess("linear", values, mark)
-        yield Guess("log", np.log10(np.where(values > 0, values, np.nan)), mark)
+        logs = np.log10(np.where(values > 0, values, np.nan))
+        decades = (logs == np.rint(logs))[np.isfinite(values)].all()  # any two labels fit both maps
+        yield Guess("linear", values, mark, penalty=0.1 * decades)
+        yield Guess("log", logs, mark)
     powers = [re.fullmatch(r"10\^?(-?\d{1,2})", string) for string in strings]
     if all(powers) and any(match and match[1].startswith("-") for match in powers):  # a superscript read as plain
         yield Guess("log", np.array([float(match[1]) for match in powers if match]), penalty=0.5)
@@ -138,7 +140,7 @@ def _with_flush_ends(labels: Sequence[Label], levels: Floats, fitting: Mask, tol
 
 def _broken(pixels: Floats, guess: Guess, fitting: Mask, tolerance: float) -> Calibration | None:
     """Two straight stretches with a jump in value between them."""
-    if guess.scale != "linear" or fitting.all() or len(pixels) < 5 or not np.isfinite(guess.levels).all():
+    if guess.scale != "linear" or (~fitting).sum() < 2 or len(pixels) < 5 or not np.isfinite(guess.levels).all():
         return None
     steps = np.diff(guess.levels)
     if not ((steps > 0).all() or (steps < 0).all()):
@@ -148,6 +150,8 @@ def _broken(pixels: Floats, guess: Guess, fitting: Mask, tolerance: float) -> Ca
         even = all(np.ptp(np.diff(levels)) < 1e-6 * np.abs(steps).max() for _, levels in parts)
         if even and all(_consensus(at, levels, tolerance).all() for at, levels in parts):
             low, high = (through("linear", at, levels) for at, levels in parts)
+            if abs(low.pixel_of_level(guess.levels[cut:]) - pixels[cut:]).max() < 0.5 * np.median(np.diff(pixels)):
+                continue
             knots, ticks = low.pixels + high.pixels, tuple(zip(pixels.tolist(), guess.levels.tolist(), strict=True))
             return Calibration("linear", knots, low.levels + high.levels, ticks, decimal=guess.decimal, snapped=False)
     return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from unchart.layout.blocks import is_level, wrap
-from unchart.scene.arrays import Rgb
+from unchart.scene.arrays import Mask, Rgb
 from unchart.scene.box import Box
 from unchart.scene.colour import Colour, commonest, contrast, strongest
 from unchart.scene.maps import Ink, Maps
@@ -13,6 +13,7 @@ from unchart.scene.panel import Key
 from unchart.scene.text import Role, Text, join
 
 REACH = 7.0  # text heights: the longest swatch with the space after it
+LONGEST = 30  # characters; a longer line beside an icon is more likely a note
 FAINTEST = 18.0  # levels from the background
 
 
@@ -45,39 +46,53 @@ def _continues(line: Text, head: Text, swatch: Box) -> bool:
 
 
 def _swatch(rgb: Rgb, maps: Maps, text: Text, texts: Sequence[Text], side: int) -> tuple[Box, float] | None:
-    """The ink next to a text on one side, if the network takes it for a swatch, and how sure it is."""
-    box, size = text.box, max(text.height, 7.0)
-    near, far = (box.left - 1, box.left - REACH * size) if side < 0 else (box.right + 1, box.right + REACH * size)
-    strip = Box(min(near, far), box.centre[1] - 0.75 * size, max(near, far), box.centre[1] + 0.75 * size)
+    """The ink next to a text on one side, if it passes for a swatch, and how sure that is."""
+    size, named = max(text.height, 7.0), text.roles[Role.LEGEND]
+    strip = _strip(text, texts, side, size)
     seen = maps.ink[Ink.SWATCH][strip.scaled(1 / maps.stride).window]
-    if not seen.size or seen.max() + 0.35 * text.roles[Role.LEGEND] < 0.5:
+    if not seen.size or seen.max() + named < 0.5 or named < max(0.03, 0.3 * text.roles[Role.VALUE]):
         return None
-    for other in texts:
-        if other is not text and other.box.gap(box, 1) < -0.3 * size and strip.gap(other.box, 0) < 0:
-            if side < 0 and other.box.right < near:
-                strip = strip._replace(left=other.box.right + 1)
-            elif side > 0 and other.box.left > near:
-                strip = strip._replace(right=other.box.left - 1)
     rows, columns = strip.window
-    inked = contrast(rgb[rows, columns], _paper(rgb, box)) > FAINTEST
+    inked = contrast(rgb[rows, columns], _paper(rgb, text.box)) > FAINTEST
     if not inked.size:
         return None
-    cell_rows = ((np.arange(inked.shape[0]) + rows.start) / maps.stride).astype(int).clip(0, maps.plot.shape[0] - 1)
-    cell_columns = (
-        ((np.arange(inked.shape[1]) + columns.start) / maps.stride).astype(int).clip(0, maps.plot.shape[1] - 1)
-    )
-    chance = maps.ink[Ink.SWATCH][np.ix_(cell_rows, cell_columns)]
-    inked &= chance > min(0.15, 0.3 * chance.max())
-    used = np.flatnonzero(inked.any(axis=0))
+    cells = [
+        ((np.arange(count) + part.start) / maps.stride).astype(int).clip(0, most - 1)
+        for count, part, most in zip(inked.shape, strip.window, maps.plot.shape, strict=True)
+    ]
+    chance = maps.ink[Ink.SWATCH][np.ix_(*cells)]
+    ruled = maps.ink[Ink.AXIS][np.ix_(*cells)] + maps.ink[Ink.GRID][np.ix_(*cells)]
+    inked &= (chance > 0.15) if chance.max() > 0.7 else (ruled < 0.5)
+    if not (found := _nearest_blob(inked, side, size)):
+        return None
+    apart = found.left > 0 and found.right < inked.shape[1] + (side < 0) and found.top > 0 and found.bottom < len(inked)
+    sure = float(chance[found.window].max()) + 0.25 * apart * (found.width > 0.4 * size)
+    found = Box(*np.add(found, (columns.start, rows.start) * 2).tolist())
+    sure *= len(text.string) < LONGEST or named > 0.5
+    close = found.gap(text.box, 0) < 2.5 * size and found.width >= 3 and found.gap(text.box, 1) < 0
+    return (found, sure) if close and sure + 0.35 * named >= 0.5 else None
+
+
+def _strip(text: Text, texts: Sequence[Text], side: int, size: float) -> Box:
+    """The space beside a text, up to the next text."""
+    box = text.box
+    near, far = (box.left - 1, box.left - REACH * size) if side < 0 else (box.right + 1, box.right + REACH * size)
+    for other in texts:
+        facing = other.box.right + 1 if side < 0 else other.box.left - 1
+        if other.box.gap(box, 1) < -0.3 * size and side * near < side * facing < side * far:
+            far = facing
+    return Box(min(near, far), box.centre[1] - 0.85 * size, max(near, far), box.centre[1] + 0.85 * size)
+
+
+def _nearest_blob(inked: Mask, side: int, size: float) -> Box | None:
+    """Dashes count as one blob."""
+    used = np.flatnonzero(inked[len(inked) // 4 : len(inked) - len(inked) // 4].any(axis=0))
     if not len(used):
         return None
     used = np.split(used, np.flatnonzero(np.diff(used) > 1.1 * size) + 1)[0 if side > 0 else -1]
     lit = np.flatnonzero(inked[:, used].any(axis=1))
     lit = min(np.split(lit, np.flatnonzero(np.diff(lit) > 1) + 1), key=lambda run: np.abs(run - len(inked) / 2).min())
-    found = Box(columns.start + used[0], rows.start + lit[0], columns.start + used[-1] + 1, rows.start + lit[-1] + 1)
-    sure = float(chance[lit[0] : lit[-1] + 1, used].max())
-    close = found.gap(box, 0) < 2.5 * size and found.width >= 3 and found.gap(box, 1) < 0
-    return (found, sure) if close and sure + 0.35 * text.roles[Role.LEGEND] >= 0.5 else None
+    return Box(used[0], lit[0], used[-1] + 1, lit[-1] + 1)
 
 
 def _paper(rgb: Rgb, box: Box) -> Colour:

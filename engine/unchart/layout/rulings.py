@@ -10,6 +10,7 @@ from unchart.scene.arrays import Floats, Rgb
 from unchart.scene.calibration import Calibration
 
 FAINTEST = 1.5  # levels: a dotted pale grid line, averaged along its length
+CERTAIN = 0.7  # merit at which grid lines or ticks need no second opinion
 FARTHEST = 1.3  # text heights: some styles stand their labels on top of the grid lines
 
 
@@ -29,6 +30,8 @@ def snap(calibration: Calibration, rgb: Rgb, plot: tuple[float, float], edge: fl
         merit = float(seen.mean()) - shift - 0.5 * fit.residual
         if fit.residual < max(0.6, 0.06 * text_height) and (best is None or merit > best[0]):
             best = merit, fit
+            if merit > CERTAIN:
+                break
     if best is None:
         return replace(calibration, snapped=False)
     fit = best[1]
@@ -55,7 +58,7 @@ def _profiles(rgb: Rgb, plot: tuple[float, float], edge: float, text_height: flo
 def _ridges(profile: Floats, text_height: float, faintest: float) -> Floats:
     """The centres of thin lines, light or dark, to a fraction of a pixel."""
     half = max(2, round(text_height / 5))
-    padded = np.pad(profile, half, mode="edge")
+    padded = profile.take(np.arange(-half, len(profile) + half), mode="clip")
     before, after = profile - padded[: -2 * half], profile - padded[2 * half :]
     height = np.where(before * after > 0, np.minimum(np.abs(before), np.abs(after)), 0)
     rows = np.flatnonzero(height > faintest)

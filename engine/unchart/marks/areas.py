@@ -9,6 +9,7 @@ from unchart.marks.pixels import edges_beyond
 from unchart.marks.regions import members, region
 from unchart.marks.vertices import vertices
 from unchart.scene.arrays import Floats
+from unchart.scene.blobs import find_blobs
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
 from unchart.scene.view import Scene
@@ -62,11 +63,9 @@ def _edges(scene: Scene, fills: list[int]) -> tuple[Floats, Floats] | None:
     """The top and bottom of a series in each column; NaN where it is not seen."""
     view = scene.view
     mask = region(scene, fills, Ink.AREA)
-    count, blobs = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
-    inside = blobs[mask]
-    sizes = np.bincount(inside, minlength=count)
-    seen = np.bincount(inside, view.chance(Ink.AREA)[mask], count) > 0.3 * sizes
-    mask = (seen & (sizes > view.panel.text_height))[blobs]
+    for blob in find_blobs(mask):
+        if blob.area < view.panel.text_height or view.chance(Ink.AREA, Ink.BAR)[blob.box.window][blob.own].mean() < 0.3:
+            mask[blob.box.window] &= ~blob.own
     depth = mask.sum(axis=0)
     columns = np.flatnonzero(depth)
     if len(columns) < LEAST_SPAN * view.panel.box.width:

@@ -10,6 +10,7 @@ from unchart.marks.looks import fill_name
 from unchart.marks.outlines import outlined_blocks
 from unchart.marks.regions import members
 from unchart.marks.whiskers import add_error_bars
+from unchart.scene.blobs import find_blobs
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
 from unchart.scene.view import Scene, View
@@ -32,10 +33,11 @@ def read(scene: Scene) -> list[Reading]:
         looks = {index: Look(colour, filled=True) for index, colour in enumerate(colours)}
         series = members(scene)
         blocks = flat_blocks(scene, series, horizontal)
-        overlapping = len(series) < len(colours)
+        overlapping = any(len(fills) > 1 for fills in series.values())
         if overlapping and not _all_rooted(view, blocks, horizontal):
             blocks, overlapping = flat_blocks(scene, {index: [index] for index in looks}, horizontal), False
         readings.append(_reading(view, blocks, looks, horizontal, overlapping))
+        readings[0].evidence["irregular"] += _textured(scene)
     if not view.options.colors and (not readings or _misses(view, readings[0])):
         blocks, textures = outlined_blocks(view, horizontal)
         looks = {index: Look(look[:3], filled=True, texture=look) for index, look in enumerate(textures)}
@@ -61,17 +63,26 @@ def _misses(view: View, reading: Reading) -> bool:
     return bool(missed or reading.evidence["irregular"] > OUTLINE_HANDICAP)
 
 
+def _textured(scene: Scene) -> float:
+    """The share of the bars' insides that is not flat colour, beyond what lines and error bars explain."""
+    view = scene.view
+    inside = (
+        cv2.erode((view.chance(Ink.BAR) > 0.7).view(np.uint8), np.ones((7, 7), np.uint8)).view(bool) & ~view.lettering
+    )
+    share = np.count_nonzero(inside & (scene.palette.fills.labels < 0)) / max(np.count_nonzero(inside), 1)
+    return max(0.0, 3 * (share - 0.08))
+
+
 def _lies_down(view: View) -> bool:
     """Bars share their width and differ in length; the axes break a tie."""
     panel = view.panel
     bars = (view.chance(Ink.BAR) > 0.5) & ~view.keys
-    _, _, stats, _ = cv2.connectedComponentsWithStats(bars.view(np.uint8), connectivity=4)
-    stats = stats[1:][np.argsort(-stats[1:, 4])[:60]]
-    stats = stats[stats[:, 4] > 0.02 * stats[:, 4].max(initial=0)]
+    boxes = [blob.box for blob in find_blobs(bars, 2)[:60]]
+    stats = np.array([(box.left, box.top, box.width, box.height) for box in boxes if box.area > 0.02 * boxes[0].area])
     lean = 0.6 * (bool(panel.bottom.calibration) - bool(panel.left.calibration))
     lean += 0.3 * (bool(panel.left.labels) and not panel.left.calibration)
     if len(stats) > 1:
-        left, top, width, height = stats[:, :4].T
+        left, top, width, height = stats.T
 
         def shared(values: NDArray[np.int32]) -> float:
             return float((np.abs(values[:, None] - values) <= view.maps.stride + 1).mean(axis=1).max())

@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from scipy.ndimage import median_filter
 
-from unchart.marks.pixels import LONGEST_EDGE, edge_beyond
+from unchart.marks.pixels import block_end
 from unchart.marks.regions import region
-from unchart.scene.arrays import Floats, Mask
+from unchart.scene.arrays import Mask
+from unchart.scene.blobs import find_blobs
 from unchart.scene.maps import Ink
 from unchart.scene.view import Scene
 
 NARROW = 0.55  # of the usual width; narrower pieces are text, corners or noise
-MOST_BLOCKS = 3000
 
 
 @dataclass
@@ -40,19 +39,18 @@ def flat_blocks(scene: Scene, series: dict[int, list[int]], horizontal: bool) ->
     blocks = []
     for index, fills in series.items():
         mask = region(scene, fills, Ink.BAR, horizontal)
-        _, blobs, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=4)
         found = []
-        for blob, (left, top, width, height, _) in enumerate(stats[1:MOST_BLOCKS].tolist(), 1):
-            window = np.s_[top : top + height, left : left + width]
-            own = blobs[window] == blob
-            sure = float(chance[window][own].mean()) > 0.35
+        for left, top, own in find_blobs(mask):
+            height, width = own.shape
+            sure = float(chance[top : top + height, left : left + width][own].mean()) > 0.35
             if sure or (height <= view.panel.text_height / 2 and width > 3):
                 found += [replace(part, sure=sure) for part in _steps(index, own, lettering, left, top)]
         blocks += _rejoined(found)
     blocks = _regular(blocks)
     rgb = view.rgb.transpose(1, 0, 2) if horizontal else view.rgb
     for block in blocks:
-        block.top, block.bottom = (_edge(rgb, lettering, block, step) for step in (-1, 1))
+        sides = float(block.left), float(block.right), int(block.top), int(block.bottom)
+        block.top, block.bottom = (block_end(rgb, lettering, *sides, step) for step in (-1, 1))
     return blocks
 
 
@@ -126,17 +124,3 @@ def _regular(blocks: list[Block]) -> list[Block]:
         edges = np.linspace(block.left, block.right, count + 1).tolist()
         regular += [replace(block, left=a, right=b) for a, b in zip(edges, edges[1:], strict=False)]
     return regular
-
-
-def _edge(rgb: Floats, lettering: Mask, block: Block, step: int) -> float:
-    """One end of a block to a fraction of a pixel."""
-    row = int(block.top if step < 0 else block.bottom - 1)
-    rows = slice(max(row - LONGEST_EDGE - 3, 0), row + LONGEST_EDGE + 4)
-    columns = np.unique(np.linspace(block.left + 0.12 * block.width, block.right - 0.12 * block.width, 13).astype(int))
-    columns = columns.clip(0, rgb.shape[1] - 1)
-    clear = ~lettering[max(row - 2, 0) : row + 3, columns].any(axis=0)
-    if not clear.any():
-        return block.top if step < 0 else block.bottom
-    profile = np.sort(rgb[rows, columns[clear]], axis=1)[:, clear.sum() // 2].astype(float)
-    inner = row - step * int(min(2, (block.bottom - block.top - 1) // 2))
-    return rows.start + edge_beyond(profile, row - rows.start, step, profile[inner - rows.start])

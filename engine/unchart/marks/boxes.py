@@ -1,6 +1,5 @@
 """Box plots."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +7,7 @@ from unchart.marks.blocks import Block
 from unchart.marks.keys import Look, match_keys
 from unchart.marks.outlines import fit_block
 from unchart.marks.whiskers import whisker_end
+from unchart.scene.blobs import find_blobs
 from unchart.scene.colour import Colour, commonest
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
@@ -24,14 +24,10 @@ def read(scene: Scene) -> list[Reading]:
         return []
     horizontal = bool(view.panel.bottom.calibration) and not view.panel.left.calibration
     seen = (view.chance(Ink.BOX, Ink.BAR) > 0.5) & ~view.keys
-    _, _, stats, _ = cv2.connectedComponentsWithStats(
-        np.ascontiguousarray(seen.T if horizontal else seen).view(np.uint8)
-    )
+    boxes = [blob.box for blob in find_blobs(seen.T if horizontal else seen, 3)]
     traces: list[Trace] = []
-    for left, top, width, height, _ in sorted(stats[1:].tolist()):
-        if width < 0.5 * np.median(stats[1:, 2]) or width < 5 or height < 3:
-            continue
-        mark, colour = _box(view, Block(0, left + 1, left + width - 1, top + 1, top + height - 1), horizontal)
+    for box in sorted(box.grown(-1) for box in boxes if box.width >= max(5, 0.5 * boxes[0].width)):
+        mark, colour = _box(view, Block(0, box.left, box.right, box.top, box.bottom), horizontal)
         trace = next((trace for trace in traces if np.linalg.norm(trace.colour - colour) < SAME_FILL), None)
         if trace:
             trace.marks.append(mark)

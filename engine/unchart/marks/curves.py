@@ -15,6 +15,7 @@ from unchart.scene.view import Scene
 MOST_PATHS = 16  # of one ink
 LEAST_SPAN = 0.05  # of the plot's width, for the only curve of its ink
 LEAST_TWIN = 0.22  # of the longest curve, for a further curve of an ink
+DOUBLED = 0.6  # of a piece runs beside other curves or through text, if it is only their fringe
 SAME_INK = 45.0  # ink distance within which two pieces may be one noisy curve
 
 
@@ -51,20 +52,20 @@ class Curve:
 
 def find_curves(scene: Scene, marker_size: float) -> list[Curve]:
     view, palette = scene.view, scene.palette
-    runs = find_runs(palette.strokes.labels, palette.coverage, view.chance(*STROKES))
+    runs = find_runs(palette.strokes.labels, palette.coverage, view.chance(*STROKES) * ~view.lettering)
     pieces = [piece for ink in range(len(palette.strokes.colours)) for piece in _pieces(scene, runs, ink)]
     keys = [_key_count(scene, ink) for ink in range(len(palette.strokes.colours))]
     curves: list[Curve] = []
     for piece in sorted(pieces, key=lambda piece: -piece.own.sum()):
         own = piece.runs[piece.own]
         first_of_a_key = keys[piece.ink] and all(curve.ink != piece.ink for curve in curves)
-        doubled = np.zeros(len(own), bool)
+        doubled = own[:, CHANCE] < 0.3
         for curve in curves:
-            doubled |= curve.covers(own, max(0.6 * curve.stroke + 1, 0.6 * marker_size))
+            doubled |= curve.covers(own, max(0.5 * curve.stroke + (1.5 if keys[piece.ink] else 3.5), 0.6 * marker_size))
         host = _host(scene, piece, curves, keys)
         if host:
             _join(host, piece)
-        elif first_of_a_key or (doubled.mean() < 0.75 and _stands_alone(scene, piece, curves, keys)):
+        elif first_of_a_key or (doubled.mean() < DOUBLED and _stands_alone(scene, piece, curves, keys)):
             curves.append(piece)
     return [
         curve for curve in curves if curve.reach >= (0.4 if keys[curve.ink] else 1) * LEAST_SPAN * view.panel.box.width
@@ -88,7 +89,7 @@ def _pieces(scene: Scene, runs: Floats, ink: int) -> list[Curve]:
         if own.sum() < least:
             break
         traced[path] = True
-        if runs[path[own], CHANCE].mean() > 0.3 and line[path[own]].mean() > 0.12:
+        if runs[path[own], CHANCE].mean() > 0.3 and line[path[own]].mean() > 0.2:
             taken = runs[path]
             taken[:, CENTRE] = rows
             pieces.append(Curve(ink, _stroke(taken[own]), taken, own))
@@ -112,27 +113,36 @@ def _key_count(scene: Scene, ink: int) -> int:
 
 def _host(scene: Scene, piece: Curve, curves: list[Curve], keys: list[int]) -> Curve | None:
     """The curve that this piece continues, or fills a hole in."""
-    colours, paper = scene.palette.strokes.colours, scene.view.panel.background
+    colours, panel = scene.palette.strokes.colours, scene.view.panel
     own = piece.runs[piece.own]
     best: tuple[float, Curve | None] = (np.inf, None)
     for curve in curves:
-        unlike = ink_distance(colours[curve.ink], colours[piece.ink], paper)
+        unlike = ink_distance(colours[curve.ink], colours[piece.ink], panel.background)
         if curve.ink != piece.ink and (unlike > SAME_INK or (keys[curve.ink] and keys[piece.ink])):
             continue
-        nearest = np.abs(own[:, COLUMN, None] - curve.columns[curve.own]).min(axis=1)
-        if (nearest <= 2 * curve.stroke + 2).mean() > 0.5 and (nearest == 0).mean() > 0.2:
+        if _clashing(curve, own).mean() > 0.25:
             continue
-        ends = own[[0, -1]][:, None, [COLUMN, CENTRE]] - curve.runs[:, [COLUMN, CENTRE]]
-        gap = float(np.linalg.norm(ends, axis=2).min())
-        near = curve.ink == piece.ink or gap < 2 * scene.view.panel.text_height
+        ends = np.abs(own[[0, -1]][:, None, [COLUMN, CENTRE]] - curve.runs[:, [COLUMN, CENTRE]]).reshape(-1, 2)
+        across, up = ends[np.hypot(*ends.T).argmin()]
+        gap = float(np.hypot(across, up))
+        near = gap < 2 * panel.text_height or (curve.ink == piece.ink and up < 6 * across)
         if near and gap + unlike < best[0]:
             best = gap + unlike, curve
     spare_key = keys[piece.ink] > sum(curve.ink == piece.ink for curve in curves)
-    return None if spare_key and piece.reach > 0.2 * scene.view.panel.box.width else best[1]
+    return None if spare_key and piece.reach > 0.2 * panel.box.width else best[1]
+
+
+def _clashing(curve: Curve, runs: Floats) -> Mask:
+    """Whether each run lies off the curve, in columns where the curve's course is known."""
+    known, at = curve.columns[curve.own], runs[:, COLUMN]
+    after = np.searchsorted(known, at).clip(1, len(known) - 1)
+    close = (known[after] - known[after - 1] <= 8 * curve.stroke + 6) & (at >= known[0]) & (at <= known[-1])
+    clashing: Mask = close & ~curve.covers(runs, curve.stroke + 1)
+    return clashing
 
 
 def _join(curve: Curve, piece: Curve) -> None:
-    added = piece.own & ~np.isin(piece.columns, curve.columns[curve.own])
+    added = piece.own & ~np.isin(piece.columns, curve.columns[curve.own]) & ~_clashing(curve, piece.runs)
     kept = ~np.isin(curve.columns, piece.columns[added])
     runs, own = np.vstack([curve.runs[kept], piece.runs[added]]), np.r_[curve.own[kept], piece.own[added]]
     order = runs[:, COLUMN].argsort()

@@ -38,7 +38,9 @@ def glyph(strength: Floats) -> tuple[Floats, float]:
     columns = np.flatnonzero(inked.sum(axis=0) >= min(0.5 * size, inked.sum(axis=0).max()))
     centre = ((columns[0] + columns[-1]) / 2, (rows[0] + rows[-1]) / 2) if len(rows) else (0.0, 0.0)
     patch = cv2.getRectSubPix(
-        np.pad(strength, 2).astype(np.float32), (int(size) + 2,) * 2, (centre[0] + 2, centre[1] + 2)
+        cv2.copyMakeBorder(strength.astype(np.float32), 2, 2, 2, 2, cv2.BORDER_CONSTANT),
+        (int(size) + 2,) * 2,
+        (centre[0] + 2, centre[1] + 2),
     )
     square = np.asarray(cv2.resize(patch, (GLYPH, GLYPH), interpolation=cv2.INTER_LINEAR), np.float32)
     return square / max(float(square.max()), 1.0), size

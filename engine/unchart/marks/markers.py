@@ -47,7 +47,8 @@ def find_markers(scene: Scene) -> Markers:
             if inked.size and inked.mean() > 0.6:
                 break
     at = tuple(centres.astype(int).T[::-1])
-    kept = (inks >= 0) & ~view.keys[at] & (view.chance(Ink.MARKER)[at] > 0.2)
+    kept = (inks >= 0) & ~view.keys[at] & (~view.lettering[at] | (sure > 0.6)) & (view.chance(Ink.MARKER)[at] > 0.2)
+    kept &= sure > 0.5 * np.percentile(sure[kept], 75) if kept.any() else False
     return Markers(centres[kept], inks[kept], sure[kept], size)
 
 

@@ -1,11 +1,11 @@
 """Bars known by their outline and not their colour: white, hatched, or touching in one grey."""
 
-import cv2
 import numpy as np
 
-from unchart.marks.blocks import MOST_BLOCKS, NARROW, Block
+from unchart.marks.blocks import NARROW, Block
 from unchart.marks.looks import texture
 from unchart.scene.arrays import Floats, Rgb
+from unchart.scene.blobs import find_blobs
 from unchart.scene.maps import Ink
 from unchart.scene.view import View
 
@@ -18,12 +18,11 @@ def outlined_blocks(view: View, horizontal: bool, ink: Ink = Ink.BAR) -> tuple[l
     rgb = view.rgb
     if horizontal:
         rgb, inner = rgb.transpose(1, 0, 2), np.ascontiguousarray(inner.T)
-    _, blobs, stats, _ = cv2.connectedComponentsWithStats(inner.view(np.uint8), connectivity=4)
     reach = int(2.5 * view.maps.stride) + 1
     blocks = []
-    for blob, (left, top, width, height, _) in enumerate(stats[1:MOST_BLOCKS].tolist(), 1):
-        own = blobs[top : top + height, left : left + width] == blob
-        if width >= 3 and height >= 2:
+    for left, top, own in find_blobs(inner, 2):
+        height, width = own.shape
+        if width >= 3:
             tops, bottoms = own.argmax(axis=0), height - own[::-1].argmax(axis=0)
             rough = Block(0, left, left + width, top + float(np.median(tops)), top + float(np.median(bottoms)))
             blocks.append(fit_block(rgb, rough, reach))

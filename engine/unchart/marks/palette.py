@@ -63,9 +63,12 @@ def _fills(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
     paper = view.panel.background
     centres = _centres(pigment, clustering)
     keyed = [key.colour for key in view.panel.legend if key.swatch and key.swatch.height >= 5]
-    groups, colours = _inks(view, pigment, cdist(pigment.features, centres).argmin(axis=1), centres, keyed, FILL_BLUR)
+    cluster = cdist(pigment.features, centres).argmin(axis=1)
+    groups, colours = _inks(view, pigment, cluster, centres, keyed, FILL_BLUR)
     blank = [index for index, colour in enumerate(colours) if np.linalg.norm(colour - paper) < FILL_RESOLUTION]
-    known, names = [*centres, paper], [*np.where(np.isin(groups, blank), PAPER, groups), PAPER]
+    groups = np.where(np.isin(groups, blank), PAPER, groups)
+    outlines = _outlines(view, pigment, groups[cluster], colours, keyed)
+    known, names = [*centres, paper], [*np.where(np.isin(groups, outlines), NO_INK, groups), PAPER]
     for colour in [] if view.options.colors else keyed:  # a series may be too thin, or too hidden, to have been sampled
         if len(colours) < 2 * MOST_INKS and cdist([colour], known).min() > 2 * FILL_RESOLUTION:
             known.append(colour)
@@ -76,6 +79,23 @@ def _fills(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
     labels = nearest_colour(view.rgb, np.array(known), reach, np.array(names, np.int8), NO_INK)
     labels[view.keys] = NO_INK
     return Layer(colours, labels)
+
+
+def _outlines(view: View, pigment: Pigment, inks: Ints, colours: list[Colour], keyed: list[Floats]) -> list[int]:
+    """The inks that only ever show as thin strokes, in the stronger shade of a fill or in grey."""
+    inks, paper = inks[pigment.which], view.panel.background
+    image = np.full(view.shape[0] * view.shape[1], NO_INK, np.int8)
+    image[pigment.at] = inks
+    step = max(2, round(0.2 * view.panel.text_height))
+    below, beside = (image.take(pigment.at + shift, mode="clip") == inks for shift in (step * view.shape[1], step))
+    sizes, solid = (
+        np.bincount(inks[kept], minlength=len(colours)) for kept in (inks >= 0, (inks >= 0) & below & beside)
+    )
+    thin = solid < 0.12 * sizes
+    hues = ink_features(np.array(colours), paper)[:, :3]
+    shaded = (cdist(hues, hues[~thin]) < 30).any(axis=1) | (np.ptp(colours, axis=1) < 12)
+    named = cdist(colours, keyed).min(axis=1) < 2 * FILL_RESOLUTION if keyed else np.zeros(len(colours), bool)
+    return np.flatnonzero(thin & shaded & ~named).tolist() if not thin.all() else []
 
 
 def _centres(pigment: Pigment, clustering: Clustering) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from unchart.cluster import Sample
 from unchart.marks.pixels import stroke_cores
 from unchart.scene.arrays import Floats, Ints, Mask, Rgb
-from unchart.scene.colour import ink_features
+from unchart.scene.colour import contrast, ink_features
 from unchart.scene.maps import Ink
 from unchart.scene.view import View
 
@@ -16,7 +16,8 @@ STROKES, FILLS = (Ink.LINE, Ink.MARKER), (Ink.BAR, Ink.AREA)
 MOST_COLOURS = 256
 LEAST_AMOUNT = 0.3  # square text heights of an ink that are worth a look
 FLAT = 10  # levels by which the pixels of a flat region may differ from their neighbours
-CHROMATIC = 30  # levels between channels; grid lines and axes are greyer
+PALE_GRID = 200  # levels from the background; a stronger grid line may be the colour of the data
+CHROMATIC = 20  # levels between channels; grid lines and axes are greyer
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,13 @@ def _strokes(view: View, coverage: Floats, filled: bool) -> Pigment | None:
     where = chance > 0.12
     filled = filled and view.amount(*FILLS) > 0.01 * view.panel.box.area / view.panel.text_height**2
     if filled:
-        paper = cv2.medianBlur(view.rgb, 2 * int(min(0.7 * view.panel.text_height, 15)) + 1)
-        paper[view.chance(*FILLS) + chance < 0.5] = view.panel.background
+        step = max(2, round(0.35 * view.panel.text_height))  # so that five samples span a marker twice
+        coarse = cv2.medianBlur(np.ascontiguousarray(view.rgb[step // 2 :: step, step // 2 :: step]), 5)
+        under = cv2.resize(coarse, view.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        paper = _ruled_paper(view, chance)
+        cv2.copyTo(under, (view.chance(*FILLS) + chance > 0.5).view(np.uint8), paper)
     else:
-        paper = cv2.merge([np.full(view.shape, level, np.uint8) for level in view.panel.background])
+        paper = _ruled_paper(view, chance)
         red, green, blue = cv2.split(cv2.absdiff(view.rgb, paper))
         chroma = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
         where |= (chroma > CHROMATIC) & ~view.lettering
@@ -79,6 +83,23 @@ def _strokes(view: View, coverage: Floats, filled: bool) -> Pigment | None:
         return None
     which, colours, counts = _distinct(cores, sure, 3)
     return Pigment(at, which, sure, colours, ink_features(colours, view.panel.background), counts)
+
+
+def _ruled_paper(view: View, chance: Floats) -> Rgb:
+    """The background with its pale grid lines and stripes, which must not be taken for ink beside a line."""
+    background = view.panel.background
+    paper = np.empty_like(view.rgb)
+    paper[:] = np.tile(background.astype(np.uint8), (view.shape[1], 1))
+    plot = view.local(view.panel.box)
+    for axis, (rgb, own, lined) in enumerate(
+        ((view.rgb, paper, chance), (view.rgb.swapaxes(0, 1), paper.swapaxes(0, 1), chance.T))
+    ):
+        probes = np.linspace(*plot.span(axis), 33)[1:-1].astype(int).clip(0, rgb.shape[1] - 1)
+        usual = np.sort(rgb[:, probes], axis=1)[:, len(probes) // 2]
+        strength = contrast(usual, background)
+        ruled = (strength > 6) & (strength < PALE_GRID) & (lined[:, probes].mean(axis=1) < 0.5)
+        own[ruled] = usual[ruled, None]
+    return paper
 
 
 def _fills(view: View) -> Pigment | None:

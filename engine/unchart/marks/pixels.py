@@ -126,6 +126,26 @@ def edges_beyond(rgb: Rgb, columns: Ints, rows: Ints, step: int) -> Floats:
     return edges
 
 
+@njit(cache=True)
+def block_end(rgb: Rgb, lettering: Mask, left: float, right: float, top: int, bottom: int, step: int) -> float:
+    """The top (`step` -1) or bottom of a rectangle to a fraction of a pixel, from columns that are clear of text."""
+    row = top if step < 0 else bottom - 1
+    start, stop = max(row - LONGEST_EDGE - 3, 0), min(row + LONGEST_EDGE + 4, len(rgb))
+    probes = [min(int(left + (0.12 + 0.076 * i) * (right - left)), rgb.shape[1] - 1) for i in range(11)]
+    columns = [column for column in probes if not lettering[max(row - 2, 0) : row + 3, column].any()]
+    if not columns:
+        return float(top if step < 0 else bottom)
+    profile, levels = np.empty((stop - start, 3)), np.empty(len(columns))
+    for r in range(start, stop):
+        for channel in range(3):
+            for i, column in enumerate(columns):
+                levels[i] = rgb[r, column, channel]
+            levels.sort()
+            profile[r - start, channel] = levels[len(levels) // 2]
+    inner = row - step * min(2, (bottom - top - 1) // 2)
+    return start + edge_beyond(profile, row - start, step, profile[inner - start])
+
+
 @njit(cache=True, inline="always")
 def _apart(a: Floats, b: Floats) -> float:
     return float(np.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2))

@@ -9,6 +9,7 @@ from unchart.marks.looks import glyph, glyph_distance, marker_name
 from unchart.marks.markers import Markers, find_markers
 from unchart.marks.whiskers import add_error_bars
 from unchart.scene.arrays import Floats, Ints
+from unchart.scene.blobs import find_blobs
 from unchart.scene.colour import ink_distance
 from unchart.scene.maps import Ink
 from unchart.scene.panel import Key
@@ -51,20 +52,18 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
 def _refined(scene: Scene, markers: Markers) -> tuple[Floats, NDArray[np.bool_]]:
     """Centres, exact where a marker touches nothing, and which those are."""
     coverage = scene.palette.coverage
-    _, blobs, stats, _ = cv2.connectedComponentsWithStats((coverage > 0.25).view(np.uint8))
     centres, alone = markers.centres.copy(), np.zeros(len(markers.centres), bool)
-    radius = int(0.6 * markers.size + 1)
-    for index, (x, y) in enumerate(markers.centres.astype(int)):
-        blob = blobs[max(y - radius, 0) : y + radius + 1, max(x - radius, 0) : x + radius + 1].max()
-        left, top, width, height, _ = stats[blob]
-        if not blob or max(width, height) > min(1.5 * markers.size + 2, 1.25 * min(width, height) + 1):
+    for blob in find_blobs(coverage > 0.25, 2):
+        box = blob.box
+        if max(box.width, box.height) > min(1.5 * markers.size + 2, 1.25 * min(box.width, box.height) + 1):
             continue
-        weights = coverage[top : top + height, left : left + width]
-        middle = [(weights.sum(axis=a) @ np.arange(n)) / weights.sum() + 0.5 for a, n in ((0, width), (1, height))]
-        symmetric = abs(middle[1] - height / 2) < 0.08 * height
-        if np.linalg.norm(np.add(middle, (left, top)) - centres[index]) < 0.3 * markers.size + 0.5:
-            alone[index] = True
-            centres[index] = left + middle[0], top + middle[1] if symmetric else centres[index, 1]
+        weights = coverage[box.window]
+        middle = [np.average(np.arange(*box.span(axis)) + 0.5, weights=weights.sum(axis=axis)) for axis in (0, 1)]
+        apart = np.hypot(*(markers.centres - middle).T)
+        index = apart.argmin()
+        if apart[index] < 0.3 * markers.size + 0.5:
+            symmetric = abs(middle[1] - box.centre[1]) < 0.08 * box.height
+            centres[index], alone[index] = (middle[0], middle[1] if symmetric else centres[index, 1]), True
     return centres, alone
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from unchart.marks.pixels import bridge
 from unchart.scene.arrays import Floats, Mask
 from unchart.scene.maps import Ink
-from unchart.scene.palette import NO_INK
+from unchart.scene.palette import NO_INK, PAPER
 from unchart.scene.view import Scene
 
 BLEND = 7.0  # levels by which an overlap may miss the colour that compositing predicts
@@ -19,7 +19,8 @@ def members(scene: Scene) -> dict[int, list[int]]:
     away = [colour - panel.background for colour in scene.palette.fills.colours]
     keyed = [key.colour - panel.background for key in panel.legend]
     named = {int(np.argmin(apart)) for key in keyed if min(apart := [np.linalg.norm(key - a) for a in away]) < 25}
-    parents = {index: {index} for index in range(len(away))}
+    shown = np.bincount(scene.palette.fills.labels[::2, ::2].ravel() - PAPER, minlength=len(away) - PAPER)[-PAPER:] > 0
+    parents = {index: {index} for index in range(len(away)) if shown[index] or index in named}
     pure = sorted(named)
     for index in sorted(set(parents) - named, key=lambda index: float(np.linalg.norm(away[index]))):
         known = [

@@ -43,7 +43,7 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
 
 def _disc(view: View) -> tuple[tuple[float, float, float, float], float] | None:
     """The centre and radii, and the share of the rim that is off the circle."""
-    inked = (contrast(view.rgb, view.panel.background) > 10) & (view.chance(Ink.SLICE) > 0.15)
+    inked = (contrast(view.rgb, view.panel.background) > 6) & (view.chance(Ink.SLICE) > 0.15)
     solid = cv2.morphologyEx(inked.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
     solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
     contours, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)

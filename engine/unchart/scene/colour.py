@@ -1,5 +1,7 @@
 """Colours, and how alike two inks are."""
 
+import math
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -21,7 +23,13 @@ def ink_features(colours: Floats, background: Colour) -> Floats:
 
 
 def ink_distance(a: Colour, b: Colour, background: Colour) -> float:
-    return float(np.linalg.norm(ink_features(a, background) - ink_features(b, background)))
+    paper = tuple(background.tolist())
+    return math.dist(_features(tuple(a.tolist()), paper), _features(tuple(b.tolist()), paper))
+
+
+@lru_cache(maxsize=512)
+def _features(colour: tuple[float, ...], background: tuple[float, ...]) -> tuple[float, ...]:
+    return tuple(ink_features(np.array(colour), np.array(background)).tolist())
 
 
 def contrast(rgb: Rgb, background: Colour) -> Floats:
@@ -34,12 +42,15 @@ def contrast(rgb: Rgb, background: Colour) -> Floats:
 def commonest(pixels: Rgb) -> Colour:
     """The mode of some pixels, tolerant of noise."""
     flat = pixels.reshape(-1, 3)
-    flat = flat[:: len(flat) // 4000 + 1]
+    flat = flat[:: len(flat) // 1000 + 1]
     if not len(flat):
         return np.full(3, 255.0)
     cells = (flat >> 4).astype(np.intp) @ np.array([256, 16, 1])
-    middle: Colour = np.median(flat[cells == np.bincount(cells).argmax()], axis=0)
-    return middle
+    return median_colour(flat[cells == np.bincount(cells).argmax()])
+
+
+def median_colour(pixels: Rgb) -> Colour:
+    return np.sort(pixels, axis=0, kind="stable")[len(pixels) // 2].astype(float)
 
 
 def strongest(pixels: Rgb, background: Colour) -> Colour:
@@ -48,8 +59,7 @@ def strongest(pixels: Rgb, background: Colour) -> Colour:
     if not len(flat):
         return background
     strength = contrast(flat, background)
-    core: Colour = np.median(flat[strength >= 0.85 * strength.max()], axis=0)
-    return core
+    return median_colour(flat[strength >= 0.85 * strength.max()])
 
 
 def to_hex(colour: Colour) -> str:

@@ -32,7 +32,7 @@ class Maps:
 
     stride: float  # picture pixels to a cell
     ink: Floats  # (len(Ink), rows, columns)
-    plot: Floats  # inside a panel's plot area
+    plot: Floats  # inside a panel's plot area, or a pie's disc
     centre: Floats  # peaks at the centres of markers
     seam: Floats  # the borders of bars and of stacked segments
     text: Floats  # the core of a line of text

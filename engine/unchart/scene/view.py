@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Protocol
 
 import cv2
@@ -66,14 +66,18 @@ class View:
     def chance(self, *inks: Ink) -> Floats:
         """For each pixel, the probability that it is one of `inks`."""
         if inks not in self._chances:
-            self._chances[inks] = self.enlarge(self.maps.ink[list(inks)].sum(axis=0))
+            self._chances[inks] = self.enlarge(reduce(np.add, (self.maps.ink[ink] for ink in inks)))
         return self._chances[inks]
 
     def amount(self, *inks: Ink) -> float:
         """How much of these inks the network sees here, in square text heights."""
+        return sum(self._amounts[ink] for ink in inks)
+
+    @cached_property
+    def _amounts(self) -> list[float]:
         cells = self.panel.box.scaled(1 / self.maps.stride).grown(1).window
-        count = sum(np.count_nonzero(self.maps.ink[ink][cells] > 0.5) for ink in inks)
-        return float(count * (self.maps.stride / self.panel.text_height) ** 2)
+        cell = (self.maps.stride / self.panel.text_height) ** 2
+        return [cell * np.count_nonzero(chances[cells] > 0.5) for chances in self.maps.ink]
 
     @cached_property
     def lettering(self) -> Mask:

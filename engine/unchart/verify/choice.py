@@ -26,7 +26,8 @@ KIND_INKS = {
 LEAST_AGREEMENT = 0.25  # of the filled ink; a reading that explains less is a stray patch
 ON_LINES = 0.7  # of a scatter's markers lie on lines, if they are those lines' markers
 OUTLINE = 0.7  # of a line runs along the edge of a fill, if it is that fill's outline
-OVER_FILLS = 0.3  # of the plot's width: the shortest unnamed line that counts among bars or areas
+SHORTEST = 0.25  # of the plot's width, for a line among other marks
+MOST_GAPS = 2  # in a line among other marks
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,21 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
     """One reading of the whole panel, in the view's pixels, with the evidence against it."""
     view = scene.view
     wanted = [r for r in readers if not view.options.kind or set(r.INKS) & set(KIND_INKS[view.options.kind])]
-    accounts = [Account(reader, reading) for reader in wanted for reading in reader.read(scene)]
-    fill, filled = _best_fill(scene, [a for a in accounts if a.reader.INKS[0] in FILLED])
-    lines, points = (next((a for a in accounts if ink in a.reader.INKS), None) for ink in STROKED)
+
+    def accounts(*inks: Ink) -> list[Account]:
+        return [
+            Account(reader, reading) for reader in wanted if reader.INKS[0] in inks for reading in reader.read(scene)
+        ]
+
+    fill, filled = _best_fill(scene, accounts(*FILLED))
+    lines = next(iter(accounts(Ink.LINE)), None)
     if lines:
         lines.reading.traces = [trace for trace in lines.reading.traces if _is_data(scene, trace, fill, filled)]
+    points = None if lines and _explains_markers(scene, lines) else next(iter(accounts(Ink.MARKER)), None)
     if points:
         points.reading.traces = _free_markers(scene, points, lines, fill)
+    if lines and points and points.reading.traces:  # a short line among markers is only some markers in a row
+        lines.reading.traces = [t for t in lines.reading.traces if _is_long(scene, t) and not _is_broken(t)]
     kept = [account for account in (fill, lines, points) if account and account.reading.traces]
     reading = replace(kept[0].reading) if kept else Reading([])
     reading.traces = _limited([trace for account in kept for trace in account.reading.traces], scene)
@@ -93,13 +102,30 @@ def _is_data(scene: Scene, line: Trace, fill: Account | None, filled: Mask) -> b
         return True
     if fill.reading.horizontal or fill.reading.traces[0].kind in ("pie", "box"):
         return False
+    if _is_broken(line):
+        return False
     if line.key and all(trace.key is not line.key for trace in fill.reading.traces):
         return True
     rims = cv2.morphologyEx(filled.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((11, 11), np.uint8))
     for trace in fill.reading.traces if fill.reading.traces[0].kind == "area" else ():
         cv2.polylines(rims, [trace.path.astype(np.int32)], False, 1, 7)
-    long = np.ptp(line.path[:, 0]) > OVER_FILLS * scene.view.panel.box.width
-    return bool(long and not line.key and _share_on(rims.view(bool), line, True) < OUTLINE)
+    return _is_long(scene, line) and not line.key and _share_on(rims.view(bool), line, True) < OUTLINE
+
+
+def _is_long(scene: Scene, line: Trace) -> bool:
+    return bool(np.ptp(line.path[:, 0]) > SHORTEST * scene.view.panel.box.width)
+
+
+def _is_broken(line: Trace) -> bool:
+    return sum(mark.gap for mark in line.marks) > MOST_GAPS
+
+
+def _explains_markers(scene: Scene, lines: Account) -> bool:
+    keys = [trace.key for trace in lines.reading.traces]
+    if scene.view.options.kind == "scatter" or any(key not in keys for key in scene.view.panel.legend):
+        return False
+    seen = scene.view.chance(Ink.MARKER) > 0.5
+    return bool(np.count_nonzero(seen & ~lines.drawn(scene.view.shape)) <= 0.1 * np.count_nonzero(seen))
 
 
 def _free_markers(scene: Scene, points: Account, lines: Account | None, fill: Account | None) -> list[Trace]:
@@ -116,7 +142,11 @@ def _free_markers(scene: Scene, points: Account, lines: Account | None, fill: Ac
     free = []
     for trace in traces:
         own_key = trace.key and all(trace.key is not other.key for other in others)
-        if own_key or _share_on(on_lines, trace, False) < ON_LINES:
+        lined = any(
+            other.marker and (other.colour is trace.colour or (trace.key and other.key is trace.key))
+            for other in others
+        )
+        if own_key or not (lined or _share_on(on_lines, trace, False) > ON_LINES):
             marks = [mark for mark in trace.marks if own_key or not taken[int(mark.end), int(mark.along)]]
             free += [replace(trace, marks=marks)] if len(marks) >= (1 if own_key else 4) else []
     return free

@@ -1,0 +1,66 @@
+"""Fit the confidence to the runs that `benchmarks.charts --save` wrote, and cross-validate it by group."""
+
+import argparse
+import json
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+from sklearn.model_selection import GroupKFold
+
+from benchmarks.score import RIGHT, TRUSTED
+from unchart.models import FOLDER
+from unchart.verify.confidence import confidence, feature
+
+PRIOR, SHRINKAGE = 1.0, 0.25  # evidence that the charts seldom show still counts against a reading
+
+
+def fit(runs: list[dict], names: list[str]) -> dict[str, float]:
+    """Logistic regression in which evidence can only lower the confidence."""
+    x = np.array([[max(feature(chart.get(name, 0)) for chart in run["evidence"]) for name in names] for run in runs])
+    right = np.array([run["row"]["score"] >= RIGHT for run in runs], float)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds, off = weights[0] - x @ weights[1:], weights[1:] - PRIOR
+        error = expit(odds) - right
+        value = np.logaddexp(0, odds).sum() - right @ odds + SHRINKAGE * off @ off / 2
+        return value, np.r_[error.sum(), SHRINKAGE * off - error @ x]
+
+    bounds = [(None, None), *[(0, None)] * len(names)]
+    weights = minimize(loss, np.ones(len(names) + 1), jac=True, bounds=bounds).x
+    return dict(zip(["bias", *names], weights.round(2).tolist(), strict=True))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("runs", type=Path)
+    parser.add_argument("--write", action="store_true", help="replace the shipped weights")
+    args = parser.parse_args()
+
+    scored = [run for run in json.loads(args.runs.read_text(encoding="utf-8")) if run["row"]["score"] is not None]
+    runs = [run for run in scored if run["evidence"] and all(run["evidence"])]
+    names = sorted({name for run in runs for chart in run["evidence"] for name in chart})
+    for train, test in GroupKFold(5).split(runs, groups=[run["group"] for run in runs]):
+        weights = fit([runs[index] for index in train], names)
+        for index in test:
+            runs[index]["held_out"] = min(confidence(chart, weights) for chart in runs[index]["evidence"])
+
+    sets, bands = defaultdict(list), defaultdict(list)
+    for run in scored:
+        outcome = run.get("held_out", 0.0), run["row"]["score"] >= RIGHT
+        sets[run["row"]["keys"]["set"][0]].append(outcome)
+        bands[int(np.searchsorted([0.5, 0.8, TRUSTED, 0.97], outcome[0], "right"))] += [outcome] * ("held_out" in run)
+    for name, outcomes in sorted(sets.items()):
+        trusted = [right for sure, right in outcomes if sure >= TRUSTED]
+        print(f"{name:<12} trusted {len(trusted)} of {len(outcomes)}, of which wrong {trusted.count(False)}")
+    for _, outcomes in sorted(bands.items()):
+        sure, right = np.mean(outcomes, axis=0)
+        print(f"mean confidence {sure:.2f}: {right:.2f} right of {len(outcomes)}")
+    if args.write:
+        (FOLDER / "confidence.json").write_text(json.dumps(fit(runs, names), indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

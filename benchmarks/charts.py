@@ -1,0 +1,119 @@
+"""Accuracy and CPU time a stage on a folder of charts with truth files: python -m benchmarks.charts FOLDER."""
+
+import argparse
+import json
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.score import Row, print_table, score_image, summarise
+from unchart.extraction import extract_batch, warm_up
+from unchart.intake import SUFFIXES, open_document
+from unchart.schema.errors import UnchartError
+from unchart.schema.options import Options, parse
+from unchart.stopwatch import Stopwatch
+
+
+@dataclass
+class Run:
+    row: Row
+    seconds: float
+    group: str
+    evidence: list[dict[str, float]]
+
+
+def find_charts(folder: Path, sets: list[str] | None, every: int = 1) -> list[Path]:
+    images = [path for path in sorted(folder.rglob("*")) if path.suffix.lower() in SUFFIXES]
+    return [path for path in images if path.with_suffix(".json").exists() and (not sets or path.parent.name in sets)][
+        ::every
+    ]
+
+
+def one_thread() -> None:
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+
+
+def run(image: Path, options: Options, stopwatch: Stopwatch) -> Run:
+    start = time.process_time()
+    [outcome] = extract_batch([(image, options)], stopwatch)
+    seconds = time.process_time() - start
+    failed = isinstance(outcome, UnchartError)
+    answer = (outcome.problem() if isinstance(outcome, UnchartError) else outcome).model_dump(mode="json")
+    truth = image.with_suffix(".json")
+    group = json.loads(truth.read_text(encoding="utf-8")).get("group", image.stem)
+    return Run(score_image(truth, answer), seconds, group, [] if failed else [c.evidence for c in outcome.charts])
+
+
+def stock_ocr() -> Callable[[Path], float]:
+    """The peer for speed: the CPU time of one stock RapidOCR call, on one thread."""
+    from rapidocr import RapidOCR
+
+    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    engine = RapidOCR(params={**threads, "Global.log_level": "error"})
+
+    def seconds(image: Path) -> float:
+        pixels = open_document(image).page(1, reduce=False).rgb[..., ::-1]
+        start = time.process_time()
+        engine(pixels)
+        return time.process_time() - start
+
+    return seconds
+
+
+def report(runs: list[Run], stopwatch: Stopwatch, worst: int) -> None:
+    for by in ("set", "kind"):
+        groups = defaultdict(list)
+        for item in runs:
+            groups[item.row.keys[by][0]].append(item.row)
+        print_table(
+            {key: summarise(rows) for key, rows in sorted(groups.items())} | {"all": summarise([r.row for r in runs])}
+        )
+        print()
+    for stage, seconds in stopwatch.seconds.items():
+        print(f"{stage:<20}{1000 * seconds / len(runs):9.1f} ms")
+    times = 1000 * np.array([item.seconds for item in runs])
+    print(
+        f"mean {times.mean():.0f} ms, median {np.median(times):.0f} ms, 99th percentile {np.percentile(times, 99):.0f} ms"
+    )
+    for item in sorted((r for r in runs if r.row.score is not None), key=lambda r: r.row.score)[:worst]:
+        print(f"{item.row.score:.2f}  confidence {item.row.confidence:.2f}  {item.row.path}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--sets", nargs="+", help="only these subfolders")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth chart")
+    parser.add_argument("--options", default="{}", help="extraction options, as JSON")
+    parser.add_argument("--peer", type=int, default=0, metavar="N", help="time stock RapidOCR on every Nth chart")
+    parser.add_argument("--worst", type=int, default=0, metavar="N", help="list the N lowest scores")
+    parser.add_argument("--save", type=Path, help="write each chart's figures and evidence, for benchmarks.calibrate")
+    args = parser.parse_args()
+
+    one_thread()
+    warm_up()
+    images, stopwatch = find_charts(args.folder, args.sets, args.every), Stopwatch()
+    runs = [run(image, parse(Options, args.options), stopwatch) for image in images]
+    report(runs, stopwatch, args.worst)
+    if args.save:
+        args.save.write_text(json.dumps([asdict(item) for item in runs]), encoding="utf-8")
+    if args.peer:
+        peer = stock_ocr()
+        theirs, ours = (
+            np.mean([peer(i) for i in images[:: args.peer]]),
+            np.mean([r.seconds for r in runs[:: args.peer]]),
+        )
+        print(
+            f"stock RapidOCR {1000 * theirs:.0f} ms, {theirs / ours:.1f} times our {1000 * ours:.0f} ms on the same images"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import unchart
+from benchmarks.score import LOOSE, score_image, score_series, summarise
+from training.generator import generate
+
+FLOORS = {"line": 0.8, "bar": 0.8, "area": 0.8, "scatter": 0.8, "pie": 0.8, "histogram": 0.8}
+SEEDS = range(9_000_000, 9_000_012)  # far from those that the models were trained on
+
+
+def score(chart, image):
+    series = [s.model_dump() for found in unchart.extract(image).charts for s in found.series]
+    return score_series(chart.truth, series, LOOSE)[0]
+
+
+@pytest.mark.parametrize("kind", FLOORS)
+def test_accuracy_floor(kind, tmp_path):
+    rows = []
+    for seed in SEEDS:
+        chart, truth = generate(seed, kind, plain=True), tmp_path / f"{seed}.json"
+        truth.write_text(json.dumps(chart.truth))
+        [outcome] = unchart.extract_many([chart.image])
+        rows.append(score_image(truth, outcome.model_dump() if isinstance(outcome, unchart.Result) else {}))
+    assert summarise(rows)["score"] >= FLOORS[kind]
+
+
+def test_the_same_input_gives_the_same_output():
+    image = generate(SEEDS[0], "line", plain=True).image
+    assert unchart.extract(image).model_dump_json() == unchart.extract(image).model_dump_json()
+
+
+@settings(max_examples=12)
+@given(
+    seed=st.sampled_from(SEEDS),
+    kind=st.sampled_from(["line", "bar", "pie"]),
+    zoom=st.floats(1, 1.8),
+    margins=st.tuples(*[st.integers(0, 60)] * 4),
+    channels=st.permutations([0, 1, 2]),
+)
+def test_scaling_padding_and_recolouring_leave_the_values_alone(seed, kind, zoom, margins, channels):
+    chart = generate(seed, kind, plain=True)
+    changed = cv2.resize(chart.image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
+    changed = cv2.copyMakeBorder(changed, *margins, cv2.BORDER_CONSTANT, value=chart.image[0, 0].tolist())
+    assert score(chart, np.ascontiguousarray(changed[..., channels])) >= score(chart, chart.image) - 0.1

@@ -1,0 +1,122 @@
+from datetime import date
+
+import matplotlib.dates
+import numpy as np
+import pytest
+from pytest import approx
+
+from tests.engine.drawing import drawing, error, named, xs, ys
+
+YEARS = list(range(2012, 2021))
+NORTH = [12, 18, 15, 27, 33, 30, 41, 47, 52]
+SOUTH = [48, 41, 44, 35, 24, 26, 17, 19, 9]
+
+
+@pytest.mark.parametrize("style", ["default", "ggplot", "dark_background"])
+def test_crossing_lines_give_their_original_points_names_and_trends(style):
+    with drawing(style) as d:
+        d.ax.plot(YEARS, NORTH, label="North")
+        d.ax.plot(YEARS, SOUTH, "--", label="South")
+        d.ax.set(title="Sales by region", xlabel="Year", ylabel="Mass (kg)")
+        d.ax.legend(loc="upper center")
+        chart = d.read()
+    north, south = chart.series
+    assert (chart.kind, chart.title, chart.axes.x.label, chart.axes.y.unit) == ("line", "Sales by region", "Year", "kg")
+    assert (north.name, north.dash, north.trend.label) == ("North", "solid", "increasing")
+    assert (south.name, south.dash, south.trend.label) == ("South", "dashed", "decreasing")
+    assert xs(north) == xs(south) == YEARS
+    assert ys(north) == approx(NORTH, abs=chart.axes.y.resolution)
+    assert ys(south) == approx(SOUTH, abs=2 * chart.axes.y.resolution)
+
+
+def test_each_line_is_read_against_the_axis_of_its_colour():
+    with drawing() as d:
+        right = d.ax.twinx()
+        right.plot(YEARS, np.multiply(SOUTH, 20), color="crimson")
+        right.set_ylabel("Price", color="crimson")
+        d.ax.plot(YEARS, NORTH, color="teal")
+        d.ax.set_ylabel("Volume", color="teal")
+        by_axis = {series.axis: series for series in d.read().series}
+    assert error(by_axis["y"], YEARS, NORTH) < 0.3
+    assert error(by_axis["y2"], YEARS, np.multiply(SOUTH, 20)) < 6
+
+
+def test_lines_of_one_colour_are_told_apart_by_their_dashes():
+    x = np.linspace(0, 10, 200)
+    with drawing() as d:
+        d.ax.plot(x, np.sin(x / 2), "k-", label="Model")
+        d.ax.plot(x, np.cos(x / 2), "k--", label="Trial")
+        d.figure.legend(loc="outside right upper")
+        series = named(d.read())
+    assert error(series["Model"], x, np.sin(x / 2)) < 0.03
+    assert error(series["Trial"], x, np.cos(x / 2)) < 0.03
+
+
+def test_log_axis():
+    y = np.array([0.02, 0.3, 2, 40, 90, 700])
+    with drawing() as d:
+        d.ax.semilogy(range(1, 7), y, "o-")
+        chart = d.read()
+    assert chart.axes.y.scale == "log"
+    assert chart.series[0].marker == "circle"
+    assert ys(chart.series[0]) == approx(y, rel=0.04)
+
+
+def test_trend_follows_the_values_on_a_reversed_axis_with_an_offset():
+    with drawing() as d:
+        d.ax.plot(YEARS, np.multiply(NORTH, 1e5))
+        d.ax.invert_yaxis()
+        chart = d.read()
+    assert chart.trend.label == "increasing"
+    assert ys(chart.series[0]) == approx(np.multiply(NORTH, 1e5), abs=2e4)
+
+
+def test_monthly_dates_across_a_leap_year():
+    months = [date(2019 + (9 + i) // 12, (9 + i) % 12 + 1, 1) for i in range(9)]
+    with drawing() as d:
+        d.ax.plot(months, NORTH)
+        d.ax.xaxis.set_major_locator(matplotlib.dates.MonthLocator(interval=2))
+        d.ax.xaxis.set_major_formatter(matplotlib.dates.DateFormatter("%b %Y"))
+        chart = d.read()
+    assert chart.axes.x.scale == "time"
+    assert xs(chart.series[0]) == [f"{month:%Y-%m}" for month in months]
+
+
+def test_a_gap_is_marked_and_not_bridged():
+    with drawing() as d:
+        d.ax.plot(YEARS, [*NORTH[:4], np.nan, *NORTH[5:]])
+        [series] = d.read().series
+    assert xs(series) == [year for year in YEARS if year != 2016]
+    assert [point.x for point in series.points if point.gap] == [2017]
+
+
+def test_a_band_gives_bounds_and_no_series():
+    with drawing() as d:
+        d.ax.plot(YEARS, NORTH)
+        d.ax.fill_between(YEARS, np.subtract(NORTH, 5), np.add(NORTH, 7), alpha=0.25)
+        [series] = d.read().series
+    inner = series.points[1:-1]
+    assert [point.y - point.low for point in inner] == approx([5] * len(inner), abs=0.7)
+    assert [point.high - point.y for point in inner] == approx([7] * len(inner), abs=0.7)
+
+
+def test_a_loop_is_one_series_in_path_order():
+    turn = np.linspace(0, 2 * np.pi, 300)
+    with drawing() as d:
+        d.ax.plot(3 * np.cos(turn), 2 * np.sin(turn))
+        [series] = d.read().series
+    x, y = np.array(xs(series)) / 3, np.array(ys(series)) / 2
+    assert np.hypot(x, y) == approx(1, abs=0.02)
+    assert abs(np.diff(np.unwrap(np.arctan2(y, x))).sum()) > 5.8
+
+
+def test_an_unlabelled_axis_is_relative_and_not_trusted():
+    with drawing() as d:
+        d.ax.plot(YEARS, NORTH)
+        d.ax.set_yticks([])
+        chart = d.read()
+    assert chart.axes.y.scale == "relative"
+    assert chart.confidence < 0.5
+    assert "axis_unreadable" in [warning.code for warning in chart.warnings]
+    assert chart.trend.label == "increasing"
+    assert all(0 <= y <= 1 for y in ys(chart.series[0]))

@@ -1,0 +1,157 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+import unchart
+from tests.engine.drawing import drawing, error, named, xs, ys
+
+FRUIT = ["Apples", "Pears", "Plums", "Figs"]
+OLD, NEW = np.array([23, 41, 12, 35]), np.array([30, 18, 26, 9])
+AT = np.arange(4)
+
+
+def test_grouped_bars_with_negative_values():
+    with drawing() as d:
+        d.ax.bar(AT - 0.2, OLD - 20, 0.4, label="Before")
+        d.ax.bar(AT + 0.2, NEW - 20, 0.4, label="After")
+        d.ax.set_xticks(AT, FRUIT)
+        d.ax.legend()
+        chart = d.read()
+    assert [series.name for series in chart.series] == ["Before", "After"]
+    assert xs(chart.series[1]) == FRUIT
+    assert ys(chart.series[0]) + ys(chart.series[1]) == approx([*OLD - 20, *NEW - 20], abs=0.12)
+    assert (chart.stacked, chart.trend.label) == (False, None)
+
+
+def test_horizontal_stacks_hold_their_own_values_from_top_to_bottom():
+    with drawing() as d:
+        d.ax.barh(FRUIT, OLD, label="Before")
+        d.ax.barh(FRUIT, NEW, left=OLD, label="After")
+        d.figure.legend(loc="outside right upper")
+        chart = d.read()
+    assert (chart.orientation, chart.stacked) == ("horizontal", True)
+    assert xs(named(chart)["After"]) == FRUIT[::-1]
+    assert ys(named(chart)["After"]) == approx(NEW[::-1], abs=0.2)
+
+
+def test_printed_values_stand_in_for_a_missing_axis():
+    with drawing() as d:
+        d.ax.bar_label(d.ax.bar(FRUIT, OLD), fmt="%d%%", padding=3)
+        d.ax.set_yticks([])
+        chart = d.read()
+    assert ys(chart.series[0]) == OLD.tolist()
+    assert chart.axes.y.unit == "%"
+
+
+def test_a_printed_value_that_disagrees_is_not_used():
+    with drawing() as d:
+        d.ax.bar_label(d.ax.bar(FRUIT, OLD), ["23", "47", "12", "35"], padding=3)
+        chart = d.read()
+    assert [point.source for point in chart.series[0].points] == ["label", "measured", "label", "label"]
+    assert ys(chart.series[0])[1] == approx(41, abs=0.15)
+    assert "label_disagrees" in [warning.code for warning in chart.warnings]
+
+
+def test_white_and_hatched_bars_with_error_bars():
+    with drawing() as d:
+        style = {"edgecolor": "black", "color": "white", "capsize": 4}
+        d.ax.bar(AT - 0.2, OLD, 0.4, yerr=4, label="Control", **style)
+        d.ax.bar(AT + 0.2, NEW, 0.4, yerr=[[0] * 4, [3] * 4], hatch="///", label="Treated", **style)
+        d.ax.set_xticks(AT, FRUIT)
+        d.figure.legend(loc="outside right upper")
+        series = named(d.read())
+    assert (series["Control"].fill, series["Treated"].fill) == ("none", "hatched")
+    assert ys(series["Control"]) + ys(series["Treated"]) == approx([*OLD, *NEW], abs=0.4)
+    assert [point.high for point in series["Control"].points] == approx(OLD + 4, abs=0.4)
+    assert [point.low for point in series["Control"].points] == approx(OLD - 4, abs=0.4)
+    assert [point.low for point in series["Treated"].points] == [None] * 4
+
+
+def test_overlapping_translucent_histograms_come_out_whole():
+    first, second = [5, 14, 30, 42, 26, 11, 4], [3, 9, 21, 35, 38, 17, 6]
+    with drawing() as d:
+        d.ax.bar(np.arange(7) * 10 + 5, first, 10, alpha=0.5, label="Before")
+        d.ax.bar(np.arange(7) * 10 + 25, second, 10, alpha=0.5, label="After")
+        d.ax.legend()
+        chart = d.read()
+    assert (chart.kind, len(chart.series)) == ("histogram", 2)
+    assert ys(named(chart)["Before"]) + ys(named(chart)["After"]) == approx(first + second, abs=0.2)
+    assert xs(named(chart)["After"]) == approx(np.arange(7) * 10 + 25, abs=0.3)
+    assert [point.width for point in chart.series[0].points] == approx([10] * 7, abs=0.4)
+
+
+def test_stacked_areas():
+    with drawing() as d:
+        d.ax.stackplot(AT, OLD, NEW, labels=["Coal", "Wind"])
+        d.figure.legend(loc="outside right upper")
+        chart = d.read()
+    assert (chart.kind, chart.stacked) == ("area", True)
+    assert error(named(chart)["Wind"], AT, NEW) < 0.5
+
+
+def test_scatter_by_colour_with_a_fitted_line():
+    rng = np.random.default_rng(1)
+    x = np.linspace(1, 19, 12)
+    low, high = x + rng.uniform(-5, -1, 12), x + rng.uniform(2, 7, 12)
+    with drawing() as d:
+        d.ax.scatter(x, low, label="Oak")
+        d.ax.scatter(x, high, marker="s", label="Elm")
+        d.ax.plot([0, 20], [0, 20], "k")
+        d.ax.legend()
+        chart = d.read()
+    series = named(chart)
+    assert (chart.kind, series[None].role) == ("scatter", "fit")
+    assert ys(series["Oak"]) + ys(series["Elm"]) == approx([*low, *high], abs=0.1)
+
+
+@pytest.mark.parametrize("width", [1, 0.45])
+def test_pies_and_donuts_run_clockwise_from_the_top(width):
+    with drawing() as d:
+        d.ax.pie([40, 30, 20, 10], labels=FRUIT, startangle=90, counterclock=False, wedgeprops={"width": width})
+        [series] = d.read().series
+    assert xs(series) == FRUIT
+    assert ys(series) == approx([40, 30, 20, 10], abs=0.3)
+
+
+def test_bars_with_a_line_on_a_second_axis():
+    with drawing() as d:
+        d.ax.bar(FRUIT, OLD, color="lightsteelblue")
+        d.ax.twinx().plot(FRUIT, NEW * 10, "o-", color="darkred")
+        chart = d.read()
+    bars, line = chart.series
+    assert (chart.kind, line.axis, xs(line)) == ("combo", "y2", FRUIT)
+    assert ys(bars) == approx(OLD, abs=0.2)
+    assert ys(line) == approx(NEW * 10, abs=1)
+
+
+def test_box_plots():
+    stats = [
+        {"med": m, "q1": m - 4, "q3": m + 6, "whislo": m - 9, "whishi": m + 11, "label": n}
+        for m, n in zip(OLD, FRUIT, strict=True)
+    ]
+    with drawing() as d:
+        d.ax.bxp(stats, showfliers=False)
+        [series] = d.read().series
+    read = [[point.min, point.low, point.y, point.high, point.max] for point in series.points]
+    assert np.array(read) == approx(OLD[:, None] + [-9, -4, 0, 6, 11], abs=0.5)
+
+
+def test_panels_share_an_axis():
+    with drawing(size=(9, 4), ncols=2, sharey=True) as d:
+        d.ax[0].bar(FRUIT, OLD)
+        d.ax[1].bar(FRUIT, NEW)
+        left, right = unchart.extract(d.image).charts
+    assert ys(left.series[0]) + ys(right.series[0]) == approx([*OLD, *NEW], abs=0.25)
+
+
+@pytest.mark.parametrize("kind", ["heat map", "polar", "3d"])
+def test_unsupported_charts_are_never_trusted(kind):
+    with drawing(subplot_kw={"projection": None if kind == "heat map" else kind}) as d:
+        if kind == "heat map":
+            d.ax.imshow(np.random.default_rng(0).random((8, 12)))
+        elif kind == "polar":
+            d.ax.plot(np.linspace(0, 12, 200), np.linspace(0, 2, 200))
+        else:
+            d.ax.bar3d(AT, AT, 0, 0.6, 0.6, OLD)
+        [outcome] = unchart.extract_many([d.image])
+    assert isinstance(outcome, unchart.UnchartError) or max(chart.confidence for chart in outcome.charts) < 0.5
