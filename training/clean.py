@@ -17,6 +17,7 @@ from unchart.restore.cleaning import CELL, PAPER, cues, evened
 from unchart.scene.arrays import Rgb
 
 STEPS = 4400
+RATE = 0.02
 ORIGINALS, COPIES = 400, 3  # each original is damaged in several ways
 PAGES = 4  # in a batch
 CROP = 80  # cells of a page that the shade network sees
@@ -41,7 +42,8 @@ class Shade(nn.Module):
 
     def forward(self, cells: Tensor) -> Tensor:
         logs = (cells + 0.02).log() - np.log(1.02)
-        detail = logs - functional.avg_pool2d(logs, 3, 1, 1, count_include_pad=False)
+        box = torch.full((4, 1, 3, 3), 1 / 9)  # ONNX Runtime convolves much faster than it pools
+        detail = logs - functional.conv2d(functional.pad(logs, (1, 1, 1, 1), "replicate"), box, groups=4)
         skips = [self.stem(torch.cat([(4 * logs).tanh(), (25 * detail).tanh()], 1))]
         for down in self.downs:
             skips.append(down(skips[-1]))
@@ -90,7 +92,7 @@ def example(dice: Dice, page: Rgb) -> Example:
         sheet.cells[:, top : top + CROP, left : left + CROP],
         wanted_cells.astype(np.float32),
         cues(sheet, rows, columns),
-        sheet.rgb[rows, columns].transpose(2, 0, 1),
+        sheet.colours[:, rows, columns],
         wanted[rows, columns].transpose(2, 0, 1),
     )
     return Example(*(torch.from_numpy(array.copy()) for array in arrays))
@@ -149,7 +151,7 @@ def main() -> None:
         export(average[0], torch.ones(1, 4, 32, 32), {"cells": free, "shade": free}, options.out.with_stem("shade"))
         export(average[1], torch.ones(1, 8, 32, 32), {"planes": free, "mix": free}, options.out)
 
-    fit(nn.ModuleList([shade, pixels]), lambda step: losses(shade, pixels, pool, step), publish, options)
+    fit(nn.ModuleList([shade, pixels]), lambda step: losses(shade, pixels, pool, step), publish, options, RATE)
 
 
 if __name__ == "__main__":

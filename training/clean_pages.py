@@ -59,7 +59,8 @@ def _ring(dice: Dice, x: Floats, y: Floats) -> Floats:
     away += _noise(dice, away.shape, dice.spread(15, 80)) * dice.spread(0.5, 7)
     rim = np.exp(-(np.minimum(np.abs(away / width), 3) ** dice.pick(2, 2, 4, 8)))
     rim *= (dice.uniform(0.2, 0.6) * (1 + dice.uniform(0.05, 0.35) * _noise(dice, away.shape, 40))).clip(0, 0.7)
-    return np.maximum(rim, (0.5 - away / width).clip(0, 1) * dice.pick(0, 1, 1) * dice.uniform(0.04, 0.22))
+    taken: Floats = np.maximum(rim, (0.5 - away / width).clip(0, 1) * dice.pick(0, 1, 1) * dice.uniform(0.04, 0.22))
+    return taken
 
 
 def _crease(dice: Dice, x: Floats, y: Floats) -> Floats:
@@ -93,7 +94,8 @@ def damaged(dice: Dice, clean: Rgb) -> tuple[Rgb, Rgb]:
     y, x = (np.arange(side, dtype=np.float32) for side in shape)
     x, y = x[None], y[:, None]
     rough, brown = dice.chance(0.85 if is_text else 0.15), not dice.chance(0.8 if is_text else 0.12)
-    light, stain = np.ones(shape, np.float32), np.zeros(shape, np.float32)
+    light: Floats = np.ones(shape, np.float32)
+    stain: Floats = np.zeros(shape, np.float32)
     if dice.chance(0.4):
         light -= dice.uniform(0, 0.4) * ((x / x.max() - dice.random()) ** 2 + (y / y.max() - dice.random()) ** 2) / 1.5
         light *= 1 + _noise(dice, shape, 300) * dice.spread(0.005, 0.05)

@@ -19,6 +19,7 @@ from unchart.trend.chart import LABELS
 from unchart.trend.picture import MIRRORED, NO_CHART, SIDE, sketch
 
 STEPS = 3200  # about five passes: training for longer fits the generator, not charts
+RATE = 0.02
 BATCH = 32
 PICTURES = 20_000
 FULL_CHARTS = 8  # one picture in this many comes from the chart generator, which is slower
@@ -103,7 +104,7 @@ def main() -> None:
         axes = {"sketch": {0: "pictures"}, "chances": {0: "pictures"}}
         export(nn.Sequential(average, nn.Softmax(1)).eval(), torch.zeros(2, 3, SIDE, SIDE), axes, options.out)
 
-    fit(model, losses, publish, options)
+    fit(model, losses, publish, options, RATE)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from training.generator.dice import Dice
-from unchart.scene.arrays import Floats, Rgb
+from unchart.scene.arrays import Floats, Ints, Rgb
 from unchart.scene.box import Box
 from unchart.trend import of_chart, of_series
 from unchart.trend.chart import LABELS
@@ -72,7 +72,8 @@ class Pad:
         turns = np.linspace(0, 2 * np.pi, self.dice.pick(3, 4, 5, 6, 10, 40, 40, 40), endpoint=False)
         wobble = sum(self.dice.gauss(0, 0.3 / k) * np.sin(k * turns + self.dice.uniform(0, 6)) for k in (2, 3, 5, 9))
         reach, turns = radius * (1 + wobble * self.dice.pick(0, 1, 1)), turns + self.dice.uniform(0, 6)
-        return np.column_stack([reach * np.cos(turns), reach * np.sin(turns)]) + np.asarray(centre)
+        outline: Floats = np.column_stack([reach * np.cos(turns), reach * np.sin(turns)]) + np.asarray(centre)
+        return outline
 
 
 def _pixel(point: object) -> tuple[int, int]:
@@ -80,8 +81,9 @@ def _pixel(point: object) -> tuple[int, int]:
     return int(x), int(y)
 
 
-def _fixed(points: object) -> np.ndarray[tuple[int, ...], np.dtype[np.int32]]:
-    return (np.asarray(points) * 4).astype(np.int32)
+def _fixed(points: object) -> Ints:
+    """In quarters of a pixel."""
+    return np.asarray(np.asarray(points) * 4, np.int32)
 
 
 def draw(seed: int) -> tuple[Rgb, int]:
@@ -127,8 +129,8 @@ def _base(dice: Dice, form: str, t: Floats) -> Floats:
         "steps": lambda: np.cumsum(dice.arrays.random(len(t)) < 9 / len(t)) % dice.pick(2, 3, 99, 99, 99) * 1.0,
     }
     y = forms[form]()
-    y = (y - y.min()) / (np.ptp(y) + 1e-9)
-    return y ** dice.pick(1, 1, 1, 1, 3)
+    heights: Floats = ((y - y.min()) / (np.ptp(y) + 1e-9)) ** dice.pick(1, 1, 1, 1, 3)
+    return heights
 
 
 def _series(dice: Dice, icon: bool) -> tuple[list[Floats], int]:

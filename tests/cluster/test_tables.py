@@ -40,6 +40,7 @@ def result(table: tables.Table, **settings: Any) -> ClusterResult:
         "a\tb\n1.5\t−2\n1234.25\t4\n5\t5e-1\n".encode("utf-16"),
         b'Survey of 2020\n\n"a, cm",b\n"1,5",-2\n"1234,25",4\n5,"0,5"\n',
         b'name,a,b\nAda,1.5,-2\n"Bo, Jr",  "1,234.25", 4\nCy,5,0.5\n',
+        "name,a,b\nAda,1.5,−2\nBo,1234.25,4\nCy,5,0.5\nTotal,1240.75,2.5\n".encode(),
         b",a,b\n0,1.5,-2\n1,1234.25,4\n2,5,0.5\n",
         b"# saved by numpy\n1.5  -2\n1234.25 4\n 5 0.5\n",
         npy(np.array(ROWS)),

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import get_args
 
 import numpy as np
 
 from unchart.cluster import backends, fit, whole
 from unchart.cluster.backends import Backend
 from unchart.cluster.dimensions import Dimension, profile, recommend
-from unchart.cluster.problem import Clustering, Fit, Sample, Settings, draw, thinned
+from unchart.cluster.problem import Clustering, Fit, Sample, Selector, Settings, draw, thinned
 from unchart.cluster.tables import Table
 from unchart.cluster.tree import Tree, spanning_tree
-from unchart.cluster.validity import MEASURES, SELECTORS, Sweep
+from unchart.cluster.validity import MEASURES, Sweep
 from unchart.scene.arrays import Floats, Ints
 from unchart.schema.errors import InvalidOptions
 
@@ -117,7 +118,7 @@ def _validity(sweep: Sweep) -> dict[str, object]:
         name: [float(f"{value:.6g}") if np.isfinite(value) else None for value in getattr(sweep, name)]
         for name in MEASURES
     }
-    return {"k": sweep.ks.tolist(), **curves, "picks": {name: sweep.choose(name) for name in ("auto", *SELECTORS)}}
+    return {"k": sweep.ks.tolist(), **curves, "picks": {name: sweep.choose(name) for name in get_args(Selector)}}
 
 
 def _dimensions(table: Table, clustering: Clustering, scales: Floats) -> list[Dimension]:

@@ -123,12 +123,12 @@ def _lloyd(batch: Batch, seeds: Array, ks: Sequence[int], steps: int) -> Runs:
     slots = xp.arange(k)
     absent = xp.where(slots < xp.asarray(ks)[:, None], 0.0, UNUSED)
     weighted = (batch.lifted * batch.weights[..., None]).transpose(0, 2, 1)
-    centres, labels = xp.repeat(seeds[:, None], r, axis=1), None
+    centres, labels = xp.repeat(seeds[:, None], r, axis=1), xp.full((b, 1, r), -1)
     for step in range(steps + 1):
         planes = xp.concatenate([-2 * centres, ((centres**2).sum(axis=3) + absent)[..., None]], axis=3)
         scores = (batch.lifted @ planes.reshape(b, r * k, d + 1).transpose(0, 2, 1)).reshape(b, -1, r, k)
         previous, labels = labels, scores.argmin(axis=3)
-        if step == steps or (previous is not None and not (labels != previous).any()):
+        if step == steps or not (labels != previous).any():
             break
         members = xp.eye(k).take(labels, axis=0).reshape(b, -1, r * k)
         totals = (weighted @ members).transpose(0, 2, 1).reshape(b, r, k, d + 1)

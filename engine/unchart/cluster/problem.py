@@ -89,4 +89,5 @@ def draw(weights: Floats, size: int) -> Ints:
     """`size` rows, one from each equal slice of the total weight."""
     ends = np.cumsum(weights, dtype=float)
     marks = (np.arange(size) + np.random.default_rng(0).random(size)) * (ends[-1] / size)
-    return np.searchsorted(ends, marks).clip(max=len(ends) - 1)
+    rows: Ints = np.searchsorted(ends, marks).clip(max=len(ends) - 1)
+    return rows

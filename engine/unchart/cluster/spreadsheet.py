@@ -13,9 +13,11 @@ import charset_normalizer
 import numpy as np
 
 from unchart.cluster.tables import MAX_ROWS, Table, check_shape, of_rows
+from unchart.scene.arrays import Floats
 from unchart.schema.errors import InvalidInput
 
 HEAD_BYTES = 2**16  # read to find the encoding
+ENCODINGS = ["utf_8", "cp1252", "utf_16"]  # those that spreadsheets write, the likeliest first
 HEAD_LINES = 200  # read to find the layout
 SEPARATORS = "\t;|, "  # in order: a comma beside a semicolon is a decimal mark
 SPACES = " \u00a0\u202f'’"  # group thousands and nothing else
@@ -46,10 +48,9 @@ class Layout:
 
 
 def read(file: BinaryIO, decimal: str | None) -> Table:
-    head = file.read(HEAD_BYTES)
-    guess = charset_normalizer.from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    fitting = [match.encoding for match in charset_normalizer.from_bytes(file.read(HEAD_BYTES), cp_isolation=ENCODINGS)]
+    encoding = min(fitting, key=ENCODINGS.index, default="utf_8").replace("utf_8", "utf_8_sig")
     file.seek(0)
-    encoding = "utf_8_sig" if guess is None or guess.encoding in ("utf_8", "ascii") else guess.encoding
     with io.TextIOWrapper(file, encoding, errors="replace") as text:
         lines = ((number, line) for number, line in enumerate(text, 1) if _FILLED.search(line) and line[0] != "#")
         first = list(islice(lines, HEAD_LINES))
@@ -59,7 +60,16 @@ def read(file: BinaryIO, decimal: str | None) -> Table:
             points = np.fromiter(rows, np.dtype((float, (len(layout.columns),))))
         except csv.Error:
             raise InvalidInput(_NOT_A_TABLE) from None
+    if layout.skipped and _ends_in_totals(points):
+        points = points[:-1]
     return replace(of_rows(points, [layout.names[column] for column in layout.columns]), skipped=layout.skipped)
+
+
+def _ends_in_totals(points: Floats) -> bool:
+    """Whether the last row is the sum of the others in every column, and by no coincidence."""
+    if len(points) < 4 or np.count_nonzero(points[-1]) < 2 or not np.isfinite(points).all():
+        return False
+    return np.allclose(points[:-1].sum(axis=0), points[-1], rtol=1e-3, atol=0)
 
 
 def _cells(line: str, separator: str) -> list[str]:

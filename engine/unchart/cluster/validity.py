@@ -46,7 +46,8 @@ class Sweep:
     @cached_property
     def inertia(self) -> Floats:
         inertia = np.array([self.sample.weights @ squares for _, _, squares in self._clusters])
-        return np.maximum(inertia, max(EXACT * inertia[0], 1e-300))
+        floored: Floats = np.maximum(inertia, max(EXACT * inertia[0], 1e-300))
+        return floored
 
     @cached_property
     def rs(self) -> Floats:
@@ -176,5 +177,4 @@ _PICKS: dict[str, Callable[[Sweep], int]] = {
     "sd": lambda sweep: _least(sweep.sd),
     "rs": _rs,
 }
-SELECTORS = tuple(_PICKS)
 MEASURES = ("inertia", "silhouette", "gap", "aic", "bic", "davies_bouldin", "sd", "rs")

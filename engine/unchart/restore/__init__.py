@@ -17,4 +17,4 @@ def restore(page: Page, mode: Literal["auto", "on", "off"] = "auto") -> Page:
     captured = mode == "on" or has_grain(page.rgb)
     if captured or not is_upright(page.rgb):
         page = straighten(page, captured)
-    return clean(page) if captured or has_stains(page.rgb) else page
+    return clean(page, sharpen=False) if captured or has_stains(page.rgb) else page

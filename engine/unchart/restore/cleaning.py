@@ -21,8 +21,12 @@ MULTIPLE = 8  # of cells, which the shade network halves three times
 STROKE_WINDOWS = (5, 13)  # pixels: closings that lift the strokes of small and of large type off the paper
 MEAN_WINDOW = 15  # pixels
 PAPER = 216  # the level that bare paper is scaled to, so that highlights are not clipped
-TILE = 300  # pixels; the pixel network works on tiles that stay in the cache
+TILE = 280  # pixels; the pixel network works on tiles that stay in the cache
 OVERLAP = 8  # pixels: as far as a neighbour has any weight to speak of
+DARKEST = 0.02  # share of the ink that is taken for black
+FLARE = 30  # levels that a copy may add to black; lighter ink was printed grey
+WHITE = 252  # level from which what is left of the paper is white
+SHARPENING = 0.35  # of the difference from a 3x3 blur: about what a scanner's optics take from small type
 DARK_PAGE = 70  # median level under which a page is light ink on a dark ground, and has no paper to whiten
 
 
@@ -30,25 +34,25 @@ DARK_PAGE = 70  # median level under which a page is light ink on a dark ground,
 class Sheet:
     """A page under even light, with what the networks need to know of the whole."""
 
-    rgb: Rgb
+    colours: Rgb  # (3, rows, columns)
     cells: Floats  # (4, rows, columns): the colour between the strokes, and the mean brightness
     threshold: float  # the level that best parts ink from paper
 
 
-def clean(page: Page) -> Page:
-    """The page as it was printed, at the same size."""
+def clean(page: Page, sharpen: bool = True) -> Page:
+    """The page as it was printed, at the same size. Do not `sharpen` a page whose edges are to be measured."""
     if np.median(page.rgb[::16, ::16].max(axis=2)) < DARK_PAGE:
         return page
     height, width = page.rgb.shape[:2]
     even_sized = cv2.copyMakeBorder(page.rgb, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)  # a network halves it
     sheet = evened(np.asarray(even_sized, np.uint8))
     shade = session("shade").run(None, {"cells": sheet.cells[None]})[0][0]
-    cleaned = np.empty_like(sheet.rgb)
+    cleaned = np.empty(even_sized.shape, np.uint8)
     for rows, inner_rows in _tiles(cleaned.shape[0]):
         for columns, inner_columns in _tiles(cleaned.shape[1]):
             tile = _cleaned_tile(sheet, shade, rows, columns)
             cleaned[rows, columns][inner_rows, inner_columns] = tile[inner_rows, inner_columns]
-    return replace(page, rgb=np.ascontiguousarray(cleaned[:height, :width]), steps=(*page.steps, "clean"))
+    return replace(page, rgb=_toned(cleaned[:height, :width], SHARPENING * sharpen), steps=(*page.steps, "clean"))
 
 
 def evened(rgb: Rgb) -> Sheet:
@@ -56,21 +60,21 @@ def evened(rgb: Rgb) -> Sheet:
     cell = max(CELL, (height * width / MOST_CELLS) ** 0.5)
     size = tuple(MULTIPLE * max(round(side / cell / MULTIPLE), 1) for side in (width, height))
     lifted = _closing(rgb, round(cell) | 1)
-    between, mean = (np.asarray(_reduced(image, size)) for image in (lifted, rgb))
+    between, mean = (np.asarray(_reduced(image, size), np.uint8) for image in (lifted, rgb))
     paper = paper_under(between)
     even = cv2.divide(rgb, cv2.resize(np.rint(paper).astype(np.uint8), (width, height)), scale=PAPER)
     paper = np.asarray(cv2.resize(paper, size), np.float32)
     cells = np.dstack([between / paper, cv2.cvtColor(mean / paper, cv2.COLOR_RGB2GRAY)]).transpose(2, 0, 1)
     grey = cv2.cvtColor(np.ascontiguousarray(even[::3, ::3]), cv2.COLOR_RGB2GRAY)
     threshold, _ = cv2.threshold(grey, 0, 255, cv2.THRESH_OTSU)  # Otsu's is exactly k-means with k = 2
-    return Sheet(np.asarray(even, np.uint8), np.ascontiguousarray(cells, np.float32), threshold)
+    colours = np.array([cv2.extractChannel(even, channel) for channel in range(3)], np.uint8)
+    return Sheet(colours, np.ascontiguousarray(cells, np.float32), threshold)
 
 
 def cues(sheet: Sheet, rows: slice, columns: slice) -> Rgb:
     """`(6, rows, columns)` levels: brightness, brightness against each of four thresholds, and chroma."""
-    rgb = sheet.rgb[rows, columns]
-    red, green, blue = cv2.split(rgb)
-    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    red, green, blue = sheet.colours[:, rows, columns]
+    grey = cv2.cvtColor(cv2.merge([red, green, blue]), cv2.COLOR_RGB2GRAY)
     levels = [*(_closing(grey, window) for window in STROKE_WINDOWS), cv2.blur(grey, (MEAN_WINDOW, MEAN_WINDOW))]
     against = [cv2.divide(grey, level, scale=PAPER) for level in levels]
     inked = cv2.threshold(grey, sheet.threshold, PAPER, cv2.THRESH_BINARY)[1]
@@ -79,15 +83,25 @@ def cues(sheet: Sheet, rows: slice, columns: slice) -> Rgb:
 
 def _cleaned_tile(sheet: Sheet, shade: Floats, rows: slice, columns: slice) -> Rgb:
     """The shade network gives a gain for each colour, and the pixel network a scale and an offset for all three."""
-    *gains, context = _shade_on(shade, sheet.rgb.shape, rows, columns)
+    *gains, context = _shade_on(shade, sheet.colours.shape[1:], rows, columns)
     planes = np.empty((8, *context.shape), np.float32)
     np.multiply(cues(sheet, rows, columns), np.float32(1 / PAPER), out=planes[:6])
     planes[0] *= gains[1]
     planes[6], planes[7] = gains[1], context
     scale, offset = session("clean").run(None, {"planes": planes[None]})[0][0]
-    colours = zip(cv2.split(sheet.rgb[rows, columns]), gains, strict=True)
+    colours = zip(sheet.colours[:, rows, columns], gains, strict=True)
     mixed = [cv2.addWeighted(gain * scale * c, 255 / PAPER, offset, 255, 0, dtype=cv2.CV_8U) for c, gain in colours]
     return np.asarray(cv2.merge(mixed), np.uint8)
+
+
+def _toned(rgb: Rgb, sharpening: float) -> Rgb:
+    """Make nearly black ink black and nearly white paper white, and undo some of the copy's blur."""
+    levels = np.ascontiguousarray(rgb[::2, ::2, 1])
+    counts = cv2.calcHist([levels], [0], None, [128], [0, 128]).cumsum()
+    black = int(np.searchsorted(counts, DARKEST * counts[-1]))
+    black = black if black <= FLARE else 0
+    gain, soft = 255 / (WHITE - black), cv2.GaussianBlur(rgb, (3, 3), 0)
+    return np.asarray(cv2.addWeighted(rgb, gain * (1 + sharpening), soft, -gain * sharpening, -gain * black), np.uint8)
 
 
 def _closing(image: cv2.typing.MatLike, window: int) -> cv2.typing.MatLike:

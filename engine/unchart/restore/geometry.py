@@ -35,7 +35,8 @@ def straighten(page: Page, captured: bool = True) -> Page:
     """
     if min(page.rgb.shape[:2]) < SMALLEST:
         return page
-    result, move = page, np.eye(3)
+    result = page
+    move: Floats = np.eye(3)
     if captured and (corners := find_sheet(page.rgb)) is not None:
         move, size = _onto_rectangle(corners)
         result = _warped(page, move, size, "sheet")

@@ -9,6 +9,7 @@ from unchart.scene.arrays import Floats, Mask, Rgb
 
 SIDE = 900  # pixels along the longer side of the picture that is searched. Lengths below are shares of that side.
 SHORTEST = 0.03
+LONG = 0.2  # for a segment to count as a line: the chords that are found along a circle are shorter
 STEEPEST = 0.27  # slope: 15 degrees
 TOLERANCE = 0.001  # how far the ends of a segment may miss their direction
 CANDIDATES = 24  # the longest segments propose directions
@@ -53,7 +54,8 @@ def to_upright(rgb: Rgb, captured: bool) -> Floats | None:
     """
     rows, columns = _segments(rgb)
     both = Segments(
-        *(np.concatenate(pair) for pair in ((rows.slopes, -columns.slopes), (rows.offsets, columns.offsets))),
+        np.concatenate([rows.slopes, -columns.slopes]),
+        np.concatenate([rows.offsets, columns.offsets]),
         np.concatenate([rows.lengths, columns.lengths]),
     )
     skew = _parallel(both).slope
@@ -79,7 +81,7 @@ def _segments(rgb: Rgb) -> tuple[Segments, Segments]:
     """The nearly level and the nearly plumb edges, the second with the axes swapped."""
     grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
     scale = min(SIDE / max(grey.shape), 0.8)  # the detector needs some smoothing against jagged lines
-    found = cv2.createLineSegmentDetector(cv2.LSD_REFINE_NONE, scale, quant=1.0).detect(grey)[0]
+    found = cv2.createLineSegmentDetector(cv2.LSD_REFINE_STD, scale, quant=1.0).detect(grey)[0]
     ends = np.zeros((0, 2, 2)) if found is None else found.reshape(-1, 2, 2)
     ends = (ends + 0.5 - np.divide(grey.shape[::-1], 2)) / max(grey.shape)
     return _level(ends), _level(ends[..., ::-1])
@@ -134,6 +136,6 @@ def _fitted(segments: Segments, slope: float, fan: float = 0.0) -> Family:
     offsets, lengths = segments.offsets[kept], segments.lengths[kept]
     design = np.column_stack([np.ones(len(offsets)), offsets * bool(fan)]) * lengths[:, None] ** 1.5
     slope, fan = np.linalg.lstsq(design, segments.slopes[kept] * lengths**1.5)[0]
-    long = np.sort(offsets[lengths > 3 * SHORTEST])
+    long = np.sort(offsets[lengths > LONG])
     lines = int(np.count_nonzero(np.diff(long, prepend=-np.inf) > APART))
     return Family(float(slope), round(float(fan), 9), float(segments.support(kept)), lines, float(lengths.max()))
