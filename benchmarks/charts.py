@@ -79,9 +79,7 @@ def report(runs: list[Run], stopwatch: Stopwatch, worst: int) -> None:
     for stage, seconds in stopwatch.seconds.items():
         print(f"{stage:<20}{1000 * seconds / len(runs):9.1f} ms")
     times = 1000 * np.array([item.seconds for item in runs])
-    print(
-        f"mean {times.mean():.0f} ms, median {np.median(times):.0f} ms, 99th percentile {np.percentile(times, 99):.0f} ms"
-    )
+    print(f"ms a chart: mean {times.mean():.0f}, median {np.median(times):.0f}, p99 {np.percentile(times, 99):.0f}")
     for item in sorted((r for r in runs if r.row.score is not None), key=lambda r: r.row.score)[:worst]:
         print(f"{item.row.score:.2f}  confidence {item.row.confidence:.2f}  {item.row.path}")
 
@@ -110,9 +108,7 @@ def main() -> None:
             np.mean([peer(i) for i in images[:: args.peer]]),
             np.mean([r.seconds for r in runs[:: args.peer]]),
         )
-        print(
-            f"stock RapidOCR {1000 * theirs:.0f} ms, {theirs / ours:.1f} times our {1000 * ours:.0f} ms on the same images"
-        )
+        print(f"stock RapidOCR {1000 * theirs:.0f} ms, {theirs / ours:.1f} times our {1000 * ours:.0f} ms")
 
 
 if __name__ == "__main__":

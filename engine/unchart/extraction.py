@@ -68,9 +68,9 @@ def _attempt(step: Callable[..., Value], *arguments: object) -> Value | UnchartE
         raise
     except Exception as fault:
         logging.getLogger("unchart").exception("The engine failed on an image")
-        error = UnchartError(f"The engine failed on this image ({type(fault).__name__}). Please report it.")
-        error.__cause__ = fault
-        return error
+        failure = UnchartError(f"The engine failed on this image ({type(fault).__name__}). Please report it.")
+        failure.__cause__ = fault
+        return failure
 
 
 def _start(source: Source, options: Options, timed: Stopwatch) -> tuple[Document, Prepared] | Result:

@@ -16,16 +16,28 @@ from unchart.scene.text import Text
 @pytest.mark.parametrize(
     ("text", "value", "unit"),
     [
-        ("−12.5%", -12.5, "%"), ("–3", -3, None), ("(1,200)", -1200, None), ("$-4k", -4000, "$"), ("-€1.5bn", -1.5e9, "€"),
-        ("2.5 M", 2.5e6, None), ("41 856", 41856, None), ("1e-3", 0.001, None), ("10^-2", 0.01, None), ("10⁴", 1e4, None),
-        ("2×10^3", 2000, None), (".5", 0.5, None), ("20 °C", 20, "°C"), ("2020*", 2020, None), ("1,00,000", 1e5, None),
+        ("−12.5%", -12.5, "%"),
+        ("–3", -3, None),
+        ("(1,200)", -1200, None),
+        ("$-4k", -4000, "$"),
+        ("-€1.5bn", -1.5e9, "€"),
+        ("2.5 M", 2.5e6, None),
+        ("41 856", 41856, None),
+        ("1e-3", 0.001, None),
+        ("10^-2", 0.01, None),
+        ("10⁴", 1e4, None),
+        ("2×10^3", 2000, None),
+        (".5", 0.5, None),
+        ("20 °C", 20, "°C"),
+        ("2020*", 2020, None),
+        ("1,00,000", 1e5, None),
     ],
-)  # fmt: skip
+)
 def test_numbers_as_printed(text, value, unit):
     assert parse_number(text)[:2] == (approx(value), unit)
 
 
-@pytest.mark.parametrize("text", ["", "Q1", "18-24", "1.2.3", "0,5", "2019/20", "1e999", "10 20"])
+@pytest.mark.parametrize("text", ["", "Q1", "18-24", "1.2.3", "0,5", "2019/20", "1e999", "0e909", "10 20"])
 def test_what_is_not_a_number(text):
     assert parse_number(text) is None
 

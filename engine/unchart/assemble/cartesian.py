@@ -58,7 +58,10 @@ def read_values(
     y2_map = panel.right.calibration if any(second) else None
     maps = [y2_map if on_right and y2_map else y_map for on_right in second]
     sized = across.calibration is None and y_map.scale != "relative" and reading.traces[0].marks[0].base is not None
-    measured = [_measure(trace, y, reading.stacked, sized) for trace, y in zip(reading.traces, maps, strict=True)]
+    measured = [
+        _measure(trace, y, reading.stacked, reading.baseline, sized)
+        for trace, y in zip(reading.traces, maps, strict=True)
+    ]
     values, worths = (np.concatenate(parts) for parts in zip(*measured, strict=True))
     slack = SLACK * worths * (1.4 if reading.stacked else 1) + 0.02 * np.abs(values) * (across.calibration is None)
     agreed, disagreeing = printed.confirmed(values, slack, sized or reading.stacked)
@@ -86,7 +89,7 @@ def read_values(
 
     x_axis = scaled_axis(along, x_map, placement, along_axis) if x_map else None
     axes = Axes(
-        x=category_axis(along, slots, placement, along_axis) if slots else x_axis,  # type: ignore[arg-type]
+        x=category_axis(along, slots, placement, along_axis) if slots else x_axis,
         y=scaled_axis(across, y_map, placement, 1 - along_axis),
         y2=y2_map and scaled_axis(panel.right, y2_map, placement, 1),
     )
@@ -114,15 +117,15 @@ def _at_slots(trace: Trace, traces: list[Trace], slots: Slots) -> Trace:
     return replace(trace, marks=marks or trace.marks)
 
 
-def _measure(trace: Trace, y_map: Calibration, stacked: bool, sized: bool) -> tuple[Floats, Floats]:
+def _measure(trace: Trace, y_map: Calibration, stacked: bool, baseline: float, sized: bool) -> tuple[Floats, Floats]:
     """Each mark's value, and what a pixel is worth there. A stacked mark's value is its own size."""
     ends = trace.path[:, 1]
     values = y_map.value(ends)
     if trace.marks and trace.marks[0].base is not None and (stacked or sized):
         bases = np.array([mark.base for mark in trace.marks], float)
         floor = y_map.value(bases)
-        on_axis = y_map.scale == "log" or abs(float(y_map.pixel(0)) - np.median(bases)) > np.inf
-        values = np.abs(values - floor) if sized else values - np.where(on_axis & (floor == floor.min()), 0, floor)
+        lowest = np.abs(bases - baseline) < 1  # these stand on the axis, which need not start at zero
+        values = np.abs(values - floor) if sized else values - np.where(lowest, 0, floor)
     return values, worth(y_map, ends)
 
 
@@ -172,7 +175,7 @@ def _trend(
         x[order],
         [points[index].y for index in order],
         labels=[points[index].x for index in order],
-        name=trace.key and trace.key.name,
+        name=trace.name,
         unit=y_map.unit,
         log=y_map.scale == "log",
         span=float(np.ptp(y_map.level(panel.box.span(1 - axis)))),
@@ -203,6 +206,6 @@ def _slot_evidence(reading: Reading, slots: Slots, panel: Panel) -> dict[str, fl
         "missing_bars": 1 - sum(taken) / (len(bars) * len(slots.names)) if bars else 0.0,
         "crowded_slots": 1 - sum(taken) / sum(len(trace.marks) for trace in bars) if bars else 0.0,
         "unsure_labels": float(
-            np.mean([line.confidence < 0.8 for label in side.labels for line in label.lines] or [1])
+            np.mean([line.confidence < 0.8 for label in side.labels for line in label.lines] or [True])
         ),
     }

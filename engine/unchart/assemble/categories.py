@@ -73,7 +73,8 @@ def _groups(traces: Sequence[Trace], side: Side) -> Floats:
             return labels
     gaps = np.diff(columns)
     wide = gaps > 1.15 * gaps.min() + 1
-    group, seen = np.zeros(len(columns), int), set()
+    group = np.zeros(len(columns), int)
+    seen: set[int] = set()
     for index, own in enumerate(series[column.argsort()]):
         if index and (
             own in seen
@@ -141,6 +142,6 @@ def one_series(traces: list[Trace], slots: Slots) -> list[Trace]:
     if len(traces) < 2 or not apart or any(trace.kind != "bar" for trace in traces) or not named_twice:
         return traces
     for trace in keyed:
-        slots.names[slots.index(trace.marks[0].along)] = trace.key and trace.key.name
+        slots.names[slots.index(trace.marks[0].along)] = trace.name
     main = max(traces, key=lambda trace: len(trace.marks))
     return [Trace("bar", main.colour, sorted(marks, key=lambda mark: mark.along), fill=main.fill)]

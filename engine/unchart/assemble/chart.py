@@ -79,7 +79,7 @@ def _series(valued: Valued, page: Page, sure: float) -> Series:
     for point, (column, row) in zip(valued.points, sent, strict=True):
         point.pixel = column, row
     return Series(
-        name=trace.key and trace.key.name,
+        name=trace.name,
         kind=trace.kind,
         role=trace.role,
         axis="y2" if valued.second_axis else "y",

@@ -31,7 +31,7 @@ class Printed:
         return [(self.marks[i], self.numbers[j]) for i, j in _pairs(self.distances)]
 
     def confirmed(self, values: Floats, slack: Floats, signless: bool) -> tuple[dict[int, float], float]:
-        """The printed value of each mark that it agrees with, by index; and the share of values that agree with none."""
+        """By mark, the printed value that agrees with it; and the share of marks that a value contradicts."""
         if not self.numbers:
             return {}, 0.0
         printed, steps = np.array([(number.value, number.step) for number in self.numbers]).T

@@ -70,7 +70,7 @@ def read_side(
         role = Role.Y_TICK if margin.along else Role.X_TICK
         merit = sum(max(line.roles[role] for line in label.lines) for label in labels)
         if not calibration:  # numbers that fit no scale are more likely printed values than categories
-            merit *= 1 - 0.6 * np.mean([bool(parse_number(label.string)) for label in labels] or [0])
+            merit *= 1 - 0.6 * sum(bool(parse_number(label.string)) for label in labels) / max(len(labels), 1)
         merit += len(calibration.ticks) * (1 if len(calibration.ticks) > 2 else 0.2) if calibration else 0
         merit /= 1 + 0.15 * max(0.0, min(margin.depth(text.box)[0] for text in rank)) / margin.text_height
         if merit > max(best[0], 0.3):

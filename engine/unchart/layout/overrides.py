@@ -46,9 +46,10 @@ def overridden(side: Side, given: AxisOptions | None, page: Page, plot: Box, alo
     ticks = tuple(sorted(zip(pixels, (level for level, _ in levels), strict=True)))
     calibration = Calibration(
         "time" if timed else "log" if log else "linear",
-        *zip(*ticks, strict=True),
+        (ticks[0][0], ticks[1][0]),
+        (ticks[0][1], ticks[1][1]),
         ticks=ticks,
-        unit=read and read.unit,
+        unit=read.unit if read else None,
         decimal=read.decimal if read else ".",
         calendar=levels[0][1],
     )

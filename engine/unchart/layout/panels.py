@@ -76,7 +76,7 @@ def _panel(
         ("top", None),
     ):
         margin = Margin(plot, edge, height)  # type: ignore[arg-type]
-        side, used = read_side(page.rgb, margin, free, options.decimal, given and given.scale)
+        side, used = read_side(page.rgb, margin, free, options.decimal, given.scale if given else None)
         if edge in ("left", "bottom") or _stands_alone(side, margin, sides):
             sides[margin.edge] = side
             free = [text for text in free if text not in used]

@@ -1,5 +1,7 @@
 """Plot areas, from the network's maps."""
 
+from functools import reduce
+
 import cv2
 import numpy as np
 
@@ -16,7 +18,7 @@ MOST_PANELS = 24
 
 def find_plots(maps: Maps) -> list[Box]:
     """In reading order, in the picture's pixels."""
-    data = sum((maps.ink[ink] for ink in DATA), np.float32(0)) > 0.5
+    data = reduce(np.add, (maps.ink[ink] for ink in DATA)) > 0.5
     inside = cv2.morphologyEx((maps.plot > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     boxes = []
     for left, top, own in find_blobs(inside.view(bool))[:MOST_PANELS]:

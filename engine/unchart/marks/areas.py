@@ -48,7 +48,7 @@ def read(scene: Scene) -> list[Reading]:
         for (index, top, base), key in zip(layers, keys, strict=True)
     ]
     stacked = any((base != baseline)[np.isfinite(top)].mean() > 0.2 for _, top, base in layers)
-    return [Reading(traces, stacked=stacked)] if traces else []
+    return [Reading(traces, stacked=stacked, baseline=baseline)] if traces else []
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:

@@ -10,7 +10,9 @@ from unchart.marks.looks import fill_name
 from unchart.marks.outlines import outlined_blocks
 from unchart.marks.regions import members
 from unchart.marks.whiskers import add_error_bars
+from unchart.scene.arrays import share, upright
 from unchart.scene.blobs import find_blobs
+from unchart.scene.box import Box
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
 from unchart.scene.view import Scene, View
@@ -47,20 +49,16 @@ def read(scene: Scene) -> list[Reading]:
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
-    upright = canvas.T if reading.horizontal else canvas
-    for trace in reading.traces:
-        for mark in trace.marks:
-            top, bottom = sorted((mark.end, mark.end if mark.base is None else mark.base))
-            left, right = mark.along - mark.width / 2, mark.along + mark.width / 2
-            upright[max(int(top) - 1, 0) : max(int(bottom) + 2, 0), max(int(left) - 1, 0) : int(right) + 2] = 1
+    for mark in (mark for trace in reading.traces for mark in trace.marks):
+        top, bottom = sorted((mark.end, mark.end if mark.base is None else mark.base))
+        box = Box(mark.along - mark.width / 2, top, mark.along + mark.width / 2, bottom)
+        upright(canvas, reading.horizontal)[box.grown(1).window] = 1
 
 
 def _misses(view: View, reading: Reading) -> bool:
     drawn = np.zeros(view.shape, np.uint8)
     draw(reading, drawn)
-    seen = view.chance(Ink.BAR) > 0.7
-    missed = np.count_nonzero(seen & (drawn == 0)) > OUTLINE_HANDICAP * np.count_nonzero(seen)
-    return bool(missed or reading.evidence["irregular"] > OUTLINE_HANDICAP)
+    return max(share(drawn == 0, view.chance(Ink.BAR) > 0.7), reading.evidence["irregular"]) > OUTLINE_HANDICAP
 
 
 def _textured(scene: Scene) -> float:
@@ -69,8 +67,7 @@ def _textured(scene: Scene) -> float:
     inside = (
         cv2.erode((view.chance(Ink.BAR) > 0.7).view(np.uint8), np.ones((7, 7), np.uint8)).view(bool) & ~view.lettering
     )
-    share = np.count_nonzero(inside & (scene.palette.fills.labels < 0)) / max(np.count_nonzero(inside), 1)
-    return max(0.0, 3 * (share - 0.08))
+    return max(0.0, 3 * (share(scene.palette.fills.labels < 0, inside) - 0.08))
 
 
 def _lies_down(view: View) -> bool:
@@ -158,7 +155,9 @@ def _reading(view: View, blocks: list[Block], looks: dict[int, Look], horizontal
     widths = np.array([block.width for block in blocks])
     odd = np.abs(widths - np.median(widths)) > 0.2 * np.median(widths) + 2
     doubled = sum(len(column) - len(_one_each(column)) for column in columns)
-    return Reading(traces, horizontal, stacked, evidence={"irregular": (odd.sum() + floating + doubled) / len(blocks)})
+    return Reading(
+        traces, horizontal, stacked, baseline, evidence={"irregular": (odd.sum() + floating + doubled) / len(blocks)}
+    )
 
 
 def _one_each(column: list[Block]) -> list[Block]:

@@ -1,13 +1,14 @@
 """Rectangles of flat colour. Everything here is upright: a horizontal chart is transposed first."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.ndimage import median_filter
 
 from unchart.marks.pixels import block_end
 from unchart.marks.regions import region
-from unchart.scene.arrays import Mask
+from unchart.scene.arrays import Mask, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.maps import Ink
 from unchart.scene.view import Scene
@@ -35,7 +36,7 @@ class Block:
 
 def flat_blocks(scene: Scene, series: dict[int, list[int]], horizontal: bool) -> list[Block]:
     view = scene.view
-    chance, lettering = (a.T if horizontal else a for a in (view.chance(Ink.BAR), view.lettering))
+    chance, lettering = upright(view.chance(Ink.BAR), horizontal), upright(view.lettering, horizontal)
     blocks = []
     for index, fills in series.items():
         mask = region(scene, fills, Ink.BAR, horizontal)
@@ -47,7 +48,7 @@ def flat_blocks(scene: Scene, series: dict[int, list[int]], horizontal: bool) ->
                 found += [replace(part, sure=sure) for part in _steps(index, own, lettering, left, top)]
         blocks += _rejoined(found)
     blocks = _regular(blocks)
-    rgb = view.rgb.transpose(1, 0, 2) if horizontal else view.rgb
+    rgb = upright(view.rgb, horizontal)
     for block in blocks:
         sides = float(block.left), float(block.right), int(block.top), int(block.bottom)
         block.top, block.bottom = (block_end(rgb, lettering, *sides, step) for step in (-1, 1))
@@ -70,13 +71,10 @@ def _steps(series: int, own: Mask, lettering: Mask, left: int, top: int) -> list
             )
         ends.append(median_filter(end, 3, mode="nearest"))
     cuts = [0, *(np.flatnonzero(np.abs(np.diff(ends)).max(axis=0)) + 1).tolist(), width]
-    parts = [
-        Block(series, left + a, left + b, top + ends[0][a], top + ends[1][a])
-        for a, b in zip(cuts, cuts[1:], strict=False)
-    ]
+    parts = [Block(series, left + a, left + b, top + ends[0][a], top + ends[1][a]) for a, b in pairwise(cuts)]
     wide = _usual_width(parts, by_area=False)
     kept = [part for part in parts if part.width >= 0.3 * wide]
-    for part, following in zip(kept, kept[1:], strict=False):
+    for part, following in pairwise(kept):
         part.right = following.left = (part.right + following.left) / 2
     kept[0].left, kept[-1].right = left, left + width
     return kept
@@ -122,5 +120,5 @@ def _regular(blocks: list[Block]) -> list[Block]:
             continue
         count = max(1, round((block.width + pitch - width) / pitch))
         edges = np.linspace(block.left, block.right, count + 1).tolist()
-        regular += [replace(block, left=a, right=b) for a, b in zip(edges, edges[1:], strict=False)]
+        regular += [replace(block, left=a, right=b) for a, b in pairwise(edges)]
     return regular

@@ -7,7 +7,9 @@ from unchart.marks.blocks import Block
 from unchart.marks.keys import Look, match_keys
 from unchart.marks.outlines import fit_block
 from unchart.marks.whiskers import whisker_end
+from unchart.scene.arrays import upright
 from unchart.scene.blobs import find_blobs
+from unchart.scene.box import Box
 from unchart.scene.colour import Colour, commonest
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
@@ -24,7 +26,7 @@ def read(scene: Scene) -> list[Reading]:
         return []
     horizontal = bool(view.panel.bottom.calibration) and not view.panel.left.calibration
     seen = (view.chance(Ink.BOX, Ink.BAR) > 0.5) & ~view.keys
-    boxes = [blob.box for blob in find_blobs(seen.T if horizontal else seen, 3)]
+    boxes = [blob.box for blob in find_blobs(upright(seen, horizontal), 3)]
     traces: list[Trace] = []
     for box in sorted(box.grown(-1) for box in boxes if box.width >= max(5, 0.5 * boxes[0].width)):
         mark, colour = _box(view, Block(0, box.left, box.right, box.top, box.bottom), horizontal)
@@ -39,17 +41,14 @@ def read(scene: Scene) -> list[Reading]:
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
-    upright = canvas.T if reading.horizontal else canvas
     for mark in (mark for trace in reading.traces for mark in trace.marks):
-        top, bottom = (int(bound or 0) for bound in mark.bounds)
-        upright[
-            max(top - 2, 0) : bottom + 3,
-            max(int(mark.along - mark.width / 2) - 2, 0) : int(mark.along + mark.width / 2) + 3,
-        ] = 1
+        top, bottom = (bound or 0.0 for bound in mark.bounds)
+        box = Box(mark.along - mark.width / 2, top, mark.along + mark.width / 2, bottom)
+        upright(canvas, reading.horizontal)[box.grown(2).window] = 1
 
 
 def _box(view: View, rough: Block, horizontal: bool) -> tuple[Mark, Colour]:
-    rgb = view.rgb.transpose(1, 0, 2) if horizontal else view.rgb
+    rgb = upright(view.rgb, horizontal)
     block = fit_block(rgb, rough, int(1.5 * view.maps.stride) + 1)
     top = max(int(block.top), 0)
     inside = rgb[

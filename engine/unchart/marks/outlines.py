@@ -4,7 +4,7 @@ import numpy as np
 
 from unchart.marks.blocks import NARROW, Block
 from unchart.marks.looks import texture
-from unchart.scene.arrays import Floats, Rgb
+from unchart.scene.arrays import Floats, Rgb, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.maps import Ink
 from unchart.scene.view import View
@@ -15,9 +15,7 @@ SAME_TEXTURE = 38.0
 def outlined_blocks(view: View, horizontal: bool, ink: Ink = Ink.BAR) -> tuple[list[Block], list[Floats]]:
     """The rectangles that the network sees, fitted to the pixels, and the texture of each series."""
     inner = (view.chance(ink) > 0.5) & (view.enlarge(view.maps.seam) < 0.5) & ~view.keys
-    rgb = view.rgb
-    if horizontal:
-        rgb, inner = rgb.transpose(1, 0, 2), np.ascontiguousarray(inner.T)
+    rgb, inner = upright(view.rgb, horizontal), upright(inner, horizontal)
     reach = int(2.5 * view.maps.stride) + 1
     blocks = []
     for left, top, own in find_blobs(inner, 2):
@@ -69,7 +67,7 @@ def _sort_into_series(rgb: Rgb, blocks: list[Block], horizontal: bool) -> list[F
         patch = patch[len(patch) // 2 :] if len(patch) > 4 * rim_x else patch  # an error bar may reach into the top
         if not patch.size:
             continue
-        look = texture(patch.transpose(1, 0, 2) if horizontal else patch)
+        look = texture(upright(patch, horizontal))
         apart = [float(np.linalg.norm(look - known)) for known in looks]
         if not looks or (min(apart) > SAME_TEXTURE and len(patch) > 0.4 * block.width):
             looks.append(look)

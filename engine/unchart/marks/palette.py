@@ -114,7 +114,7 @@ def _inks(
         as_features = wanted if centres.shape[1] == 3 else ink_features(wanted, view.panel.background)
         apart = cdist(centres, as_features)
         return np.where(apart.min(axis=1) < 0.7 * blur, apart.argmin(axis=1), NO_INK), list(wanted)
-    sizes = np.bincount(cluster, pigment.counts, len(centres))
+    sizes = np.asarray(np.bincount(cluster, pigment.counts, len(centres)), float)
     if view.options.cluster.k:
         groups: Ints = np.arange(len(centres))
     else:

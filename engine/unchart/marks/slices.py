@@ -58,7 +58,7 @@ def _disc(view: View) -> tuple[tuple[float, float, float, float], float] | None:
             return None
         (x, y, rest), *_ = np.linalg.lstsq(np.column_stack([2 * near, np.ones(len(near))]), (near**2).sum(axis=1))
         radius = float(np.sqrt(rest + x * x + y * y))
-    polar = _polar(solid, x, y, np.arange(int(radius)), 120)
+    polar = _polar(solid > 0, x, y, np.arange(radius), 120)
     filled = np.flatnonzero(polar.mean(axis=1) < 0.4)
     inner = float(filled[filled < 0.92 * radius].max(initial=0))
     turns = np.arctan2(*(near - (x, y)).T) * 36 / np.pi
@@ -89,7 +89,8 @@ def _slices(ring: Floats, thinnest: float) -> tuple[Floats, list[Floats]]:
     """Where each slice starts, in turns, and its colour. The first is the one at or after the top."""
     first = int(np.linalg.norm(ring - np.roll(ring, 2, axis=0), axis=1).argmax())
     turned = np.roll(ring, -first, axis=0)
-    runs, start = [], 0
+    runs: list[tuple[int, int, Floats]] = []
+    start = 0
     while start < ANGLES:
         apart = np.linalg.norm(turned[start:] - turned[min(start + 1, ANGLES - 1)], axis=1) > SAME_SLICE
         end = start + max(1, int(apart.argmax())) if apart.any() else ANGLES

@@ -1,6 +1,7 @@
 """The points that stand for a traced curve: its original data points where the picture shows them."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numba import njit
@@ -64,7 +65,7 @@ def through_markers(view: View, path: Floats, centres: Floats, size: float) -> F
     kept = marked
     for tolerance in (1.2 + 0.1 * size, 0.015 * view.panel.box.height):  # the second is for splines
         kept, bent = marked.copy(), 0
-        for first, last in zip(stops[:-1], stops[1:], strict=True):
+        for first, last in pairwise(stops):
             corners = simplify(points[first : last + 1], tolerance)
             kept[first : last + 1] |= corners
             bent += corners.sum() > 2
@@ -121,7 +122,7 @@ def _fit(path: Floats, columns: Floats, stroke: float) -> tuple[Floats, Floats]:
     weight = np.where(np.minimum(t, 1 - t) * width > 0.6 * stroke + 0.3, 1.0, 0.02)  # corners are rounded off
 
     def total(values: Floats, shift: int = 0) -> Floats:
-        return np.bincount(left + shift, weight * values, len(columns))
+        return np.asarray(np.bincount(left + shift, weight * values, len(columns)), float)
 
     prior = 1e-3
     bands = np.array([total(t * (1 - t), 1), total((1 - t) ** 2) + total(t**2, 1) + prior])

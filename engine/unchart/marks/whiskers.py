@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Rgb
+from unchart.scene.arrays import Floats, Rgb, upright
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark
 from unchart.scene.view import View
@@ -22,8 +22,7 @@ def add_error_bars(view: View, marks: list[Mark], horizontal: bool, skip: float)
 
 def whisker_end(view: View, mark: Mark, start: float, step: int, horizontal: bool, skip: float = 0) -> float | None:
     """Where the whisker that leaves a mark at `start` ends, or None if there is none."""
-    rgb, chance = view.rgb, view.chance(Ink.WHISKER)
-    rgb, chance = (rgb.transpose(1, 0, 2), chance.T) if horizontal else (rgb, chance)
+    rgb, chance = upright(view.rgb, horizontal), upright(view.chance(Ink.WHISKER), horizontal)
     side = max(3, round(0.3 * view.panel.text_height))
     play = max(1, round(0.15 * mark.width))
     rows = np.arange(int(start + step * (skip + 1)), len(rgb) if step > 0 else -1, step)

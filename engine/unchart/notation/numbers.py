@@ -31,7 +31,8 @@ _NUMBER = re.compile(
 )
 _DIGITS = {
     mark: re.compile(
-        rf"(?P<whole>[0-9]*|[1-9][0-9]{{0,2}}(?:[{group} ][0-9]{{2,3}})*[{group} ][0-9]{{3}})(?:[{mark}](?P<part>[0-9]+))?"
+        rf"(?P<whole>[0-9]*|[1-9][0-9]{{0,2}}(?:[{group} ][0-9]{{2,3}})*[{group} ][0-9]{{3}})"
+        rf"(?:[{mark}](?P<part>[0-9]+))?"
     )
     for mark, group in ((".", ","), (",", "."))
 }
@@ -53,7 +54,7 @@ def parse_number(text: str, decimal: DecimalMark = ".") -> Number | None:
     bracketed = text.startswith("(") and text.endswith(")")
     text = text[1:-1] if bracketed else text
     number = _power(text, decimal) or _plain(text, decimal)
-    if number is None or not math.isfinite(number.value):
+    if number is None or not math.isfinite(abs(number.value) + number.step):
         return None
     return number._replace(value=-abs(number.value)) if bracketed else number
 

@@ -50,7 +50,7 @@ def commonest(pixels: Rgb) -> Colour:
 
 
 def median_colour(pixels: Rgb) -> Colour:
-    return np.sort(pixels, axis=0, kind="stable")[len(pixels) // 2].astype(float)
+    return np.asarray(np.sort(pixels, axis=0, kind="stable")[len(pixels) // 2], float)
 
 
 def strongest(pixels: Rgb, background: Colour) -> Colour:

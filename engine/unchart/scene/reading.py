@@ -55,6 +55,10 @@ class Trace:
     doubt: float = 0.0  # the share of the series that is hidden, shared with another or hard to tell apart
 
     @property
+    def name(self) -> str | None:
+        return self.key.name if self.key else None
+
+    @property
     def path(self) -> Floats:
         """`(n, 2)`: `along` and `end` of each mark."""
         return np.array([(mark.along, mark.end) for mark in self.marks]).reshape(-1, 2)
@@ -67,6 +71,7 @@ class Reading:
     traces: list[Trace]
     horizontal: bool = False  # values run along columns
     stacked: bool = False
+    baseline: float = 0.0  # where bars and areas stand
     disc: tuple[float, float, float, float] | None = None  # a pie's column, row, inner and outer radius
     evidence: dict[str, float] = field(default_factory=dict)  # what speaks against it, by name
 
@@ -74,7 +79,7 @@ class Reading:
         shift = (row, column) if self.horizontal else (column, row)
         traces = [replace(trace, marks=[mark.moved(*shift) for mark in trace.marks]) for trace in self.traces]
         disc = self.disc and (self.disc[0] + column, self.disc[1] + row, self.disc[2], self.disc[3])
-        return replace(self, traces=traces, disc=disc)
+        return replace(self, traces=traces, baseline=self.baseline + shift[1], disc=disc)
 
     def pixel(self, mark: Mark) -> tuple[float, float]:
         return (mark.end, mark.along) if self.horizontal else (mark.along, mark.end)

@@ -108,7 +108,9 @@ class Scene:
 class MarkReader(Protocol):
     """What each module of `unchart.marks` offers. Positions are those of the view."""
 
-    INKS: tuple[Ink, ...]
+    @property
+    def INKS(self) -> tuple[Ink, ...]:
+        """What the network calls these marks."""
 
     def read(self, scene: Scene) -> list[Reading]:
         """Rival readings of this kind of mark; none if there is no such mark."""

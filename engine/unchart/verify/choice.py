@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Mask
+from unchart.scene.arrays import Mask, share
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Reading, Trace
 from unchart.scene.view import MarkReader, Scene
@@ -78,9 +78,7 @@ def _best_fill(scene: Scene, accounts: list[Account]) -> tuple[Account | None, M
     seen = (view.chance(*FILLED) > 0.5) & ~view.keys if accounts else best[2]
     for account in accounts:
         drawn = account.drawn(view.shape)
-        agreement = np.count_nonzero(drawn & seen) / max(
-            np.count_nonzero(seen) + 0.3 * np.count_nonzero(drawn & ~seen), 1
-        )
+        agreement = share(drawn, seen) * (1 - 0.3 * share(~seen, drawn))
         evidence = account.reading.evidence
         merit = agreement - evidence.pop("handicap", 0) - 0.3 * min(evidence.get("irregular", 0), 1)
         merit += view.amount(*account.reader.INKS) / max(view.amount(*FILLED), 1)
@@ -124,8 +122,7 @@ def _explains_markers(scene: Scene, lines: Account) -> bool:
     keys = [trace.key for trace in lines.reading.traces]
     if scene.view.options.kind == "scatter" or any(key not in keys for key in scene.view.panel.legend):
         return False
-    seen = scene.view.chance(Ink.MARKER) > 0.5
-    return bool(np.count_nonzero(seen & ~lines.drawn(scene.view.shape)) <= 0.1 * np.count_nonzero(seen))
+    return share(~lines.drawn(scene.view.shape), scene.view.chance(Ink.MARKER) > 0.5) < 0.1
 
 
 def _free_markers(scene: Scene, points: Account, lines: Account | None, fill: Account | None) -> list[Trace]:
@@ -182,15 +179,13 @@ def _comparison(scene: Scene, filled: Mask, stroked: Mask, has_fill: bool) -> di
     missed = invented = 0.0
     if has_fill:
         seen = (view.chance(*FILLED) > 0.8) & ~view.keys
-        missed = np.count_nonzero(seen & ~filled) / max(np.count_nonzero(seen), 1)
+        missed = share(~filled, seen)
         inner = cv2.erode(filled.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
-        invented = np.count_nonzero(inner & (view.chance(*FILLED) < 0.2)) / max(np.count_nonzero(inner), 1)
+        invented = share(view.chance(*FILLED) < 0.2, inner)
     if scene.palette.strokes.colours:
         seen = (view.chance(*STROKED) > 0.6) & (scene.palette.coverage > 0.5) & ~view.lettering
-        total = np.count_nonzero(seen) + (view.panel.box.width if has_fill else 1)
-        missed = max(missed, np.count_nonzero(seen & ~stroked & ~filled) / total)
-        if stroked.any():
-            invented = max(invented, float((view.chance(*STROKED)[stroked] < 0.02).mean()))
+        missed = max(missed, share(~(stroked | filled), seen, view.panel.box.width if has_fill else 1))
+        invented = max(invented, share(view.chance(*STROKED) < 0.02, stroked))
     data = view.amount(*FILLED, *STROKED)
     foreign = view.amount(Ink.FOREIGN)
     return {"unexplained": float(missed), "invented": float(invented), "foreign": foreign / max(data + foreign, 1)}

@@ -1,0 +1,64 @@
+"""Fuzz a parser with atheris: python -m tests.fuzz numbers|dates|options -max_total_time=600."""
+
+import contextlib
+import json
+import math
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["unchart"]):
+    from unchart.notation.dates import format_iso, month_starts, parse_iso, read_dates
+    from unchart.notation.numbers import decimal_marks, parse_number, split_name_and_number
+    from unchart.schema.errors import InvalidOptions
+    from unchart.schema.options import Options, parse
+
+# Coverage can't see inside regular expressions or Pydantic, so inputs are spliced from the grammar's own pieces.
+PIECES = {
+    "numbers": "0 1 9 000 10 999 . , - − + e E ^ × ( ) % $ € k M bn ⁴ ⁻ * : ٣ USD".split() + [" "],
+    "dates": "0 1 12 29 31 99 0000 2020 9999 Jan Feb März Q1 - / . , : ' T am pm Mon th -- +01:00 | | |".split()
+    + [" "],
+}
+NAMES = [*Options.model_fields, *"x y y2 scale min max references pixel value count method k select weights".split()]
+ATOMS = [None, True, 0, 1, -1, 2.5, 1e308, 10**30, math.nan, "", "log", "time", "auto", "#00ff00", "2020-01", "\ud800"]
+
+
+def text(data, pieces):
+    return "".join(pieces[byte % len(pieces)] if byte < 200 else chr(byte * 7) for byte in data)
+
+
+def numbers(data):
+    string = text(data, PIECES["numbers"])
+    for mark in decimal_marks([string]):
+        number = parse_number(string, mark)
+        assert number is None or (math.isfinite(number.value) and math.isfinite(number.step))
+        assert len(split_name_and_number(string, mark)[0]) <= len(string)
+
+
+def dates(data):
+    labels = text(data, PIECES["dates"]).split("|")
+    found = [(day, dates.calendar) for dates in read_dates(labels) for day in dates.days if day is not None]
+    for day, calendar in found + [iso for label in labels if (iso := parse_iso(label))]:
+        assert parse_iso(format_iso(day, "second", calendar))
+        assert month_starts(day, day)
+
+
+def value(stream, depth=0):
+    byte = next(stream, 0)
+    if depth > 4 or byte < 100:
+        return ATOMS[byte % len(ATOMS)]
+    if byte < 150:
+        return [value(stream, depth + 1) for _ in range(byte % 5)]
+    return {NAMES[next(stream, 0) % len(NAMES)]: value(stream, depth + 1) for _ in range(byte % 4)}
+
+
+def options(data):
+    for given in (data, json.dumps(value(iter(data))), value(iter(data))):
+        with contextlib.suppress(InvalidOptions):
+            checked = parse(Options, given)
+            assert parse(Options, checked.model_dump_json()) == checked
+
+
+if __name__ == "__main__":
+    atheris.Setup([sys.argv[0], "-max_len=48", *sys.argv[2:]], globals()[sys.argv[1]])
+    atheris.Fuzz()
