@@ -7,22 +7,22 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
 
 from training.fitting import arguments, export, fit
 from training.generator import generate
 from training.generator.dice import Dice
 from training.targets import Targets, targets
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
 
-STEPS = 20_000
+STEPS = 18_000
 SETTLED = 2400  # the step from which normalisation is fixed: the statistics of so few figures are noisy
 RATE = 0.006
 FIRST_SEED = 1_000_000  # tests and measurements use the seeds below it
 WINDOWS = ((6, 256, 288), (4, 320, 384), (2, 480, 672), (4, 352, 352), (4, 288, 480))  # count, height, width; in turn
 LAG = 6 * len(WINDOWS)  # steps after which a figure is seen again through another window, which halves the drawing
 DRAWN = 24_000  # cells of a batch that are scored, chosen by their interest
-FLAG_WEIGHTS = {"plot": 0.6, "centre": 5.0, "seam": 1.0, "text": 2.0}
+FLAG_WEIGHTS = {"plot": 0.9, "centre": 5.0, "seam": 1.0, "text": 3.5}
 HIDDEN = 24  # features of a cell
 
 
@@ -107,7 +107,7 @@ class Network(nn.Module):
 
     def forward(self, contrast: Tensor) -> tuple[Tensor, ...]:
         fine, coarse, text = self.features(contrast)
-        cells = self.cell_head(functional.relu(functional.pixel_shuffle(self.unfold(coarse), 2) + self.detail(fine)))
+        cells = self.cell_head(functional.relu(_interleaved(self.unfold(coarse)) + self.detail(fine)))
         role, shape = (
             functional.interpolate(planes, scale_factor=2.0)
             for planes in (_shares(text[:, : len(Role)]), text[:, len(Role) :])
@@ -122,6 +122,13 @@ class Network(nn.Module):
         own = unfolded.gather(2, (row % 2 * 2 + column % 2).view(-1, 1, 1).expand(-1, HIDDEN, 1))[..., 0]
         detail = _linear(self.detail, _rows(fine, (image * fine.shape[2] + row) * fine.shape[3] + column))
         return _linear(self.cell_head, functional.relu(own + detail)), _rows(text, under)
+
+
+def _interleaved(planes: Tensor) -> Tensor:
+    """A pixel shuffle of one picture, as two simple transpositions that ONNX Runtime does faster."""
+    rows, columns = planes.shape[2:]
+    wide = planes.reshape(2 * HIDDEN, 2, -1).transpose(1, 2).reshape(HIDDEN, 2, rows, -1)
+    return wide.transpose(1, 2).reshape(1, HIDDEN, 2 * rows, 2 * columns)
 
 
 def _shares(logits: Tensor) -> Tensor:
@@ -169,7 +176,7 @@ def losses(network: Network, step: int) -> dict[str, Tensor]:
     on_text = text[:, 0] > 0
     attributes, text, share = attributes[on_text], text[on_text], 1 / max(int(on_text.sum()), 500)
     found["role"] = (
-        0.3 * share * functional.cross_entropy(attributes[:, : len(Role)], text[:, 1].long(), reduction="sum")
+        0.45 * share * functional.cross_entropy(attributes[:, : len(Role)], text[:, 1].long(), reduction="sum")
     )
     found["shape"] = (
         0.3 * share * functional.smooth_l1_loss(attributes[:, len(Role) :], text[:, 2:], reduction="sum", beta=0.1)
@@ -183,7 +190,13 @@ def main() -> None:
     sides = {2: "rows", 3: "columns"}
     axes = {"contrast": {2: "height", 3: "width"}, "ink": sides, "flags": sides, "role": sides, "shape": sides}
     example = torch.zeros(1, 3, 64, 96)
-    fit(network, lambda step: losses(network, step), lambda model: export(model, example, axes, options.out), options, RATE)
+    fit(
+        network,
+        lambda step: losses(network, step),
+        lambda model: export(model, example, axes, options.out),
+        options,
+        RATE,
+    )
 
 
 if __name__ == "__main__":

@@ -9,21 +9,22 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
-from unchart.scene.text import Role, Text
-from unchart.text.latin import ALPHABET, FRAME, ROWS, UNKNOWN, crop, strip
 
 from training.fitting import arguments, export, fit
 from training.generator import generate
 from training.generator.dice import Dice
 from training.generator.specimens import specimen
+from unchart.scene.text import Role, Text
+from unchart.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, crop, strip
 
-STEPS = 5600
+STEPS = 6600
 RATE = 0.012
 FIRST_SEED = 2_000_000
 FRAMES = 2048  # of a batch; a fixed size lets the convolutions keep their plans
 POOL = 3000  # lines from which batches are drawn, so that each mixes many fonts
 LONGEST = 26  # characters: longer lines teach nothing more for their cost
 CLASSES = {character: index for index, character in enumerate(ALPHABET)}
+LATINISED = str.maketrans(TWINS[1] + "ЪЬ", TWINS[0] + "ъь")
 STRANGERS = re.compile(f"[^{re.escape(''.join(ALPHABET))}]+")
 
 Sample = tuple[NDArray[np.float32], list[int]]
@@ -76,7 +77,7 @@ def _samples(seed: int) -> list[Sample]:
     grey, samples = np.asarray(cv2.cvtColor(chart.image, cv2.COLOR_RGB2GRAY), np.uint8), []
     for line in chart.labels.texts:
         if len(line.string) <= LONGEST and dice.chance(0.5 if line.role == Role.Y_TICK else 1):
-            classes = [CLASSES[character] for character in STRANGERS.sub(UNKNOWN, line.string)]
+            classes = [CLASSES[character] for character in STRANGERS.sub(UNKNOWN, line.string.translate(LATINISED))]
             samples.append((crop(grey, _jittered(dice, line)), classes))
     blanks = [
         replace(chart.labels.texts[0], centre=at, length=9, height=9) for at in chart.labels.centres[:1] if samples

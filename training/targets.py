@@ -7,15 +7,16 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from training.generator import Chart
+from training.generator.canvas import SHIFT, Point, fixed
 from unchart.layout.network import CELL, from_paper
 from unchart.scene.maps import Ink, text_core
 from unchart.scene.text import Role, Text
 
-from training.generator import Chart
-from training.generator.canvas import SHIFT, Point, fixed
-
 PEAK = 0.9  # the standard deviation of a marker's peak, in cells
 SMALL = np.isin(np.arange(256), (Ink.LINE, Ink.MARKER, Ink.WHISKER, Ink.SWATCH)).astype(np.uint8)
+EMPHASIS = {Role.OFFSET: 4.0, Role.VALUE: 1.8, Role.LEGEND: 1.3}  # rarer roles that end up in the data
 
 Floats = NDArray[np.float32]
 Bytes = NDArray[np.uint8]
@@ -55,7 +56,7 @@ def _text(texts: list[Text], origin: Point, shape: tuple[int, int]) -> tuple[Flo
         cv2.fillConvexPoly(core, fixed(_oblong(text, length - 1, height - 1, origin)), 1, shift=SHIFT)  # it adds a rim
         cv2.fillConvexPoly(owner, fixed(_oblong(text, text.length, text.height, origin) / CELL), index, shift=SHIFT)
         turn = math.radians(text.angle)
-        weight = (150 / max(text.length * text.height, 60)) ** 0.6 * (4 if text.role == Role.OFFSET else 1)
+        weight = (150 / max(text.length * text.height, 60)) ** 0.6 * EMPHASIS.get(text.role, 1)
         table[index] = (
             weight,
             text.role,

@@ -3,10 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from unchart.scene.arrays import Floats
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
 
 from training.generator import marks, scales, words
 from training.generator.canvas import BLACK, WHITE, Canvas, Pen, Stroke
@@ -15,6 +11,10 @@ from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.scales import Plot, Series
 from training.generator.style import Look, Style, colours, fills, lightness, mix, traces
+from unchart.scene.arrays import Floats
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
 
 LETTERS = (
     "a",
@@ -77,6 +77,8 @@ class Bars:
             draw_trace(canvas, plot, line, dice, self.style)
         if self.printed:
             self._values(canvas, plot, drawn)
+            if plot.y.low == 0 and not plot.y.hidden and dice.chance(0.3):  # an axis that strikes through values
+                canvas.line(plot.points([plot.x.low, plot.x.high], 0), self.style.axis, Ink.AXIS)
         if "totals" in plot.tags:
             self._totals(canvas, plot)
         if plot.naming == "heads":
@@ -116,14 +118,15 @@ class Bars:
     def _values(self, canvas: Canvas, plot: Plot, drawn: list[tuple[Box, Look, float, float, float]]) -> None:
         dice, style = self.dice, self.style
         pen = style.type(dice.uniform(0.85, 1.15), dice.pick(0, 1), mix(style.ink, style.paper, dice.uniform(0, 0.3)))
-        digits, gap = max(plot.y.digits - dice.pick(0, 1, 1), 0), style.em * dice.uniform(0.25, 0.8)
+        digits, gap = max(plot.y.digits - dice.pick(-1, 0, 1, 1), 0), style.em * dice.uniform(0.25, 0.8)
         haloed, form = dice.chance(0.35), replace(plot.y.numerals, scientific="")
+        shadow = dice.chance(0.5)
         upright = not plot.horizontal and dice.chance(0.04)
         for box, look, x, end, value in drawn:
             text, (column, row), out = form.write(value, digits), plot.point(x, end), 1 if end >= 0 else -1
             room, need = (box.width, measure(text, pen.face)) if plot.horizontal else (box.height, pen.face.size)
             dark = lightness(mix(style.panel, look.colour, look.alpha)) < 0.58
-            inner = Pen(pen.face, WHITE, BLACK) if haloed else Pen(pen.face, WHITE if dark else BLACK)
+            inner = Pen(pen.face, WHITE, BLACK, shadow) if haloed else Pen(pen.face, WHITE if dark else BLACK)
             if self.printed == "inside":
                 if room > need * 0.9 or haloed:
                     canvas.write(text, box.centre, inner, Role.VALUE)
@@ -140,7 +143,7 @@ class Bars:
         tinted = self.dice.chance(0.6)
         for series, box in zip(plot.series, first, strict=True):
             pen = self.style.type(1, 1, series.look.colour if tinted else self.style.ink)
-            name = wrap(series.name or "", pen.face, max(box.width, 5 * self.style.em), 2)
+            name = wrap(series.name or "", pen.face, max(box.width, 6 * self.style.em), 3)
             canvas.write(name, (box.centre[0], box.top - self.style.em * 0.6), pen, Role.LEGEND, (0.5, 1))
 
 
@@ -164,13 +167,19 @@ def bar_chart(dice: Dice, style: Style, box: Box, with_line: bool = False) -> Pl
     horizontal = not with_line and dice.chance(0.08 if journal else 0.45 if web else 0.3)
     piled = 0.3 if journal else 1.0
     layout = dice.weighted(
-        {"single": 4, "grouped": 3.5, "stacked": 2 * piled, "full": 1.3 * piled, "diverging": 1.3 * horizontal}
+        {
+            "single": 4,
+            "grouped": 3.5,
+            "stacked": 2 * piled,
+            "full": 1.3 * piled,
+            "diverging": (3 if web else 0.7) * horizontal,
+        }
     )
     number = {"single": 1, "diverging": dice.pick(2, 2, 2, 4)}.get(layout, dice.count(2, 6))
     room = (box.height / style.em / 1.7 if horizontal else box.width / style.em / 1.3) / number ** (
         0.7 * (layout == "grouped")
     )
-    count = dice.count(2, max(min(int(room), 7 if journal else 12 if style.plain else 32), 3))
+    count = dice.count(2 + web, max(min(int(room), 7 if journal else 12 if style.plain else 32), 3))
     values, signs = _bar_values(dice, layout, number, count), [1] * number
     bases = (np.cumsum(values, axis=0) - values) * (layout in ("stacked", "full"))
     if layout == "diverging":
@@ -181,7 +190,7 @@ def bar_chart(dice: Dice, style: Style, box: Box, with_line: bool = False) -> Pl
     errors = (
         layout in ("single", "grouped") and not with_line and dice.chance(0.8 if journal else 0.02 if web else 0.15)
     )
-    printed = not errors and dice.chance(0.7 if web else 0.25)
+    printed = not errors and dice.chance(0.8 if web else 0.3)
     place = dice.weighted({"outside": 8, "end": 1.3, "inside": 0.7}) if layout in ("single", "grouped") else "inside"
     place = dice.pick("outside", "inside", "end") if layout == "diverging" and number == 2 else place
     totals = printed and layout in ("stacked", "full") and not with_line and not style.plain and dice.chance(0.2)
@@ -193,7 +202,7 @@ def bar_chart(dice: Dice, style: Style, box: Box, with_line: bool = False) -> Pl
     if low == 0 and layout in ("single", "grouped") and not style.plain and dice.chance(0.06):
         low = float(ends.min()) * 0.75
     y = scales.linear(dice, style, low, high, along, snug=layout == "full")
-    y.hidden = printed and not with_line and dice.chance((0.55 if horizontal else 0.2) if web else 0.1)
+    y.hidden = printed and not with_line and dice.chance((0.65 if horizontal else 0.2) if web else 0.1)
     x = scales.categorical(words.categories(dice, count, 9 if horizontal else 3), dice.pick(0.5, 0.5, 0.6, 0.8))
     names: list[str | None] = list(words.names(dice, number + 1)) if number > 1 or with_line else [None]
     looks, places = fills(dice, style, number), np.arange(count, dtype=float)

@@ -10,11 +10,11 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike, NDArray
+
+from training.generator.fonts import Face, letter, printed
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
 from unchart.scene.text import Role, Text
-
-from training.generator.fonts import Face, letter, printed
 
 Colour: TypeAlias = tuple[float, float, float]
 Point: TypeAlias = tuple[float, float]
@@ -38,6 +38,7 @@ class Pen:
     face: Face
     colour: Colour
     halo: Colour | None = None
+    shadow: bool = False  # the halo is soft and falls downwards
 
 
 @dataclass
@@ -142,6 +143,10 @@ class Canvas:
         self.labels.plot[_window(box)] = 1
         self.labels.areas.append(box)
 
+    def label_disc(self, box: Box) -> None:
+        cv2.fillConvexPoly(self.labels.plot, fixed(circle(box.centre, box.width / 2)), 1, shift=SHIFT)
+        self.labels.areas.append(box)
+
     def cover(self, box: Box, fill: Colour, edge: Stroke | None) -> None:
         """An opaque card that hides the marks under it."""
         self.rectangle(box, fill, edge, Ink.BACKGROUND)
@@ -196,6 +201,8 @@ class Canvas:
         turn[:, 2] += np.subtract(text.centre, (columns.start + mask.shape[1] / 2, rows.start + mask.shape[0] / 2))
         cover = cv2.warpAffine(mask, turn, target.shape[1::-1]).astype(np.float32) / 255
         layers = [(np.minimum(1.5 * cv2.dilate(cover, np.ones((3, 3))), 1), pen.halo)] if pen.halo else []
+        if pen.halo and pen.shadow:
+            layers.append((np.roll(cv2.blur(layers[0][0], (3, 3)), 1, axis=0), pen.halo))
         for share, colour in [*layers, (cover, pen.colour)]:
             paint = np.array([*colour, 1], np.float32) * 255
             target[:] = target + share[..., None] * (paint - target)

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
-from unchart.scene.arrays import Floats
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
 
 from training.generator import marks, scales, words
 from training.generator.canvas import Canvas, Stroke
 from training.generator.dice import Dice
 from training.generator.scales import Axis, Plot, Series
 from training.generator.style import Look, Style, colours, mix, traces
+from unchart.scene.arrays import Floats
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
 
 FORMS = {"walk": 7, "wave": 1.2, "peak": 1.5, "rise": 2, "decay": 1.2, "spikes": 0.4, "straight": 0.8}
 
@@ -42,8 +42,8 @@ def _values(dice: Dice, series: int, count: int) -> list[Floats]:
         height = dice.spread(0.25, 1) if series == 1 or not apart else dice.spread(0.3, 2) / series
         floor = index / series if apart else dice.uniform(0, 1 - height) * (form != "peak")
         rows.append(floor + height * shape(dice, form, count))
-    if series > 1 and dice.chance(0.1):
-        rows[0] = rows[0] * dice.pick(0, 0.02)  # flat along the axis
+    if series > 1 and dice.chance(0.16):
+        rows[0] = rows[0] * dice.pick(0, 0.02, 0.05) + dice.pick(0, 0, dice.random())  # flat, often along the axis
     return dice.sample(rows, series)
 
 
@@ -91,7 +91,9 @@ def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
     x_axis, x = _x_axis(dice, style, count, box.width / style.em)
     rows, room = _values(dice, number, count), box.height / style.em
     second = number // 2 if number > 1 and dice.chance(0.08) else 0
-    y_axis, values = _y_axis(dice, style, rows[: number - second], room, dice.chance(0.1))
+    y_axis, values = _y_axis(
+        dice, style, rows[: number - second], room, dice.chance(0.05 if style.school == "web" else 0.17)
+    )
     y2, others = _y_axis(dice, style, rows[-second:], room) if second else (None, [])
     looks, axes = traces(dice, style, number, True, marked), [y_axis] * len(values) + [y2 or y_axis] * second
     series = [
@@ -105,9 +107,10 @@ def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
         "steps": not marked and count < 80 and dice.chance(0.1),
         "band": not marked and number < 4 and dice.chance(0.12),
         "error_bars": marked and count < 14 and dice.chance(0.55 if style.school == "journal" else 0.08),
-        "value_labels": count < 36 and number < 4 and dice.chance(0.5 if style.school == "web" else 0.05),
+        "value_labels": count < 36 and number < 4 and dice.chance(0.65 if style.school == "web" else 0.07),
         "reversed": not style.plain and dice.chance(0.02),
     }
+    y_axis.hidden = extras["value_labels"] and not second and not style.plain and dice.chance(0.2)
     naming = "ends" if not second and dice.chance(0.3 if style.school == "web" else 0.12) else "legend"
     tags = [tag for tag, drawn in extras.items() if drawn]
     return Plot("line", x_axis, y_axis, series, lambda c, p: _draw_lines(c, p, dice, style), False, y2, naming, tags)
@@ -128,9 +131,11 @@ def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
     if "value_labels" in plot.tags:
         pen = style.type(dice.uniform(0.9, 1.1), dice.pick(0, 1), mix(style.ink, style.paper, 0.15))
         pen = replace(pen, halo=style.panel if dice.chance(0.5) else None)
-        digits, rise = max(plot.y.digits - dice.pick(0, 1), 0), style.em * dice.uniform(0.5, 1.1)
+        tinted = dice.chance(0.25)
+        digits, rise = max(plot.y.digits - dice.pick(-1, 0, 1, 1), 0), style.em * dice.uniform(0.5, 1.1)
         for index, series in enumerate(plot.series):
             below = index > 0 and dice.chance(0.5)
+            pen = replace(pen, colour=series.look.colour) if tinted else pen
             for (x, y), value in zip(plot.points(series.x, series.y, series.axis), series.y, strict=True):
                 text = series.axis.numerals.write(series.axis.truth(value), digits + 6 * (series.axis.scale == "log"))
                 canvas.write(text, (x, y + rise if below else y - rise), pen, Role.VALUE, (0.5, float(not below)))
@@ -162,14 +167,14 @@ def area_chart(dice: Dice, style: Style, box: Box) -> Plot:
     form = "peak" if not stacked and count > 30 and dice.chance(0.5) else dice.pick("walk", "walk", "rise")
     floor = 0 if form == "peak" else dice.uniform(0.1, 1.5)
     rows = [(floor + shape(dice, form, count)) * size * dice.spread(0.15 if stacked else 0.5, 1) for _ in range(number)]
-    if stacked and dice.chance(0.2):
+    if stacked and dice.chance(0.35):
         rows = list(100 * np.array(rows) / np.sum(rows, axis=0))
-    y_axis = scales.linear(
-        dice, style, 0, float(np.max(np.sum(rows, axis=0) if stacked else rows)), box.height / style.em
-    )
+    top = round(float(np.max(np.sum(rows, axis=0) if stacked else rows)), 9)
+    y_axis = scales.linear(dice, style, 0, top, box.height / style.em, snug=top == 100)
     alpha = dice.pick(1, 1, 0.8, 0.5) if stacked or number == 1 else dice.uniform(0.25, 0.6)
     width = dice.uniform(1, 2.5) * dice.chance(0.7 if alpha < 1 else 0.15)
-    looks = [Look(c, Stroke(c, width) if width else None, alpha=alpha) for c in colours(dice, style, number)]
+    parted = Stroke(dice.pick(style.panel, style.panel, style.ink)) if stacked and dice.chance(0.25) else None
+    looks = [Look(c, Stroke(c, width) if width else parted, alpha=alpha) for c in colours(dice, style, number)]
     series = [Series(n, "area", k, x, y, y_axis) for n, k, y in zip(_named(dice, number), looks, rows, strict=True)]
     return Plot("area", x_axis, y_axis, series, _draw_areas, tags=["stacked"] * stacked)
 

@@ -6,10 +6,10 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from unchart.scene.arrays import Rgb
 
 from training.generator.canvas import Labels, Point
 from training.generator.dice import Dice
+from unchart.scene.arrays import Rgb
 
 
 def jpeg(image: NDArray[Any], quality: int) -> Rgb:

@@ -5,9 +5,6 @@ from typing import Any
 
 import cv2
 import numpy as np
-from unchart.scene.arrays import Rgb
-from unchart.scene.box import Box
-from unchart.scene.text import Role
 
 from training.generator import words
 from training.generator.canvas import Canvas, Labels
@@ -17,8 +14,11 @@ from training.generator.foreign import PICTURES
 from training.generator.page import furnish
 from training.generator.panel import panel
 from training.generator.style import Style, mix, style
+from unchart.scene.arrays import Rgb
+from unchart.scene.box import Box
+from unchart.scene.text import Role
 
-KINDS = {"line": 29, "bar": 33, "scatter": 10, "area": 6.5, "pie": 6, "histogram": 4, "box": 3.5, "combo": 3, "none": 5}
+KINDS = {"line": 29, "bar": 33, "scatter": 10, "area": 6.5, "pie": 6, "histogram": 4, "box": 3.5, "combo": 4, "none": 5}
 LEAST_PANEL = (19, 14)  # ems
 
 
@@ -41,7 +41,7 @@ def generate(seed: int, kind: str | None = None, plain: bool = False) -> Chart:
     if not plain and dice.chance(0.025):
         dice.alphabet = dice.choice(words.ALPHABETS)
     width, height, em = _size(dice, plain)
-    look = style(dice, em, plain, "journal" if em > 19 and dice.chance(0.7) else None)
+    look = style(dice, em, plain, "journal" if em > 21 and dice.chance(0.55) else None)
     canvas = Canvas(width, height, look.paper, crisp=dice.chance(0.55))
     box = furnish(canvas, dice, look)
     if kind == "none":
@@ -62,7 +62,7 @@ def _size(dice: Dice, plain: bool) -> tuple[int, int, float]:
         return dice.randint(680, 860), dice.randint(480, 600), dice.uniform(12, 15)
     area, aspect = dice.spread(0.13e6, 0.55e6), dice.uniform(1.15, 1.9) if dice.chance(0.8) else dice.uniform(0.6, 1.2)
     width, height = round((area * aspect) ** 0.5), round((area / aspect) ** 0.5)
-    em = dice.spread(7.6, 18) if dice.chance(0.82) else dice.spread(16, 48)
+    em = dice.spread(7.6, 18) if dice.chance(0.78) else dice.spread(16, 44)
     return width, height, min(em, min(width, height) / 14)
 
 

@@ -108,7 +108,7 @@ def _set(markup: str, face: Face, size: int) -> Lettering:
             glyph = _glyph(face.path, round(size * SCRIPT_SCALE) if script else size, character)
             if glyph.mask.size:
                 placed.append((glyph.mask, round(pen) + glyph.left, glyph.top - round(rise)))
-            pen += glyph.advance + face.tracking * size
+            pen += glyph.advance + face.tracking * size * (3 if character == " " else 1)
     left, top = min(x for _, x, _ in placed), min(y for _, _, y in placed)
     right, bottom = max(x + m.shape[1] for m, x, _ in placed), max(y + m.shape[0] for m, _, y in placed)
     line = np.zeros((bottom - top, right - left), np.uint8)

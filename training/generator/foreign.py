@@ -7,16 +7,16 @@ import cv2
 import matplotlib
 import numpy as np
 from matplotlib.colors import to_rgb
-from unchart.scene.arrays import Floats
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
 
 from training.generator import words
 from training.generator.canvas import WHITE, Canvas, Pen, Stroke, circle
 from training.generator.dice import Dice
 from training.generator.fonts import wrap
 from training.generator.style import Style, any_colour, colours, mix
+from unchart.scene.arrays import Floats
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
 
 
 def _clouds(dice: Dice, shape: tuple[int, ...], channels: int, finest: int) -> Floats:

@@ -4,9 +4,6 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
 
 from training.generator import words
 from training.generator.canvas import LEADING, Canvas, Stroke
@@ -14,6 +11,9 @@ from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.scales import Axis, Plot
 from training.generator.style import Style, mix
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
 
 LEAST_SIDE = 40  # pixels of plot area that are kept however large the labels are
 
@@ -45,6 +45,10 @@ class Frame:
         self.turned = self.upright.scale != "category" and style.school != "web" and dice.chance(0.05)
         self.mirrored = not plot.y2 and not plot.horizontal and not style.plain and dice.chance(0.03)
         self.on_top = plot.horizontal and not style.plain and dice.chance(0.08)
+        plainly = style.plain or self.mirrored or plot.y2 or plot.horizontal or plot.y.hidden
+        self.perched = (
+            style.school == "web" and not plainly and dice.chance(0.3 if style.panel != style.paper else 0.08)
+        )  # labels stand on long grid lines
         self.column = self._column(box)
         self.widths = [self._width(self.column, self.upright), self._width(plot.y2.labels, plot.y2) if plot.y2 else 0]
         title = self.title_gap + self.title_pen.face.size * 1.1
@@ -79,21 +83,23 @@ class Frame:
             return Row([], 0, 1, 0)  # a panel may share the labels of one that was cropped away
         pitch = width / axis.span * (axis.ticks[1] - axis.ticks[0] if len(axis.ticks) > 1 else axis.span)
         widest, clear = max(measure(label, face) for label in axis.labels), face.size * dice.uniform(0.3, 0.7)
-        if widest + clear < pitch and dice.chance(0.95):
+        if widest + clear < pitch and dice.chance(0.88 if axis.scale == "category" else 0.96):
             return Row(axis.labels, 0, 1, face.size)
         wrapped = [wrap(label, face, pitch) for label in axis.labels]
         if axis.scale == "category" and max(measure(w, face) for w in wrapped) + clear < pitch and dice.chance(0.8):
             return Row(wrapped, 0, 1, face.size * LEADING * max(w.count("\n") + 1 for w in wrapped))
         if dice.chance(0.3 if axis.scale == "category" else 0.7) and widest < width / 4:
             return Row(axis.labels, 0, math.ceil((widest + clear) / pitch), face.size)
-        angle = dice.weighted({45: 6, 90: 3, 30: 1.3, 60: 0.8, -45: 1, -90: 0.6, -30: 0.5, dice.uniform(20, 75): 0.7})
+        angle = dice.weighted({45: 6, 90: 3, 30: 1.3, 60: 0.8, -45: 1.5, -90: 0.6, -30: 1, dice.uniform(20, 75): 0.7})
         sin = abs(math.sin(math.radians(angle)))
-        labels = [wrap(label, face, height * 0.3 / sin, 1) for label in axis.labels]
+        labels = [wrap(label, face, height * 0.36 / sin, 1) for label in axis.labels]
         depth = max(measure(label, face) for label in labels) * sin + face.size * 0.7
         return Row(labels, angle, math.ceil(face.size * 1.1 / sin / pitch), depth)
 
     def draw_ground(self, canvas: Canvas) -> None:
         style, area = self.style, self.plot.area
+        if self.perched:
+            area = area._replace(left=area.left - self.gap - self.widths[0] - style.em * self.dice.pick(0, 0.8))
         if style.panel != style.paper:
             canvas.rectangle(area, style.panel)
         if style.stripes and self.plot.x.scale == "category":
@@ -186,8 +192,10 @@ class Frame:
         area, pen, dice = self.plot.area, self.style.pen, self.dice
         edge = area.left if out < 0 else area.right
         x, align = edge + out * self.gap, (float(out < 0), 0.5)
-        if self.style.school == "web" and out < 0 and dice.chance(0.12):
-            x, align = x - width, (0.0, 0.5 if axis.scale == "category" or self.style.plain else dice.pick(0.5, 1.4))
+        if self.style.school == "web" and out < 0 and dice.chance(0.5 if self.perched else 0.08):
+            x, align = x - width, (0.0, 0.5)
+        if self.perched:
+            align = (align[0], 1.4)
         if self.turned:
             align = (0.5, float(out < 0))
         for tick, label in zip(axis.ticks, labels, strict=True):

@@ -3,9 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
 
 from training.generator import marks, words
 from training.generator.canvas import LEADING, Canvas, Stroke, circle
@@ -13,6 +10,9 @@ from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.scales import Series
 from training.generator.style import Style, mix
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
 
 PLACES = {
     "journal": {"inside": 7, "right": 1.5, "top": 1, "bottom": 1},

@@ -8,11 +8,11 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
 
 from training.generator.canvas import SHIFT, Canvas, Point, Stroke, fixed
 from training.generator.style import Look
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
 
 
 @cache

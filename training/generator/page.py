@@ -1,14 +1,13 @@
 """What stands around a chart: titles, notes, logos, buttons and running text."""
 
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
-
 from training.generator import foreign, marks, words
 from training.generator.canvas import LEADING, Canvas, Pen, Stroke
 from training.generator.dice import Dice
 from training.generator.fonts import Face, families, wrap
 from training.generator.style import Look, Style, any_colour, mix
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
 
 LEAST_HEIGHT = 13  # ems that are kept for the chart
 
@@ -19,6 +18,10 @@ def furnish(canvas: Canvas, dice: Dice, style: Style) -> Box:
     left, top, right, bottom = (em * dice.spread(0.15, 2.5) for _ in range(4))
     box = Box(left, top, canvas.box.right - right, canvas.box.bottom - bottom)
     if not style.plain:
+        for row in (1.0, canvas.box.bottom - 1) * (web and dice.chance(0.15)):
+            canvas.line(
+                [(0, row), (canvas.box.right, row)], Stroke(mix(style.paper, style.ink, dice.uniform(0.2, 1)), 2)
+            )
         if box.height > 30 * em and dice.chance(0.16):
             box = _surround(canvas, dice, style, box)
         if dice.chance(0.12):

@@ -5,10 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
-
 from training.generator import bars, curves, words
 from training.generator.canvas import Canvas, Stroke
 from training.generator.dice import Dice
@@ -18,6 +14,9 @@ from training.generator.legend import Legend
 from training.generator.pies import pie
 from training.generator.scales import Axis, Plot
 from training.generator.style import Style, mix
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
 
 CROWDING = 0.16  # the largest share of a panel that its legend may take
 PLANS: dict[str, Callable[[Dice, Style, Box], Plot]] = {
@@ -46,9 +45,9 @@ def panel(canvas: Canvas, dice: Dice, style: Style, box: Box, kind: str) -> dict
     beside = at_ends and (style.plain or dice.chance(0.6))
     if beside:
         widest = max(measure(series.name or "-", style.pen.face) for series in plot.series)
-        room = room._replace(right=room.right - min(widest, room.width * 0.35))
+        room = room._replace(right=room.right - min(widest + style.em, room.width * 0.35))
     if plot.naming == "heads":
-        room = room._replace(top=room.top + 2.4 * style.em)
+        room = room._replace(top=room.top + dice.uniform(2.4, 4) * style.em)
     frame = Frame(dice, style, plot, room)
     frame.draw_ground(canvas)
     frame.draw_text(canvas)
@@ -79,6 +78,8 @@ def _axes_over_marks(canvas: Canvas, frame: Frame) -> None:
 
 def _name_lines(canvas: Canvas, dice: Dice, style: Style, plot: Plot, beside: bool) -> None:
     tinted, carded, cut = dice.chance(0.8), not beside and dice.chance(0.3), dice.pick(0, 0, 1)
+    led = dice.chance(0.25)
+    gap = style.em * (dice.uniform(1.2, 2) if led else dice.uniform(0.3, 0.9))
     for series in plot.series:
         pen = style.type(1, cut, series.look.colour if tinted else None)
         index = -1 if beside or carded else dice.randrange(len(series.x) // 5, len(series.x))
@@ -90,8 +91,10 @@ def _name_lines(canvas: Canvas, dice: Dice, style: Style, plot: Plot, beside: bo
             canvas.write(name, card.centre, pen, Role.LEGEND)
             continue
         for shift in (0, -1, 1, -2, 2) if beside else (-1.3, 1.3):
-            at = (x + em * 0.6 * beside, y + shift * em)
+            at = (x + gap * beside, y + shift * em)
             if canvas.write(name, at, pen, Role.LEGEND, (0 if beside else 0.8, 0.5)):
+                if beside and led:
+                    canvas.line([(x + 3, y), (at[0] - 3, at[1])], Stroke(mix(style.paper, style.ink, 0.3), 0.7))
                 break
 
 

@@ -4,9 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
 
 from training.generator import scales, words
 from training.generator.canvas import BLACK, WHITE, Canvas, Pen, Point, Stroke, circle
@@ -15,6 +12,9 @@ from training.generator.fonts import wrap
 from training.generator.legend import Legend
 from training.generator.scales import Series
 from training.generator.style import Look, Style, fills, lightness, mix
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
+from unchart.scene.text import Role
 
 
 def _toward(centre: Point, radius: float, turn: float) -> Point:
@@ -42,7 +42,7 @@ def pie(canvas: Canvas, dice: Dice, style: Style, box: Box) -> dict[str, Any]:
         ring = np.vstack([circle(apex, radius, start, end), circle(apex, radius * hole, end, start)])
         canvas.shape(ring, look.colour, look.stroke, Ink.SLICE, look.alpha)
     disc = Box(*centre, *centre).grown(radius)
-    canvas.label_plot(disc)
+    canvas.label_disc(disc)
     form = dice.pick("{:.0f}%", "{:.1f}%", "{:.1f}%", "{:.0f}")
     labeller = Labeller(canvas, dice, style, disc, hole)
     for name, look, share, turn in zip(names, looks, shares, (turns[1:] + turns[:-1]) / 2, strict=True):

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from unchart.scene.arrays import Floats
-from unchart.scene.box import Box
 
 from training.generator.canvas import Canvas, Point
 from training.generator.dice import Dice
 from training.generator.fonts import printed
 from training.generator.numerals import Numerals, numerals
 from training.generator.style import Look, Style
+from unchart.scene.arrays import Floats
+from unchart.scene.box import Box
 
 
 @dataclass
@@ -112,7 +112,7 @@ def linear(dice: Dice, look: Style, low: float, high: float, room: float, snug: 
     ticks = [i * step for i in range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)]
     largest = max(abs(low), abs(high))
     form, unit, offset = numerals(dice, largest), 1.0, ""
-    if largest >= 1e5 and look.school == "program" and dice.chance(0.45):
+    if largest >= 1e5 and look.school == "program" and dice.chance(0.6):
         exponent = math.floor(math.log10(largest))
         form, unit = Numerals(minus=form.minus), 10.0**exponent
         offset = dice.pick(f"1e{exponent}", f"1e{exponent}", f"×10^{{{exponent}}}")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from unchart.scene.text import Role
 
 from training.generator import words
 from training.generator.canvas import BLACK, WHITE, Canvas, Pen, Stroke
@@ -17,6 +16,7 @@ from training.generator.figure import Chart
 from training.generator.fonts import Face, families
 from training.generator.numerals import numerals
 from training.generator.style import any_colour, grey, lightness, mix
+from unchart.scene.text import Role
 
 DICTIONARY = Path("/usr/share/dict/words")
 SIGNS = ".,:;'\"!?()[]+-*/=<>%&#@_|~$€£¥°±×·µ©≤≥ÉÄÅÖÜ’…–"
@@ -43,7 +43,7 @@ def _words(dice: Dice) -> str:
 
 
 def _string(dice: Dice) -> str:
-    forms = {"number": 9, "words": 8, "period": 2, "power": 1.3, "title": 1, "code": 1.5, "signs": 1, "other": 0.7}
+    forms = {"number": 9, "words": 8, "period": 2, "power": 2, "title": 1, "code": 1.5, "signs": 1, "other": 1.8}
     form = dice.weighted(forms)
     if form == "period":
         return dice.choice(words.periods(dice, 4))
@@ -58,8 +58,8 @@ def _string(dice: Dice) -> str:
         )
         return dice.choice(string.ascii_letters) + "".join(dice.choices(pool, k=dice.randint(0, 5)))
     if form == "other":
-        alphabet = dice.choice(words.ALPHABETS)
-        foreign = "".join(dice.choices(alphabet, k=dice.randint(1, 6)))
+        alphabet = dice.pick(words.ALPHABETS[0], words.ALPHABETS[0], dice.choice(words.ALPHABETS))
+        foreign = "".join(dice.choices(alphabet, k=dice.randint(2, 7)))
         return dice.pick(
             foreign, foreign.title(), f"{foreign} ({dice.choice(words.UNITS)})", f"{foreign[0]} = 0.{dice.count(1, 99)}"
         )
@@ -85,7 +85,7 @@ def specimen(seed: int) -> Chart:
         )
         pen = Pen(face, mix(ink, dice.pick(paper, any_colour(dice)), dice.uniform(0, 0.5)))
         if paper != WHITE and dice.chance(0.3):
-            pen = replace(pen, colour=WHITE, halo=BLACK)
+            pen = replace(pen, colour=WHITE, halo=BLACK, shadow=dice.chance(0.5))
         while x < width - 4 * em:
             written = canvas.write(_string(dice), (x, y), pen, Role.NOTE, (0, 0.5), angle)
             x += (written[0].length if written else em) + em * dice.uniform(0.6, 2)

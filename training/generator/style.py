@@ -146,14 +146,14 @@ def colours(dice: Dice, look: Style, count: int) -> list[Colour]:
         first = dice.pick(0, dice.randrange(table.N))
         return [to_rgb(table((first + i) % table.N)) for i in range(count)]
     if form == "tints":
-        base, palest = mix(any_colour(dice), look.ink, dice.uniform(0, 0.4)), dice.uniform(0.5, 0.87)
+        base, palest = mix(any_colour(dice), look.ink, dice.uniform(0, 0.4)), dice.uniform(0.5, 0.92)
         tints = [mix(base, look.panel, palest * i / max(count - 1, 1)) for i in range(count)]
         return tints[:: dice.pick(1, -1)]
     found = [any_colour(dice) for _ in range(count)]
     if form == "pure":
         found = [look.ink, *(to_rgb(name) for name in ("red", "blue", "green", "magenta", "cyan", "y")), *found]
     if form == "sober":
-        found += [mix(look.ink, found[0], 0.2), mix(look.panel, look.ink, dice.uniform(0.15, 0.5))]
+        found += [mix(look.ink, found[0], 0.2), mix(look.panel, look.ink, dice.spread(0.06, 0.5))]
     return dice.sample(found, count)
 
 

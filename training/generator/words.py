@@ -82,9 +82,10 @@ def source(dice: Dice) -> str:
 def names(dice: Dice, count: int) -> list[str]:
     """Distinct names of series."""
     stem, year, unit = word(dice).title(), dice.randint(1990, 2020), dice.choice(UNITS)
-    form = dice.weighted({"phrase": 6, "place": 3, "numbered": 1.5, "year": 1, "code": 1, "amount": 1})
+    form = dice.weighted({"phrase": 6, "place": 3, "numbered": 2.5, "year": 1, "code": 1, "amount": 1})
     if form == "numbered":
-        return [f"{stem} {i + 1}" for i in range(count)]
+        lettered = dice.chance(0.35)
+        return [f"{stem} {chr(65 + i) if lettered else i + 1}" for i in range(count)]
     if form == "year":
         return [str(year + i) for i in range(count)]
     if form == "amount":

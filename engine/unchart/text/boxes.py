@@ -10,6 +10,7 @@ from unchart.scene.arrays import Floats, Ints
 from unchart.scene.maps import CORE_INSET, Maps
 from unchart.scene.text import Text
 from unchart.text.crops import Bytes, ground, upright
+from unchart.text.fragments import mended
 
 CORE = 0.45  # the probability from which a cell is in a core
 SURE = 0.6  # some cell of a core reaches this; fainter blobs are specks
@@ -32,7 +33,7 @@ def find_lines(grey: Bytes, maps: Maps) -> list[Text]:
         rows, columns = np.nonzero(owners[top : top + height, left : left + width] == index)
         if maps.text[rows + top, columns + left].max() >= SURE and len(lines) < MOST_LINES:
             lines.append(_line(maps, rows + top, columns + left))
-    return [_tightened(grey, line) for line in _agreed(lines)]
+    return [_tightened(grey, line) for line in mended(_agreed(lines))]
 
 
 def _line(maps: Maps, rows: Ints, columns: Ints) -> Text:

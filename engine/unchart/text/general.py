@@ -40,6 +40,6 @@ def read_general(rgb: Rgb, line: Text) -> tuple[str, float]:
     width, scale = columns(line), INK_ROWS / line.height
     crop = upright(rgb, line, (width, ROWS), (min(scale, width / (line.length + 0.5 * line.height)), scale))
     batch = crop[None, :, :, ::-1].transpose(0, 3, 1, 2).astype(np.float32) / 127.5 - 1
-    string, confidence = decode(session(path).run(None, {"x": batch})[0][0], alphabet)
+    string, confidence = decode(session(path).run(None, {"x": batch})[0][0], alphabet, len(alphabet) - 1)
     string = unicodedata.normalize("NFKC", SUPERSCRIPTS.sub(r"^\g<0>", string))
     return DASHES.sub("-", string), confidence

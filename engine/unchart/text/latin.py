@@ -1,6 +1,7 @@
-"""Our small recogniser, for numbers and Latin words. It reads all the lines of a picture in one strip."""
+"""Our small recogniser, for numbers and Latin or Cyrillic words. It reads a picture's lines in one strip."""
 
 import math
+import re
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,16 @@ from unchart.text.crops import Bytes, ground, upright
 from unchart.text.ctc import decode
 
 UNKNOWN = "\ufffd"  # stands for a run of letters that the alphabet lacks
+CYRILLIC = "бвгджзийклмнптфцчшщъыьэюяБГДЖЗИЙЛПУФЦЧШЩЫЭЮЯ"  # PP-OCR has none
+TWINS = ("aeopcyxABEKMHOPCTX", "аеорсухАВЕКМНОРСТХ")  # letters of one shape share the Latin one's class
 ALPHABET = (
     "",
     *" 0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.,:;'\"!?()[]+-*/=<>%&#@_^|~$€£¥°±×·µ©≤≥",
     *"áàâäãåçéèêëíîïñóôöõøúùûüßÉÄÅÖÜ",
     UNKNOWN,
+    *CYRILLIC,
 )
+SPACE = ALPHABET.index(" ")
 ROWS = 24  # of the input
 INK_ROWS = 17  # of those, the rows that the ink fills
 STRETCH = 1.25  # lines are widened, so that narrow letters each get their own frames
@@ -25,6 +30,7 @@ SIDE = 0.3  # text heights of picture kept before and after the ink
 GAP = 2  # empty frames between the lines of a strip
 MOST_FRAMES = 600  # a longer line is squeezed
 STRIP_FRAMES = 4000  # about the most in one run, which bounds the memory
+CYRILLIC_SHARE = 0.25  # of a line's letters; fewer are misread digits or Latin letters
 LEAST_CONTRAST = 12.0  # grey levels: fainter crops are not amplified further
 
 
@@ -61,5 +67,17 @@ def read_latin(grey: Bytes, lines: list[Text]) -> list[tuple[str, float]]:
     readings = []
     for joined, spans in map(strip, batches):
         frames = session("recogniser").run(None, {"strip": joined[None, None]})[0]
-        readings += [decode(frames[span], ALPHABET) for span in spans]
+        readings += [_spelled(frames[span]) for span in spans]
     return readings
+
+
+def _spelled(frames: NDArray[np.float32]) -> tuple[str, float]:
+    """Decode a line in one script."""
+    string, confidence = decode(frames, ALPHABET, SPACE)
+    count = sum(letter in CYRILLIC for letter in string)
+    if count == 0:
+        return string, confidence
+    if count < max(2, CYRILLIC_SHARE * sum(map(str.isalnum, string))):
+        return decode(frames[:, : -len(CYRILLIC)], ALPHABET, SPACE)
+    twins = str.maketrans(*TWINS)
+    return re.sub(f"\\b[{CYRILLIC}{TWINS[0]}]+\\b", lambda word: word[0].translate(twins), string), confidence

@@ -34,7 +34,7 @@ def _read(grey: Bytes, lines: list[Text]) -> list[Text]:
 
 
 def _right_way_up(grey: Bytes, lines: list[Text]) -> list[Text]:
-    """The network cannot well tell text that reads up from text that reads down, so doubtful lines are tried both ways."""
+    """The network often confuses reading up with reading down, so doubtful lines are tried both ways."""
     doubtful = [line for line in lines if abs(line.angle) > 90 - UPRIGHT and _quality(line) < DOUBT]
     turned = _read(grey, [replace(line, angle=line.angle - np.sign(line.angle) * 180) for line in doubtful])
     better = {line: other for line, other in zip(doubtful, turned, strict=True) if _quality(other) > _quality(line)}
