@@ -18,7 +18,7 @@ def redis_program() -> str:
 
 
 def redis_command(folder: Path, socket: Path) -> list[str]:
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     options = {
         "port": 0,
         "unixsocket": socket,

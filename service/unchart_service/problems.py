@@ -29,6 +29,10 @@ async def _answer(request: Request, error: Exception) -> Response:
     response = problem_response(_as_known(error).problem())
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
+    if response.status_code == 405 and (route := request.scope.get("route")):
+        # The router names only the methods of the first route that has this path.
+        methods = request.app.openapi()["paths"].get(route.path, ["get"])
+        response.headers["Allow"] = ", ".join(methods).upper()
     return response
 
 

@@ -1,5 +1,6 @@
 """The OpenAPI description of routes whose bodies are streamed, and so are not described by FastAPI."""
 
+from functools import cache
 from typing import Any
 
 from fastapi import FastAPI
@@ -85,6 +86,7 @@ def complete_schema(app: FastAPI) -> None:
     """Makes the app's document include the models that only streamed bodies refer to."""
     generate = app.openapi
 
+    @cache
     def openapi() -> Json:
         document = generate()
         _, models = models_json_schema([(model, "validation") for model in _named.values()], ref_template=_REF)

@@ -20,12 +20,12 @@ class Threads:
     """Runs blocking calls off the event loop, a bounded number at a time."""
 
     def __init__(self, count: int) -> None:
-        self.pool = ThreadPoolExecutor(count)
+        self._pool = ThreadPoolExecutor(count)
 
     async def __call__(
         self, function: Callable[Parameters, Returned], *args: Parameters.args, **kwargs: Parameters.kwargs
     ) -> Returned:
-        return await asyncio.wrap_future(self.pool.submit(function, *args, **kwargs))
+        return await asyncio.wrap_future(self._pool.submit(function, *args, **kwargs))
 
 
 class Gateway:
@@ -37,7 +37,7 @@ class Gateway:
         self.celery = celery_app(settings)
         self.waiter = Waiter(redis_url(settings))
         self.light = Threads(16)  # mostly waits for Redis and the store
-        self.heavy = Threads(1)  # holds a large file or a decoded picture; PDFium also needs the single thread
+        self.heavy = Threads(2)  # holds a large file or a decoded picture
         self.bulk = Threads(2)  # works through a batch
 
     def document(self, entry: Entry) -> bytes:

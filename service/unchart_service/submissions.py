@@ -1,7 +1,8 @@
 """From a request to an accepted job. Nothing is acknowledged until its blob and its entry are on disk."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,9 +24,10 @@ from unchart_workers.jobs import BATCH_ID_DIGITS, JOB_ID_DIGITS, InputForm, Spec
 from unchart_workers.ledger.values import Entry, File, Submission
 from unchart_workers.logs import log
 from unchart_workers.settings import MB
-from unchart_workers.store import input_key
+from unchart_workers.store import Store, input_key
 from unchart_workers.wake import wake
 
+MAX_PARTS = 100  # more than any route needs, so that a stray part is refused by name
 SMALL_BYTES = MB  # up to here an input is cheap to hold and to check, and JSON or a table is a short job
 
 
@@ -53,7 +55,7 @@ class JobKind:
 async def submit(call: Call, kind: JobKind, target: str | None = None) -> Response:
     """The whole of a route that creates a job. `target` reaches the handler as `task.job.spec.target`."""
     max_bytes = kind.max_file_bytes if is_form(call.request) else MAX_BYTES
-    async with read_parts(call.request, call.gateway, max_bytes, len(MAX_SIZES) + 2) as parts:
+    async with read_parts(call.request, call.gateway, max_bytes, MAX_PARTS) as parts:
         threads = call.gateway.light if all(part.size <= SMALL_BYTES for part in parts) else call.gateway.heavy
         entry = await threads(_accept_job, call, kind, parts, target)
     return await acknowledge(call, entry)
@@ -109,31 +111,31 @@ def describe(
 def accept(call: Call, submission: Submission, job_ids: Sequence[str], store: Callable[[], list[File]]) -> Entry:
     """Stores the inputs, then enters the jobs, unless the request is a replay or the service cannot take it.
 
-    If Redis fails during the last step, the jobs may exist, so their blobs stay. The janitor removes orphans.
+    The ledger is asked first only where storing in vain would cost much: for a batch, or while Redis is down.
     """
-    gateway = call.gateway
-
-    def discard() -> None:
+    gateway, single = call.gateway, submission.lanes == "single"
+    if not (single and gateway.ledger.reachable):
+        admission = gateway.ledger.admit(submission, len(job_ids))
+        if admission.verdict == "known":
+            return gateway.ledger.get(admission.id, call.owner)
+    gateway.store.require_room()
+    with _discarding(gateway.store, job_ids, Exception):
+        files = store()
+    # If Redis fails here, the jobs may exist, so their blobs stay. The janitor removes orphans.
+    with _discarding(gateway.store, job_ids, QueueFull, IdempotencyConflict):
+        admission = gateway.ledger.submit(submission, files)
+    if admission.id != submission.id:
         gateway.store.delete(map(input_key, job_ids))
-
-    admission = gateway.ledger.admit(submission, len(job_ids))
-    if admission.verdict == "new":
-        gateway.store.require_room()
-        try:
-            files = store()
-        except Exception:
-            discard()
-            raise
-        try:
-            admission = gateway.ledger.submit(submission, files)
-        except (QueueFull, IdempotencyConflict):
-            discard()
-            raise
-        if admission.id != submission.id:
-            discard()
+        return gateway.ledger.get(admission.id, call.owner)
     wake(gateway.celery, admission.wakes)
-    if admission.verdict == "new":
-        log.info("accepted", extra={"job_id" if submission.lanes == "single" else "batch_id": submission.id})
-    if admission.verdict == "new" and submission.lanes == "single":
-        return Entry.just_queued(submission, files[0])
-    return gateway.ledger.get(admission.id, call.owner)
+    log.info("accepted", extra={"job_id" if single else "batch_id": submission.id})
+    return Entry.just_queued(submission, files)
+
+
+@contextmanager
+def _discarding(store: Store, job_ids: Sequence[str], *errors: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except errors:
+        store.delete(map(input_key, job_ids))
+        raise

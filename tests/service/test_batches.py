@@ -11,34 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.deployment import BLANK, WAIT, Deployment, chart_png
+from tests.service.packing import declaring, tarred, zipped
 from unchart.schema.errors import UnchartError
 from unchart_service.uploads.archives import members
 from unchart_service.uploads.spool import Part
-
-
-def zipped(files: dict[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", method, compresslevel=1) as packing:
-        for name, data in files.items():
-            packing.writestr(name, data)
-    return archive.getvalue()
-
-
-def tarred(files: dict[str, bytes], mode: str = "w:gz") -> bytes:
-    archive = io.BytesIO()
-    with tarfile.open(fileobj=archive, mode=mode) as packing:
-        for name, data in files.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(data)
-            packing.addfile(info, io.BytesIO(data))
-    return archive.getvalue()
-
-
-def declaring(size: int, kind: bytes = tarfile.REGTYPE) -> bytes:
-    """The start of a tar file whose first entry says that it has this size."""
-    info = tarfile.TarInfo("a.png")
-    info.size, info.type = size, kind
-    return info.tobuf(tarfile.GNU_FORMAT) + bytes(2048)
 
 
 def unpacked(archive: bytes) -> dict[str, bytes]:

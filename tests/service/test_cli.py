@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from tests.deployment import UNCHART, WAIT, Deployment, chart_png
+from tests.deployment import UNCHART, WAIT, Deployment, chart_png, free_port
 from unchart_service.cli import main
 from unchart_service.cli.inputs import find_inputs
 from unchart_service.cli.journal import NAME
@@ -121,3 +121,8 @@ def test_help_imports_nothing_heavy() -> None:
 def test_no_two_inputs_share_an_output(names: list[str]) -> None:
     inputs = find_inputs([Path(f"/no/such/{n}", name) for n, name in enumerate(names)], None)
     assert len({source.stem.casefold() for source in inputs}) == len(names)
+
+
+def test_health_tells_whether_a_part_is_up(server: Deployment, idle: Deployment) -> None:
+    assert [run("health", "gateway", "--port", port).exit_code for port in (server.port, free_port())] == [0, 1]
+    assert run("health", "worker", UNCHART_REDIS_URL=idle.given["redis_url"]).exit_code == 1

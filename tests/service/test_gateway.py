@@ -134,6 +134,7 @@ def test_a_full_queue_answers_429_and_a_lost_redis_503() -> None:
         assert [answer.status_code for answer in answers] == [202, 202, 429]
         redis.kill()
         redis.wait()
+        assert http.get("/jobs").status_code == 503
         refused = [answers[-1], http.post("/extract", content=BLANK)]
         assert [answer.json()["code"] for answer in refused] == ["queue_full", "unavailable"]
         assert all(answer.json()["retryable"] and answer.headers["retry-after"] for answer in refused)

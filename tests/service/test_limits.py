@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from tests.deployment import WAIT, Deployment, eventually
+from tests.deployment import UNCHART, WAIT, Deployment, eventually
 
 
 @pytest.fixture(scope="module")
@@ -32,12 +32,22 @@ def test_a_bad_job_fails_alone_with_a_code(faulty: Deployment, fault: str, code:
     assert good["status"] == "succeeded"
 
 
+def test_cancel_stops_a_running_job(faulty: Deployment) -> None:
+    path = submit(faulty, "hang")
+    eventually(lambda: faulty.http.get(path).json()["status"] == "running")
+    assert faulty.http.post(f"{path}/cancel").json()["status"] == "canceled"
+    assert faulty.http.get(submit(faulty, 0), headers=WAIT).json()["status"] == "succeeded"
+    assert f'"job_id": "{path[-32:]}", "code": "canceled"' in faulty.log
+
+
 def test_a_stopping_worker_finishes_its_job_and_takes_no_other() -> None:
     with Deployment(faults=True) as deployment:
         deployment.redis()
         worker = deployment.worker()
         deployment.gateway()
-        paths = [submit(deployment, 3) for _ in range(3)]
+        deployment.until("/readyz", worker)
+        assert deployment.spawn([*UNCHART, "health", "worker"]).wait() == 0
+        paths = [submit(deployment, 2) for _ in range(3)]
         eventually(lambda: deployment.http.get(paths[0]).json()["status"] != "queued")
         worker.terminate()
         assert worker.wait(120) == 0

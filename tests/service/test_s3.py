@@ -3,11 +3,12 @@
 import json
 import shutil
 
-import httpx
 import pytest
 
 from tests.deployment import WAIT, Deployment, chart_png, eventually, free_port
 from unchart_workers.store import JOBS, Store
+
+KEY = "only-for-this-test"
 
 pytestmark = pytest.mark.skipif(not shutil.which("weed"), reason="SeaweedFS is not installed")
 
@@ -20,18 +21,26 @@ def start_s3(deployment: Deployment) -> str:
     }
     flags = [f"-{name}={port}" for name, port in ports.items()]
     flags += ["-s3", "-s3.port.iceberg=0", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"]
-    flags += ["-master.volumeSizeLimitMB=16", "-volume.max=40", "-volume.preStopSeconds=0", f"-dir={deployment.folder}"]
-    deployment.callback(deployment.spawn(["weed", "server", *flags]).kill)
-    endpoint = f"http://127.0.0.1:{ports['s3.port']}"
-    eventually(lambda: httpx.put(f"{endpoint}/charts", trust_env=False).is_success)
-    eventually(lambda: httpx.put(f"{endpoint}/charts/ready", content=b"x", trust_env=False, timeout=60).is_success)
+    flags += [
+        "-master.volumeSizeLimitMB=16",
+        "-volume.max=40",
+        "-volume.preStopSeconds=0",
+        "-volume.minFreeSpace=10MiB",
+        f"-dir={deployment.folder}",
+    ]
+    identity = {"name": "test", "credentials": [{"accessKey": KEY, "secretKey": KEY}], "actions": ["Admin"]}
+    (deployment.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+    deployment.callback(deployment.spawn(["weed", "server", *flags, f"-s3.config={deployment.folder}/s3.json"]).kill)
+    filer, endpoint = (f"http://127.0.0.1:{ports[f'{server}.port']}" for server in ("filer", "s3"))
+    eventually(lambda: deployment.http.put(f"{filer}/buckets/charts/ready", content=b"makes the bucket").is_success)
+    eventually(lambda: deployment.http.get(endpoint))
     return endpoint
 
 
 def test_two_workers_share_a_bucket(monkeypatch: pytest.MonkeyPatch) -> None:
     with Deployment(store_url="s3://charts/unchart") as deployment:
         deployment.redis()
-        aws = {"ENDPOINT": start_s3(deployment), "ALLOW_HTTP": "true", "SKIP_SIGNATURE": "true", "REGION": "us-east-1"}
+        aws = {"ENDPOINT": start_s3(deployment), "ALLOW_HTTP": "true", "ACCESS_KEY_ID": KEY, "SECRET_ACCESS_KEY": KEY}
         for name, value in aws.items():
             monkeypatch.setenv(f"AWS_{name}", value)
         for name in ("one", "two"):

@@ -43,7 +43,7 @@ class ClustersBody(JsonBody):
 
 def parse_body(model: type[Body], data: bytes) -> Body:
     try:
-        return model.model_validate_json(data)
+        return model.model_validate_json(data, strict=True)
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         where = ".".join(map(str, fault["loc"]))[:80] or "the body"

@@ -1,6 +1,8 @@
 """The blob store: a folder, or an S3-compatible bucket."""
 
+import io
 import os
+import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -42,7 +44,8 @@ class Store:
         self._blobs: ObjectStore
         if settings.store_url is None:
             settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._blobs = LocalStore(settings.data_dir / "store", mkdir=True)
+            (settings.data_dir / "store").mkdir(mode=0o700, exist_ok=True)
+            self._blobs = LocalStore((settings.data_dir / "store").resolve())
         elif settings.store_url.startswith("file:"):
             self._blobs = LocalStore.from_url(settings.store_url, mkdir=True)
         else:
@@ -52,10 +55,10 @@ class Store:
     def put(self, key: str, data: bytes | IO[bytes]) -> None:
         """Returns once the blob would survive a power cut."""
         with _reported():
-            self._blobs.put(key, data, max_concurrency=2)
             if self.folder:
-                _flush(self.folder / key)
-                _flush((self.folder / key).parent)
+                _write_durably(self.folder / key, io.BytesIO(data) if isinstance(data, bytes) else data)
+            else:
+                self._blobs.put(key, data, max_concurrency=2)
 
     def get(self, key: str) -> bytes:
         with _reported():
@@ -89,9 +92,31 @@ class Store:
                 raise Unavailable("The store's disk is full. Retry once the operator has freed space.")
 
 
-def _flush(path: Path) -> None:
-    """obstore writes and renames a local file, but never syncs it."""
-    descriptor = os.open(path, os.O_RDONLY)
+def _write_durably(path: Path, source: IO[bytes]) -> None:
+    """obstore never syncs a local file, so an acknowledged upload could be lost."""
+    _make_folder(path.parent)
+    unfinished = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        with unfinished.open("xb") as file:
+            shutil.copyfileobj(source, file, MB)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    except OSError:
+        unfinished.unlink(missing_ok=True)
+        raise
+    _sync_folder(path.parent)
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _sync_folder(folder.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:

@@ -70,7 +70,7 @@ async def get_batch_results(
 async def cancel_batch(call: Caller, id: str) -> Response:
     """Stop the jobs that have not ended. Finished results stay."""
     await find(call, id, batch=True)
-    return await show(call, await call.gateway.bulk(call.gateway.ledger.cancel, id, call.owner))
+    return await show(call, await call.gateway.light(call.gateway.ledger.cancel, id, call.owner))
 
 
 @router.delete("/{id}", status_code=204)

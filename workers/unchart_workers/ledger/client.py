@@ -49,6 +49,7 @@ class Ledger:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self.reachable = False  # whether the last call was answered
         # The one retry replaces a connection that a restart of Redis has closed.
         self.redis = Redis.from_url(
             redis_url(settings), socket_connect_timeout=2, socket_timeout=5, retry=Retry(NoBackoff(), 1)
@@ -58,9 +59,12 @@ class Ledger:
     def _call(self, operation: str, **arguments: object) -> Any:
         given = {name: value for name, value in arguments.items() if value is not None}
         try:
-            return json.loads(self._script(args=[operation, json.dumps(given, ensure_ascii=False)]))
+            answer = self._script(args=[operation, json.dumps(given, ensure_ascii=False)])
         except RedisError as error:
+            self.reachable = False
             raise Unavailable("Redis cannot be reached or cannot write. Retry shortly.") from error
+        self.reachable = True
+        return json.loads(answer)
 
     def _found(self, operation: str, entry_id: str, owner: str | None) -> Any:
         answer = self._call(operation, id=entry_id, owner=owner)

@@ -1,5 +1,6 @@
 """What goes into the ledger and what comes out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self, TypedDict, get_args
 
@@ -62,9 +63,17 @@ class Entry(BaseModel):
     stopped: bool = False
 
     @classmethod
-    def just_queued(cls, submission: Submission, file: File) -> Self:
-        """The entry that a new single job has, without asking Redis."""
-        entry = cls(id=submission.id, owner=submission.owner, kind=submission.kind, filename=file.get("filename"))
+    def just_queued(cls, submission: Submission, files: Sequence[File]) -> Self:
+        """The entry as it was accepted. Asking Redis again could fail, and hide the acceptance from the caller."""
+        if submission.lanes == "single":
+            entry = cls(
+                id=submission.id, owner=submission.owner, kind=submission.kind, filename=files[0].get("filename")
+            )
+        else:
+            failed = sum("error" in file for file in files)
+            entry = cls(
+                id=submission.id, owner=submission.owner, kind="batch", queued=len(files) - failed, failed=failed
+            )
         entry.spec = submission.spec
         return entry
 
@@ -100,7 +109,7 @@ class Entry(BaseModel):
 
     def _batch_status(self, total: int) -> Status:
         if not self.finished:
-            return "queued" if self.queued == total else "running"
+            return "running" if self.running or self.succeeded else "queued"
         if self.stopped or (self.canceled and self.canceled == total):
             return "canceled"
         return "failed" if self.failed and not self.succeeded else "succeeded"
