@@ -128,7 +128,7 @@ def test_a_stain_and_a_crease_go_and_the_colours_stay() -> None:
 def test_cleaning_whitens_blank_paper_of_any_size(width: int, height: int) -> None:
     page = restore(page_of(np.full((height, width, 3), (225, 215, 190), np.uint8)), "on")
     assert page.rgb.shape == (height, width, 3)
-    assert page.rgb.mean() > 245
+    assert page.rgb.min() > 250
 
 
 def test_off_does_nothing_and_a_dark_page_is_not_whitened() -> None:

@@ -21,8 +21,9 @@ MULTIPLE = 8  # of cells, which the shade network halves three times
 STROKE_WINDOWS = (5, 13)  # pixels: closings that lift the strokes of small and of large type off the paper
 MEAN_WINDOW = 15  # pixels
 PAPER = 216  # the level that bare paper is scaled to, so that highlights are not clipped
-TILE = 280  # pixels; the pixel network works on tiles that stay in the cache
+TILE = 600  # pixels; tiles bound the memory that the pixel network needs
 OVERLAP = 8  # pixels: as far as a neighbour has any weight to speak of
+RIM = 4  # pixels added around the page, and one more for an even size: the network is unreliable at its edge
 DARKEST = 0.02  # share of the ink that is taken for black
 FLARE = 30  # levels that a copy may add to black; lighter ink was printed grey
 WHITE = 252  # level from which what is left of the paper is white
@@ -44,15 +45,19 @@ def clean(page: Page, sharpen: bool = True) -> Page:
     if np.median(page.rgb[::16, ::16].max(axis=2)) < DARK_PAGE:
         return page
     height, width = page.rgb.shape[:2]
-    even_sized = cv2.copyMakeBorder(page.rgb, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)  # a network halves it
-    sheet = evened(np.asarray(even_sized, np.uint8))
+    padded = cv2.copyMakeBorder(page.rgb, RIM, RIM + height % 2, RIM, RIM + width % 2, cv2.BORDER_REPLICATE)
+    sheet = evened(np.asarray(padded, np.uint8))
     shade = session("shade").run(None, {"cells": sheet.cells[None]})[0][0]
-    cleaned = np.empty(even_sized.shape, np.uint8)
+    cleaned = np.empty(padded.shape, np.uint8)
     for rows, inner_rows in _tiles(cleaned.shape[0]):
         for columns, inner_columns in _tiles(cleaned.shape[1]):
             tile = _cleaned_tile(sheet, shade, rows, columns)
             cleaned[rows, columns][inner_rows, inner_columns] = tile[inner_rows, inner_columns]
-    return replace(page, rgb=_toned(cleaned[:height, :width], SHARPENING * sharpen), steps=(*page.steps, "clean"))
+    return replace(
+        page,
+        rgb=_toned(cleaned[RIM : RIM + height, RIM : RIM + width], SHARPENING * sharpen),
+        steps=(*page.steps, "clean"),
+    )
 
 
 def evened(rgb: Rgb) -> Sheet:

@@ -22,20 +22,21 @@ def paper_under(rgb: Rgb) -> Floats:
     cells = cv2.resize(rgb, size, interpolation=cv2.INTER_AREA).astype(np.float32) + 1
     light = np.exp(_fit_light(np.log(cells.mean(axis=2))))[..., None]
     even = (cells / light).reshape(-1, 3)
-    level = even.min(axis=1)
-    paper: Floats = light * np.median(even[level >= np.quantile(level, 1 - BRIGHTEST)], axis=0) - 1
+    brightest = np.argsort(np.minimum.reduce(even.T.copy()))[-max(round(BRIGHTEST * len(even)), 1) :]
+    paper: Floats = light * np.median(even[brightest], axis=0) - 1
     return paper.clip(1, 255).astype(np.float32)
 
 
 def _fit_light(logs: Floats) -> Floats:
-    rows, columns = (np.linspace(-1, 1, count)[:, None] for count in logs.shape)
-    terms = (rows ** _POWERS[:, 0])[:, None] * (columns ** _POWERS[:, 1])[None]
-    design = np.concatenate([np.diff(terms, axis=axis).reshape(-1, len(_POWERS)) for axis in (0, 1)])
+    rows, columns = (np.vander(np.linspace(-1, 1, count), 5, True).T.astype(np.float32) for count in logs.shape)
+    terms = rows[_POWERS[:, 0], :, None] * columns[_POWERS[:, 1], None, :]
+    design = np.concatenate([np.diff(terms, axis=axis).reshape(len(_POWERS), -1) for axis in (1, 2)], axis=1)
     steps = np.concatenate([np.diff(logs, axis=axis).ravel() for axis in (0, 1)])
     misfit = steps
     for refit in range(REFITS):
-        trusted = design.T / (1 + (misfit * 2**refit / EDGE) ** 2) ** 2
-        coefficients = np.linalg.solve(trusted @ design + 1e-4 * np.eye(len(_POWERS)), trusted @ steps)
-        misfit = steps - design @ coefficients
-    light: Floats = terms @ coefficients
+        trusted = design * (1 / (1 + (misfit * 2**refit / EDGE) ** 2)) ** 2
+        normal = trusted @ design.T + 1e-4 * np.eye(len(_POWERS), dtype=np.float32)
+        coefficients = np.linalg.solve(normal, trusted @ steps)
+        misfit = steps - coefficients @ design
+    light: Floats = np.tensordot(coefficients, terms, 1)
     return light

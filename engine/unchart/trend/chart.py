@@ -6,7 +6,7 @@ from unchart.schema.trend import Trend, TrendLabel
 
 MAJORITY = 0.5  # the lead of one direction over the other, as a share of all series, beyond which it is the chart's
 TRUSTED = 0.9  # confidence of both the reading and its label from which the picture has nothing to add
-BLIND = 0.5  # how far the label of a reading with no confidence still counts: a wrong scale leaves the direction
+BLIND = 0.3  # how far the label of a reading with no confidence still counts: a wrong scale leaves the direction
 LABELS: tuple[TrendLabel, ...] = ("increasing", "decreasing", "neither")
 
 _VERBS = {"increasing": "rose", "decreasing": "fell", "neither": "showed no clear trend"}
@@ -26,7 +26,7 @@ def of_chart(trends: Sequence[Trend], weights: Sequence[float] | None = None) ->
     total = sum(weight for _, weight in votes)
     share = {label: sum(weight for trend, weight in votes if trend.label == label) / total for label in LABELS}
     lead = share["increasing"] - share["decreasing"]
-    label: TrendLabel = "neither" if abs(lead) <= MAJORITY - 1e-9 else "increasing" if lead > 0 else "decreasing"
+    label: TrendLabel = "neither" if abs(lead) <= MAJORITY + 1e-9 else "increasing" if lead > 0 else "decreasing"
     support = sum(weight * _chance(trend, label) for trend, weight in votes) / total
     shapes = {trend.shape for trend, _ in votes}
     return Trend(
@@ -45,9 +45,11 @@ def needs_picture(series: Trend, chart_confidence: float) -> bool:
 def combine(series: Trend, chart_confidence: float, picture: Trend | None) -> Trend:
     """Weigh the series' trend, discounted by the doubt in the reading, against the picture's.
 
-    A trusted reading is never overruled: it knows the axes, and the picture does not.
+    The direction of a trusted reading is never reversed: it knows which way the axes run, and the picture does not.
     """
-    if picture is None or series.label is None or chart_confidence >= TRUSTED:
+    if picture is None or not needs_picture(series, chart_confidence):
+        return series
+    if chart_confidence >= TRUSTED and {series.label, picture.label} == {"increasing", "decreasing"}:
         return series
     trust = BLIND + (1 - BLIND) * chart_confidence
     odds = {

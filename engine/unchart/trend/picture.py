@@ -9,6 +9,7 @@ from unchart.trend.chart import LABELS
 SIDE = 96  # cells across the network's square input
 FAINT = 40.0  # levels: a plane with nothing stronger is not stretched, or noise would look like ink
 NO_CHART = len(LABELS)  # the network's last class
+PRIOR = (1, 1, 3)  # for `LABELS`: real charts with no trend are more varied than the generated ones
 LIKELY_CHART = 0.6  # probability of a chart below which a picture gets no trend
 
 _SUMMARIES = ("The picture shows a rise.", "The picture shows a fall.", "The picture shows no clear trend.")
@@ -26,12 +27,15 @@ def of_picture(rgb: Rgb) -> Trend | None:
 
 
 def class_chances(rgb: Rgb) -> Floats:
-    """The probability of each of `LABELS`, then of no chart, averaged over the picture and its mirror image."""
+    """The probability of each of `LABELS`, then of no chart, averaged over the picture and its mirror images."""
     from unchart.models import session
 
     planes = sketch(rgb).astype(np.float32)
-    chances = session("trend").run(None, {"sketch": np.stack([planes, planes[..., ::-1]])})[0]
-    mean: Floats = (chances[0] + chances[1, MIRRORED]) / 2
+    views = np.stack([planes, planes[:, ::-1, ::-1], planes[:, ::-1], planes[:, :, ::-1]])
+    chances = session("trend").run(None, {"sketch": views})[0]
+    mean: Floats = (chances[:2].sum(axis=0) + chances[2:, MIRRORED].sum(axis=0)) / len(views)
+    odds = mean[:NO_CHART] * PRIOR + 1e-9
+    mean[:NO_CHART] = odds / odds.sum() * (1 - mean[NO_CHART])
     return mean
 
 

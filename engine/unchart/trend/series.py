@@ -14,7 +14,7 @@ from unchart.trend.curve import CELLS, GRID, SMOOTHING, Curve
 from unchart.trend.shape import corners, shape_of
 from unchart.trend.summary import Story, summarise
 
-CLEAR = 0.45  # strength from which readers call a move a trend
+CLEAR = 0.55  # strength from which readers call a move a trend
 DOUBT = 0.1  # strength over which the odds of a label change by a factor of e
 VISIBLE = 0.04  # of the value axis: a smaller move looks level, however smooth it is
 ROUNDING = 1e-12  # relative differences below this are floating-point error
