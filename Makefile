@@ -33,6 +33,8 @@ $(BIN)/pip:
 .venv/.has-product: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing unchart in .venv"
 	$(PIP) --editable .
+	@echo "Compiling its numeric kernels"
+	$(BIN)/python -c "from unchart.extraction import warm_up; warm_up()"
 	@touch $@
 
 .venv/.has-%: .venv/.has-product

@@ -1,13 +1,14 @@
 """Jobs are sent while each part in turn, then all at once, gets SIGKILL. STORM_JOBS=1000 gives the full test."""
 
 import os
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import psutil
 
 from tests.deployment import WAIT, Deployment, eventually
+from unchart_workers.jobs import Job
 
 JOBS = int(os.environ.get("STORM_JOBS", 100))
 TARGETS = ("pool", "worker", "gateway", "redis", "all")
@@ -54,13 +55,11 @@ def test_every_acknowledged_job_ends_once_with_its_result() -> None:
             sending = [callers.submit(send, deployment, number) for number in numbers[:-1]]
             sending[len(sending) // 3].result()
             kill(supervisor, target)
-            killed = time.monotonic()
+            killed = datetime.now(UTC)
             ids += [future.result() for future in sending] + [send(deployment, numbers[-1])]
-            finished(deployment, ids[numbers[-1] // 2 + numbers[0] // 2])
-            resumed = time.monotonic() - killed
-            for number in numbers:
-                finished(deployment, ids[number])
-            print(f"{target}: half the round done after {resumed:.1f} s, all after {time.monotonic() - killed:.1f} s")
+            jobs = [Job.model_validate(finished(deployment, ids[number])) for number in numbers]
+            ends = [(job.finished_at - killed).total_seconds() for job in jobs if job.started_at > killed]
+            print(f"{target}: work resumed after {min(ends):.1f} s, and the round ended after {max(ends):.1f} s")
 
         for number, job_id in enumerate(ids):
             job = finished(deployment, job_id)

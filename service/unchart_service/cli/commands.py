@@ -62,6 +62,7 @@ def serve(host: str, port: int, data_dir: Path | None, workers: int | None) -> N
         click.echo(f"unchart is ready at {url}, with its API documents at {url}/docs. Try:")
         click.echo(f"  curl{key} -H 'Prefer: wait=30' -F image=@chart.png {url}/extract")
 
+    click.echo(f"Starting, with data in {settings.data_dir}. A first start compiles for up to a minute.", err=True)
     serve(settings, host, port, workers or _default_processes(), announce)
 
 
