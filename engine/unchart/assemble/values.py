@@ -40,7 +40,7 @@ def coordinates(calibration: Calibration, pixels: Floats) -> list[Coordinate]:
             if whole and calibration.scale == "linear"
             else [*numbers(calibration, pixels)]
         )
-    precision: Precision = "day" if whole or step > 0.5 else "second"
+    precision: Precision = "day" if whole or step > 1 / 8 else "second"
     if len(levels) and 31 / step > 3 * SNAP and calibration.calendar == "full":
         months = np.array(month_starts(levels.min(), levels.max()))
         precision = "month" if np.abs(levels[:, None] - months).min(axis=1).max() < SNAP * step else precision

@@ -125,15 +125,27 @@ def _calibrate(
     ]
     wrapped = _labels([block for block in wrap(rank + rest) if set(block) & set(rank)], margin)
     best: tuple[list[Label], Calibration, Mask] | None = None
-    for labels in (single, wrapped) if single != wrapped else (single,):
+    for labels in dict.fromkeys(map(tuple, (_with_year(wrapped, margin, texts), wrapped, single))):
         fit = None if scale == "category" else fit_axis(labels, margin.text_height, decimal, scale)
         if fit and (best is None or fit[1].sum() > best[2].sum()):
-            best = labels, *fit
+            best = list(labels), *fit
     if best is None:
         return [label for label in wrapped if max(line.roles[role] for line in label.lines) > 0.15], None
     labels, calibration, fitting = best
     kept = [label for label, fits in zip(labels, fitting, strict=True) if fits or label.lines[0].role == role]
     return kept, replace(calibration, misfit=1 - fitting.sum() / len(kept))
+
+
+def _with_year(labels: list[Label], margin: Margin, texts: Sequence[Text]) -> list[Label]:
+    """A year printed once under the end of an axis of months or days is that of its last label."""
+    if margin.along or not labels or not re.match(r"\W*[^\W\d]{3}", labels[-1].string):
+        return labels
+    end = Box(margin.plot.right, margin.line, margin.plot.right, margin.line)
+    for text in texts:
+        year = re.fullmatch(r"(\d{4})(-[^\W\d]{3})?", text.string)
+        if year and text.box.top > labels[-1].lines[-1].box.bottom and text.box.distance(end) < 5 * margin.text_height:
+            return [*labels[:-1], replace(labels[-1], string=f"{labels[-1].string} {year[1]}")]
+    return labels
 
 
 def _labels(blocks: list[list[Text]], margin: Margin) -> list[Label]:

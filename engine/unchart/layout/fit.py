@@ -19,6 +19,7 @@ Scale = Literal["linear", "log", "time"]
 
 TOLERANCE = 0.3  # text heights by which a label may miss its place
 LEAST_SHARE = 0.5  # of an axis's labels must fit
+ROUND_STEPS = {f"{step:.3f}" for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 7.5, 8, 9)}
 _LOOKALIKES = str.maketrans("OoQDlI|", "0000111")
 
 
@@ -56,6 +57,8 @@ def fit_axis(
         return calibration, np.isin(pixels, [pixel for pixel, _ in calibration.ticks])
     if fitting.sum() < max(2, LEAST_SHARE * len(labels)) or (fitting.sum() == 2 and len(labels) > 3):
         return None
+    if fitting.sum() == 2 and guess.scale != "time" and not _are_round(guess.levels[fitting]):
+        return None
     numbers = [parse_number(label.string, guess.decimal) for label, fits in zip(labels, fitting, strict=True) if fits]
     units = Counter(number.unit for number in numbers if number and number.unit and guess.scale != "time")
     calibration = replace(
@@ -67,6 +70,13 @@ def fit_axis(
         ambiguous=guess.scale == "time" and sum(g.scale == "time" and s == score for s, g, _ in fits) > 1,
     )
     return calibration, fitting
+
+
+def _are_round(levels: Floats) -> bool:
+    """Any two numbers fit a line, so only their roundness speaks for their having been read right."""
+    step = abs(float(levels[1] - levels[0]))
+    years = (levels > 1500).all() and (levels < 2200).all()
+    return bool(years or f"{step:.3e}"[:5] in ROUND_STEPS)
 
 
 def through(scale: Scale, pixels: Floats, levels: Floats) -> Calibration:

@@ -53,8 +53,8 @@ class Curve:
 def find_curves(scene: Scene, marker_size: float) -> list[Curve]:
     view, palette = scene.view, scene.palette
     runs = find_runs(palette.strokes.labels, palette.coverage, view.chance(*STROKES) * ~view.lettering)
-    pieces = [piece for ink in range(len(palette.strokes.colours)) for piece in _pieces(scene, runs, ink)]
-    keys = [_key_count(scene, ink) for ink in range(len(palette.strokes.colours))]
+    keys = _key_counts(scene)
+    pieces = [piece for ink, count in enumerate(keys) for piece in _pieces(scene, runs, ink, count)]
     curves: list[Curve] = []
     for piece in sorted(pieces, key=lambda piece: -piece.own.sum()):
         own = piece.runs[piece.own]
@@ -65,14 +65,14 @@ def find_curves(scene: Scene, marker_size: float) -> list[Curve]:
         host = _host(scene, piece, curves, keys)
         if host:
             _join(host, piece)
-        elif first_of_a_key or (doubled.mean() < DOUBLED and _stands_alone(scene, piece, curves, keys)):
+        elif first_of_a_key or _stands_alone(piece, float(doubled.mean()), curves, keys):
             curves.append(piece)
     return [
         curve for curve in curves if curve.reach >= (0.4 if keys[curve.ink] else 1) * LEAST_SPAN * view.panel.box.width
     ]
 
 
-def _pieces(scene: Scene, runs: Floats, ink: int) -> list[Curve]:
+def _pieces(scene: Scene, runs: Floats, ink: int, keys: int) -> list[Curve]:
     view = scene.view
     runs = np.ascontiguousarray(runs[runs[:, INK] == ink])
     least = max(5, 0.012 * view.panel.box.width)
@@ -82,9 +82,9 @@ def _pieces(scene: Scene, runs: Floats, ink: int) -> list[Curve]:
     dash = int(min(0.8 * view.panel.text_height + 3 * stroke, 40))
     traced = np.zeros(len(runs), bool)
     line = view.chance(Ink.LINE)[runs[:, CENTRE].astype(int), runs[:, COLUMN].astype(int)]
-    pieces = []
+    pieces, alone = [], _is_alone(runs[line > 0.5], view.panel.text_height) and keys < 2
     for _ in range(MOST_PATHS):
-        path, rows = best_path(runs, traced, stroke, dash, 3 * dash)
+        path, rows = best_path(runs, traced, stroke, dash, 3 * dash, alone)
         own = ~traced[path]
         if own.sum() < least:
             break
@@ -98,17 +98,24 @@ def _pieces(scene: Scene, runs: Floats, ink: int) -> list[Curve]:
     return pieces
 
 
+def _is_alone(runs: Floats, text_height: float) -> bool:
+    """Whether few columns hold two runs well apart, as they would with two lines of this ink."""
+    apart = (np.diff(runs[:, COLUMN]) == 0) & (runs[1:, TOP] - runs[:-1, BOTTOM] > 0.8 * text_height)
+    return bool(apart.sum() < 0.08 * len(runs))
+
+
 def _stroke(runs: Floats) -> float:
     """The width across the line, from the mass of a column and the slope."""
     slope = np.gradient(runs[:, CENTRE], runs[:, COLUMN])
     return max(1.0, float(np.median(runs[:, MASS] / np.hypot(1, slope))))
 
 
-def _key_count(scene: Scene, ink: int) -> int:
-    """How many entries of the legend are nearest to this ink."""
+def _key_counts(scene: Scene) -> list[int]:
+    """How many entries of the legend are nearest to each ink."""
     panel, colours = scene.view.panel, scene.palette.strokes.colours
     costs = [[colour_cost(colour, key, panel.background) for colour in colours] for key in panel.legend]
-    return sum(int(np.argmin(cost)) == ink and min(cost) < 0.6 * UNLIKE for cost in costs)
+    nearest = [cost.index(min(cost)) for cost in costs if min(cost) < 0.6 * UNLIKE]
+    return [nearest.count(ink) for ink in range(len(colours))]
 
 
 def _host(scene: Scene, piece: Curve, curves: list[Curve], keys: list[int]) -> Curve | None:
@@ -149,10 +156,14 @@ def _join(curve: Curve, piece: Curve) -> None:
     curve.runs, curve.own = runs[order], own[order]
 
 
-def _stands_alone(scene: Scene, piece: Curve, curves: list[Curve], keys: list[int]) -> bool:
+def _stands_alone(piece: Curve, doubled: float, curves: list[Curve], keys: list[int]) -> bool:
+    """A curve that the legend does not ask for must be long, whole and apart from the others."""
     twins = sum(curve.ink == piece.ink for curve in curves)
-    named = keys[piece.ink] > twins or not (twins or any(keys))
-    return named or piece.reach >= LEAST_TWIN * max((curve.reach for curve in curves), default=0)
+    if keys[piece.ink] > twins or not curves:
+        return doubled < DOUBLED
+    long = piece.reach >= (LEAST_TWIN if twins or any(keys) else 0) * max(curve.reach for curve in curves)
+    whole = piece.reach >= (0.75 if any(keys) else 0.55) * piece.span
+    return long and whole and doubled < DOUBLED * (0.5 if any(keys) else 0.8)
 
 
 def centreline(curve: Curve) -> Floats:

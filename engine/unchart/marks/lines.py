@@ -77,6 +77,8 @@ def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints, markers: Markers
     view, colour = scene.view, scene.palette.strokes.colours[curve.ink]
     hidden, breaks = stretches(scene, curve, path)
     shape, size = markers.shape(scene, own) if len(own) else (None, 0.0)
+    if size < 1.3 * curve.stroke + 2.2:  # corners and dots, not markers
+        own, shape, size = own[:0], None, 0.0
     marks: list[Mark] = []
     for piece in np.split(path, np.searchsorted(path[:, 0], breaks)):
         if not len(piece):

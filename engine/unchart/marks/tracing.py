@@ -52,11 +52,11 @@ def _touch(runs: Floats, i: int, j: int) -> bool:
 
 
 @njit(cache=True)
-def best_path(runs: Floats, traced: Mask, stroke: float, dash: int, reach: int) -> tuple[Ints, Floats]:
+def best_path(runs: Floats, traced: Mask, stroke: float, dash: int, reach: int, alone: bool) -> tuple[Ints, Floats]:
     """The runs along the best path, and its row in each. Gaps up to `dash` columns are part of a pattern.
 
     Turning costs nothing except at gaps and forks, so that a jagged line is as good as a smooth one, and two lines
-    of one ink each keep their course through a crossing.
+    of one ink each keep their course through a crossing. A line that is `alone` in its ink has no other to stray to.
     """
     n = len(runs)
     entries, exits = np.zeros(n, np.int64), np.zeros(n, np.int64)
@@ -83,6 +83,8 @@ def best_path(runs: Floats, traced: Mask, stroke: float, dash: int, reach: int) 
                     stray = min(stray, clear + 0.25 * span) if age[i] > 1 else 0.5 * clear
                     worth = GAP_WORTH * (span - 1) if span <= dash and not (traced[i] and traced[j]) else 0.0
                     gain = worth - GAP_COST - STRAY_COST * stray - 0.03 * (span + clear)
+                    if alone:
+                        gain = -0.3 - 0.06 * clear - 0.02 * span
                 if score[i] + gain > score[j] or (before[j] < 0 and touching and score[i] + gain > -1):
                     score[j], before[j] = score[i] + gain, i
             i -= 1
