@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 MOMENTUM = 0.93
 WARM_UP = 60  # steps
-DECAY = 0.5  # the last share of the steps, over which the rate falls to zero
+DECAY = 0.65  # the last share of the steps, over which the rate falls to zero
 AVERAGING = 0.01  # weight of each step in the running average that is exported
 REPORT = 200  # steps between checkpoints
 

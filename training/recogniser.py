@@ -17,7 +17,7 @@ from training.generator.specimens import specimen
 from unchart.scene.text import Role, Text
 from unchart.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, crop, strip
 
-STEPS = 6600
+STEPS = 9000
 RATE = 0.012
 FIRST_SEED = 2_000_000
 FRAMES = 2048  # of a batch; a fixed size lets the convolutions keep their plans
@@ -62,7 +62,7 @@ class Network(nn.Module):
 def _jittered(dice: Dice, line: Text) -> Text:
     """A box as the text stage would find it: usually to the pixel, sometimes loosely."""
     height = max(line.height, 5)
-    error = dice.pick(0.02, 0.04, 0.1) * height
+    error = dice.pick(0.01, 0.02, 0.04, 0.08) * height
     x, y = line.centre[0] + dice.gauss(0, error * 0.7), line.centre[1] + dice.gauss(0, error * 0.7)
     length = max(line.length + dice.gauss(0, error * 1.5), line.length - 0.2 * height, 2)
     angle = line.angle + dice.gauss(0, 3) * min(height / length, 1) * dice.chance(0.3)

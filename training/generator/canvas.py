@@ -73,6 +73,17 @@ def _window(box: Box) -> tuple[slice, slice]:
     return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
 
 
+def _touch(a: Text, b: Text) -> bool:
+    one, other = a.box, b.box
+    if one.left > other.right + 2 or other.left > one.right + 2 or one.top >= other.bottom or other.top >= one.bottom:
+        return False
+    if a.angle != b.angle or a.angle % 90 == 0:
+        return True
+    turn = math.radians(a.angle)
+    apart = (a.centre[0] - b.centre[0]) * math.sin(turn) + (a.centre[1] - b.centre[1]) * math.cos(turn)
+    return abs(apart) < 0.45 * (a.height + b.height)
+
+
 class Canvas:
     def __init__(self, width: int, height: int, paper: Colour, crisp: bool) -> None:
         self.box, self.crisp = Box(0, 0, width, height), crisp
@@ -184,15 +195,7 @@ class Canvas:
         left, top, right, bottom = text.box
         if left < -1 or top < -1 or right > self.box.right + 1 or bottom > self.box.bottom + 1:
             return False
-        slanted = text.angle % 90 != 0
-        return not any(
-            other.box.left < right + 2
-            and left - 2 < other.box.right
-            and other.box.top < bottom
-            and top < other.box.bottom
-            for other in self.labels.texts
-            if not (slanted and other.angle == text.angle)
-        )
+        return not any(_touch(text, other) for other in self.labels.texts)
 
     def _stamp(self, mask: NDArray[np.uint8], text: Text, pen: Pen) -> None:
         rows, columns = text.box.grown(3).window

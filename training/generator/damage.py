@@ -66,7 +66,7 @@ def _blemished(dice: Dice, image: NDArray[Any]) -> NDArray[Any]:
 def _photocopied(dice: Dice, image: NDArray[Any]) -> NDArray[Any]:
     """Ink spreads and edges turn hard."""
     soft = cv2.GaussianBlur(image, (0, 0), dice.uniform(0.5, 0.9))
-    curve = ((np.arange(256) - dice.uniform(150, 200)) * dice.uniform(2.5, 8) + 128).clip(0, 255)
+    curve = ((np.arange(256) - dice.uniform(185, 215)) * dice.uniform(2.5, 8) + 128).clip(0, 255)
     curve[-1] = 255
     return np.asarray(cv2.LUT(soft, curve.astype(np.uint8)))
 

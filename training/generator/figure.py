@@ -18,7 +18,8 @@ from unchart.scene.arrays import Rgb
 from unchart.scene.box import Box
 from unchart.scene.text import Role
 
-KINDS = {"line": 29, "bar": 33, "scatter": 10, "area": 6.5, "pie": 6, "histogram": 4, "box": 3.5, "combo": 4, "none": 5}
+KINDS = {"line": 29, "bar": 33, "scatter": 10, "area": 6.5, "pie": 6, "histogram": 4, "box": 4.5, "combo": 4, "none": 5}
+SCHOOLS = {"journal": 3.3, "program": 3.0, "web": 3.7}
 LEAST_PANEL = (19, 14)  # ems
 
 
@@ -40,8 +41,9 @@ def generate(seed: int, kind: str | None = None, plain: bool = False) -> Chart:
     kind = kind or dice.weighted(KINDS | ({"none": 0} if plain else {}))
     if not plain and dice.chance(0.025):
         dice.alphabet = dice.choice(words.ALPHABETS)
-    width, height, em = _size(dice, plain)
-    look = style(dice, em, plain, "journal" if em > 21 and dice.chance(0.55) else None)
+    school = dice.weighted(SCHOOLS | ({"journal": 0} if plain else {}))
+    width, height, em = _size(dice, plain, school)
+    look = style(dice, em, plain, school)
     canvas = Canvas(width, height, look.paper, crisp=dice.chance(0.55))
     box = furnish(canvas, dice, look)
     if kind == "none":
@@ -56,13 +58,15 @@ def generate(seed: int, kind: str | None = None, plain: bool = False) -> Chart:
     return Chart(image, truth | {"complete": len(labels.areas) <= 1, "group": f"generated-{seed}"}, labels)
 
 
-def _size(dice: Dice, plain: bool) -> tuple[int, int, float]:
+def _size(dice: Dice, plain: bool, school: str) -> tuple[int, int, float]:
     """Width, height and the size of the tick labels' type, in pixels."""
     if plain:
         return dice.randint(680, 860), dice.randint(480, 600), dice.uniform(12, 15)
-    area, aspect = dice.spread(0.13e6, 0.55e6), dice.uniform(1.15, 1.9) if dice.chance(0.8) else dice.uniform(0.6, 1.2)
+    tight = school == "journal" and dice.chance(0.6)  # one panel, in type that is large for it
+    area = dice.spread(0.1e6, 0.3e6) if tight else dice.spread(0.15e6, 0.55e6)
+    aspect = dice.uniform(1.15, 1.9) if dice.chance(0.8) else dice.uniform(0.6, 1.2)
     width, height = round((area * aspect) ** 0.5), round((area / aspect) ** 0.5)
-    em = dice.spread(7.6, 18) if dice.chance(0.78) else dice.spread(16, 44)
+    em = dice.spread(19, 36) if dice.chance(0.07) else dice.spread(13 if tight else 7.8, 20)
     return width, height, min(em, min(width, height) / 14)
 
 

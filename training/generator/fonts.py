@@ -17,7 +17,6 @@ BUNDLED = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 SYSTEM = Path("/usr/share/fonts")
 FALLBACKS = (BUNDLED / "DejaVuSans.ttf", SYSTEM / "truetype/wqy/wqy-microhei.ttc")
 ATLAS_SIZE = 40  # pixels to the em; unhinted text is set at this size and then resampled
-SCRIPT_SCALE = 0.7  # of superscripts and subscripts
 SCRIPTS = re.compile(r"([\^_])\{([^}]*)\}|(.)", re.DOTALL)
 
 # How often each family is drawn: the look-alikes of Arial, Times, Calibri and Verdana set most charts.
@@ -46,6 +45,7 @@ class Face:
     size: float  # pixels to the em
     hinted: bool = False
     tracking: float = 0.0  # extra space between letters, in ems
+    script: tuple[float, float] = (0.7, 0.4)  # the size of a superscript and its rise, in ems
 
 
 class Lettering(NamedTuple):
@@ -103,9 +103,9 @@ def printed(markup: str) -> str:
 def _set(markup: str, face: Face, size: int) -> Lettering:
     placed, pen = [], 0.0
     for script, group, single in SCRIPTS.findall(markup):
-        rise = {"^": 0.4, "_": -0.15, "": 0.0}[script] * size
+        rise = {"^": face.script[1], "_": -0.15, "": 0.0}[script] * size
         for character in group or single:
-            glyph = _glyph(face.path, round(size * SCRIPT_SCALE) if script else size, character)
+            glyph = _glyph(face.path, round(size * face.script[0]) if script else size, character)
             if glyph.mask.size:
                 placed.append((glyph.mask, round(pen) + glyph.left, glyph.top - round(rise)))
             pen += glyph.advance + face.tracking * size * (3 if character == " " else 1)

@@ -136,6 +136,8 @@ def logarithmic(dice: Dice, low: float, high: float) -> Axis:
     steps = [d + math.log10(m) for d in range(decades[0] - 1, decades[-1] + 1) for m in range(2, 10)]
     minor = [step for step in steps if low < step < high] * dice.chance(0.75)
     ticks = [float(decade) for decade in decades]
+    if dice.chance(0.3):  # some programs write the decades near 1 in full
+        labels = [{0: "1", 1: "10"}.get(decade, label) for decade, label in zip(decades, labels, strict=True)]
     if high - low < 4 and dice.chance(0.35):  # the twos and fives are labelled too, in full or as one digit
         between = [(d + math.log10(m), m) for d in decades for m in (2, 5) if d + math.log10(m) < high]
         short = dice.chance(0.5)

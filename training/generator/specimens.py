@@ -15,7 +15,7 @@ from training.generator.dice import Dice
 from training.generator.figure import Chart
 from training.generator.fonts import Face, families
 from training.generator.numerals import numerals
-from training.generator.style import any_colour, grey, lightness, mix
+from training.generator.style import any_colour, grey, lightness, mix, scripts
 from unchart.scene.text import Role
 
 DICTIONARY = Path("/usr/share/dict/words")
@@ -43,7 +43,7 @@ def _words(dice: Dice) -> str:
 
 
 def _string(dice: Dice) -> str:
-    forms = {"number": 9, "words": 8, "period": 2, "power": 2, "title": 1, "code": 1.5, "signs": 1, "other": 1.8}
+    forms = {"number": 9, "words": 8, "period": 2, "power": 3, "title": 1, "code": 1.5, "signs": 1, "other": 1.8}
     form = dice.weighted(forms)
     if form == "period":
         return dice.choice(words.periods(dice, 4))
@@ -68,7 +68,7 @@ def _string(dice: Dice) -> str:
 
 def specimen(seed: int) -> Chart:
     dice = Dice(seed)
-    em = dice.spread(8, 15) if dice.chance(0.75) else dice.spread(15, 30)
+    em = dice.spread(9, 15) if dice.chance(0.7) else dice.spread(15, 30)
     paper = dice.weighted({WHITE: 5, any_colour(dice): 2, grey(dice.random()): 1})
     ink = BLACK if lightness(paper) > 0.55 else WHITE
     width, height = round(SHEET[0] * em), round(SHEET[1] * em)
@@ -83,7 +83,9 @@ def specimen(seed: int) -> Chart:
         face = Face(
             family[dice.pick(0, 0, 0, 0, 1, 1, 2)], em, dice.chance(0.5), dice.pick(0, dice.uniform(-0.05, 0.08))
         )
-        pen = Pen(face, mix(ink, dice.pick(paper, any_colour(dice)), dice.uniform(0, 0.5)))
+        pen = Pen(
+            replace(face, script=scripts(dice)), mix(ink, dice.pick(paper, any_colour(dice)), dice.uniform(0, 0.5))
+        )
         if paper != WHITE and dice.chance(0.3):
             pen = replace(pen, colour=WHITE, halo=BLACK, shadow=dice.chance(0.5))
         while x < width - 4 * em:

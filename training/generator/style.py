@@ -77,6 +77,11 @@ def any_colour(dice: Dice) -> Colour:
     return colorsys.hsv_to_rgb(dice.random(), dice.uniform(0.35, 1), dice.uniform(0.45, 1))
 
 
+def scripts(dice: Dice) -> tuple[float, float]:
+    """The size and the rise of superscripts, in ems."""
+    return dice.pick(0.6, 0.7, 0.7, 0.8), dice.uniform(0.3, 0.65)
+
+
 def _grounds(dice: Dice, school: str) -> tuple[Colour, Colour]:
     if school == "journal":
         return WHITE, WHITE if dice.chance(0.95) else grey(dice.uniform(0.75, 0.95))
@@ -98,12 +103,12 @@ def _grid(dice: Dice, school: str, paper: Colour, panel: Colour, ink: Colour, we
     return Stroke(mix(panel, ink, share), width, tuple(weight * step for step in dash))
 
 
-def style(dice: Dice, em: float, plain: bool, school: str | None = None) -> Style:
-    school = school or dice.weighted({"journal": 0 if plain else 3, "program": 3.5, "web": 3.5})
+def style(dice: Dice, em: float, plain: bool, school: str) -> Style:
     paper, panel = _grounds(dice, school)
     ink = BLACK if lightness(paper) > 0.5 else WHITE
     family = dice.weighted(families(not plain))
     face = Face(family[dice.chance(0.1)], em, dice.chance(0.4), dice.pick(0, 0, dice.uniform(-0.03, 0.06)))
+    face = replace(face, script=scripts(dice))
     weight = max(em / 13, 0.9) ** 0.8
     fade = {"journal": dice.pick(0, 0, 0.15), "program": dice.pick(0, 0.15, 0.35), "web": dice.uniform(0.1, 0.55)}
     spines: dict[str, dict[str, float]] = {
@@ -114,7 +119,7 @@ def style(dice: Dice, em: float, plain: bool, school: str | None = None) -> Styl
     sides = dice.weighted({"lb": 6, "lbrt": 2, "l": 1, "b": 1, "": 1} if school != "web" else {"": 5, "b": 3, "lb": 1})
     edges, length = dice.weighted(spines[school]), em * dice.uniform(0.25, 0.6)
     grids: dict[str, dict[str, float]] = {
-        "journal": {"": 8, "v": 1, "vc": 1.3},
+        "journal": {"": 8, "v": 1.5, "vc": 1.3},
         "program": {"": 3, "v": 2, "vc": 5},
         "web": {"v": 7, "vc": 2, "": 1},
     }
@@ -161,14 +166,18 @@ def fills(dice: Dice, look: Style, count: int) -> list[Look]:
     """Looks for bars, boxes and slices."""
     outline = Stroke(look.ink, look.axis.width * dice.uniform(0.7, 1.2))
     if look.mono:
-        hatched, gap = dice.chance(0.4), look.em * dice.uniform(0.2, 0.9)
+        hatched, gap = dice.chance(0.5), look.em * dice.uniform(0.2, 0.9)
         tones = [WHITE, BLACK, grey(dice.uniform(0.65, 0.87)), grey(dice.uniform(0.25, 0.6))]
         plain = [Look(tone, outline if tone == WHITE or dice.chance(0.85) else None) for tone in tones]
-        thin = Stroke(BLACK, outline.width * dice.uniform(0.5, 1.2))
-        pool = plain + [
-            Look(dice.pick(WHITE, WHITE, tones[2]), outline, hatch=hatch, hatch_gap=gap, hatch_stroke=thin)
-            for hatch in HATCHES * hatched
-        ]
+        thin = Stroke(BLACK, outline.width * dice.uniform(0.5, 1.3))
+        pool = (
+            plain
+            + plain[:1] * (count == 1) * 2
+            + [
+                Look(dice.pick(WHITE, WHITE, tones[2]), outline, hatch=hatch, hatch_gap=gap, hatch_stroke=thin)
+                for hatch in HATCHES * hatched
+            ]
+        )
         return (
             dice.sample(pool, count) if count <= len(pool) else [Look(grey(i / count), outline) for i in range(count)]
         )

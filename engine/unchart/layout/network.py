@@ -15,13 +15,17 @@ BLOCK = 32  # the network takes sides that are multiples of this
 MOST_PIXELS = 560_000  # bounds the time; the network is trained on figures up to this size
 LEAST_PIXELS = 300_000  # smaller pictures are enlarged towards this, since their text and markers are tiny
 MOST_ENLARGEMENT = 2.0  # beyond it there is only blur to gain
+LETTER = 12.0  # working pixels: larger letters are reduced to this, as the network knows such type best
+FEWEST_PIXELS = 130_000  # but no further than this, lest markers were taken for letters
+LETTER_CONTRAST = 70  # grey levels from the paper
+LEAST_LETTERS = 8
 SLACK = 1.12  # a scale this near to 1 is not worth the blur of resampling
 KNEE = 0.35  # contrast, as a share of full range, below which differences are amplified so that pale ink counts
 
 
 def see(rgb: Rgb) -> Maps:
     """Label every part of a picture, at a working scale that suits its size."""
-    scale = working_scale(rgb.shape[0] * rgb.shape[1])
+    scale = working_scale(rgb)
     contrast = from_paper(_resampled(rgb, scale))
     height, width = contrast.shape[:2]
     batch = np.zeros((1, 3, -(-height // BLOCK) * BLOCK, -(-width // BLOCK) * BLOCK), np.float32)
@@ -32,11 +36,25 @@ def see(rgb: Rgb) -> Maps:
     return Maps(CELL / scale, ink, plot, centre, seam, text, role, np.exp(shape[0]), shape[1:])
 
 
-def working_scale(pixels: int) -> float:
-    """Working pixels to a pixel of the picture."""
-    wanted = min(max(pixels, LEAST_PIXELS), MOST_PIXELS)
-    scale = min(math.sqrt(wanted / pixels), MOST_ENLARGEMENT)
+def working_scale(rgb: Rgb) -> float:
+    """Working pixels to a pixel of the picture: by its size, and smaller where its letters are large."""
+    pixels = rgb.shape[0] * rgb.shape[1]
+    scale = min(math.sqrt(min(max(pixels, LEAST_PIXELS), MOST_PIXELS) / pixels), MOST_ENLARGEMENT)
+    for_letters = LETTER / _letter_height(rgb, scale)
+    scale = min(scale, max(for_letters, math.sqrt(FEWEST_PIXELS / pixels)))
     return 1.0 if 1 / SLACK < scale < SLACK else scale
+
+
+def _letter_height(rgb: Rgb, scale: float) -> float:
+    """The median height of the blobs that are shaped like letters, in picture pixels; 1 where there are too few."""
+    step = max(round(1 / scale), 1)
+    green = np.ascontiguousarray(rgb[::step, ::step, 1])
+    inked = np.abs(np.arange(256) - np.median(green[::8, ::8])) > LETTER_CONTRAST
+    _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.LUT(green, inked.astype(np.uint8)))
+    width, height, area = stats[1:, 2:].T
+    lettered = (height >= 4) & (width > 0.3 * height) & (width < 1.5 * height) & (area < 0.75 * width * height)
+    lettered &= area > 0.2 * width * height
+    return step * float(np.median(height[lettered])) if lettered.sum() >= LEAST_LETTERS else 1.0
 
 
 def from_paper(rgb: Rgb) -> NDArray[np.float32]:

@@ -13,7 +13,7 @@ from unchart.text.crops import Bytes
 from unchart.text.general import columns, read_general
 from unchart.text.latin import UNKNOWN, read_latin
 
-DOUBT = 0.7  # the confidence under which a line gets a second reading
+DOUBT = 0.8  # the confidence under which a line gets a second reading
 LEAST = 0.3  # the confidence under which a lone character is taken for a mark that only looks like text
 DOUBT_BUDGET = 700  # columns of PP-OCR's input for doubtful lines: about 30 ms
 SCRIPT_BUDGET = 6000  # and for lines in other scripts, which have no other reader
