@@ -110,14 +110,15 @@ def test_a_turned_pixel_leads_back_to_itself(quarters: int, column: int, row: in
     assert page.as_sent(np.argwhere(page.rgb[..., 0])[:, ::-1] + 0.5).tolist() == [[column + 0.5, row + 0.5]]
 
 
-def test_a_stain_and_a_crease_go_and_the_colours_stay() -> None:
+@pytest.mark.parametrize(("grain", "steps"), [(False, ("unstain",)), (True, ("clean",))])
+def test_a_stain_and_a_crease_go_and_the_colours_stay(grain: bool, steps: tuple[str, ...]) -> None:
     y, x = np.indices(SIZE[::-1])
     ring = 0.45 * np.exp(-(((np.hypot(x - 400, y - 170) - 85) / 5) ** 2))
     crease = 0.2 * np.exp(-np.abs(x + 0.4 * y - 200) / 30) * (x + 0.4 * y > 200)
     stained = (chart() * (1 - ring[..., None] * [0.4, 0.65, 1]) * (1 - crease[..., None])).astype(np.uint8)
-    page = restore(page_of(stained))
+    page = restore(page_of(grainy(stained) if grain else stained))
     left, before = (np.sqrt(np.mean((rgb.astype(float) - chart()) ** 2)) for rgb in (page.rgb, stained))
-    assert page.steps == ("clean",)
+    assert page.steps == steps
     assert left < before / 2
     for colour, (column, top) in BARS.items():
         assert np.median(page.rgb[top:340, column : column + 70], axis=(0, 1)) == pytest.approx(colour, abs=12)

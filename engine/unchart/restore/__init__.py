@@ -3,6 +3,7 @@
 from typing import Literal
 
 from unchart.restore.cleaning import clean
+from unchart.restore.fills import unstain
 from unchart.restore.geometry import straighten, turn
 from unchart.restore.signs import has_grain, has_stains, is_upright
 from unchart.scene.page import Page
@@ -17,4 +18,6 @@ def restore(page: Page, mode: Literal["auto", "on", "off"] = "auto") -> Page:
     captured = mode == "on" or has_grain(page.rgb)
     if captured or not is_upright(page.rgb):
         page = straighten(page, captured)
-    return clean(page, sharpen=False) if captured or has_stains(page.rgb) else page
+    if captured:
+        return clean(page, to_measure=True)
+    return unstain(page) if has_stains(page.rgb) else page

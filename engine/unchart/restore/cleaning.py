@@ -11,7 +11,9 @@ import cv2
 import numpy as np
 
 from unchart.models import session
+from unchart.restore.fills import unstain
 from unchart.restore.light import paper_under
+from unchart.restore.signs import has_grain, has_stains
 from unchart.scene.arrays import Floats, Rgb
 from unchart.scene.page import Page
 
@@ -24,10 +26,12 @@ PAPER = 216  # the level that bare paper is scaled to, so that highlights are no
 TILE = 600  # pixels; tiles bound the memory that the pixel network needs
 OVERLAP = 8  # pixels: as far as a neighbour has any weight to speak of
 RIM = 4  # pixels added around the page, and one more for an even size: the network is unreliable at its edge
+UNSTAINED = 4_000_000  # pixels up to which `unstain` goes first: it holds the page several times over as floats
 DARKEST = 0.02  # share of the ink that is taken for black
 FLARE = 30  # levels that a copy may add to black; lighter ink was printed grey
 WHITE = 252  # level from which what is left of the paper is white
 SHARPENING = 0.35  # of the difference from a 3x3 blur: about what a scanner's optics take from small type
+GRAIN, GRAIN_WINDOW = 30, 7  # levels summed over the channels, and pixels, within which a difference is grain
 DARK_PAGE = 70  # median level under which a page is light ink on a dark ground, and has no paper to whiten
 
 
@@ -40,10 +44,15 @@ class Sheet:
     threshold: float  # the level that best parts ink from paper
 
 
-def clean(page: Page, sharpen: bool = True) -> Page:
-    """The page as it was printed, at the same size. Do not `sharpen` a page whose edges are to be measured."""
+def clean(page: Page, to_measure: bool = False) -> Page:
+    """The page as it was printed, at the same size.
+
+    For the eye it is sharpened a little. `to_measure` keeps the blends at its edges and smooths its fills instead.
+    """
     if np.median(page.rgb[::16, ::16].max(axis=2)) < DARK_PAGE:
         return page
+    if page.rgb[..., 0].size <= UNSTAINED and not has_grain(page.rgb) and has_stains(page.rgb):
+        page = unstain(page)
     height, width = page.rgb.shape[:2]
     padded = cv2.copyMakeBorder(page.rgb, RIM, RIM + height % 2, RIM, RIM + width % 2, cv2.BORDER_REPLICATE)
     sheet = evened(np.asarray(padded, np.uint8))
@@ -53,11 +62,10 @@ def clean(page: Page, sharpen: bool = True) -> Page:
         for columns, inner_columns in _tiles(cleaned.shape[1]):
             tile = _cleaned_tile(sheet, shade, rows, columns)
             cleaned[rows, columns][inner_rows, inner_columns] = tile[inner_rows, inner_columns]
-    return replace(
-        page,
-        rgb=_toned(cleaned[RIM : RIM + height, RIM : RIM + width], SHARPENING * sharpen),
-        steps=(*page.steps, "clean"),
-    )
+    rgb = _toned(cleaned[RIM : RIM + height, RIM : RIM + width], 0 if to_measure else SHARPENING)
+    if to_measure:
+        rgb = np.asarray(cv2.bilateralFilter(rgb, GRAIN_WINDOW, GRAIN, GRAIN_WINDOW), np.uint8)
+    return replace(page, rgb=rgb, steps=(*page.steps, "clean"))
 
 
 def evened(rgb: Rgb) -> Sheet:

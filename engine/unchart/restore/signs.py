@@ -10,11 +10,11 @@ PATCH = 8  # pixels
 FLAT = 1  # levels within which a patch counts as one colour
 DRAWN = 0.08  # share of flat patches from which a picture was drawn by a program
 PAPER = 110  # the least level of lit paper
-STAIN_CELLS = 160  # along the longer side
+STAIN_CELLS = 200  # along the longer side
 SOFT = 24  # levels from one cell to the next: a steeper change is the edge of a mark
 MARGIN = 0.08  # of each side, left out because the shadows of windows and cards turn their corners there
 COOL = 14  # levels by which a tinted panel may be bluer than grey; stains are brown or grey
-STAINED = 0.0012  # share of the cells on a soft, slanted slope from which the page has a stain or a crease
+STAINED = 0.0007  # share of the cells on a soft, slanted slope from which the page has a stain or a crease
 BANDS, BAND_COLUMNS = 8, 10
 DRIFTS = np.array([0, *(sign * drift for drift in (2, 3, 5, 8, 12, 18, 27, 40, 60) for sign in (1, -1))])  # pixels
 
@@ -36,7 +36,7 @@ def has_stains(rgb: Rgb) -> bool:
     """Stains and creases fade in every direction. A designer's gradients and shadows run along rows or columns."""
     if min(rgb.shape[:2]) < SMALLEST:
         return False
-    step, (top, left) = max(max(rgb.shape[:2]) // STAIN_CELLS, 3), (round(side * MARGIN) for side in rgb.shape[:2])
+    step, (top, left) = max(max(rgb.shape[:2]) // STAIN_CELLS, 2), (round(side * MARGIN) for side in rgb.shape[:2])
     red, green, blue = rgb[top:-top:step, left:-left:step].transpose(2, 0, 1).astype(np.int16, order="C")
     slanted = ((blue >= PAPER) & (blue <= green + COOL) & (green <= red + COOL))[1:-1, 1:-1]
     fading = np.zeros_like(slanted)

@@ -13,4 +13,4 @@ class CleanOptions(BaseModel):
 class CleanResult(BaseModel):
     width: int
     height: int
-    steps: list[str] = Field(description="What was done, in order: any of `sheet`, `deskew` and `clean`.")
+    steps: list[str] = Field(description="What was done, in order: any of `sheet`, `deskew`, `unstain` and `clean`.")
