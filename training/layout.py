@@ -22,7 +22,7 @@ FIRST_SEED = 1_000_000  # tests and measurements use the seeds below it
 WINDOWS = ((6, 256, 288), (4, 320, 384), (2, 480, 672), (4, 352, 352), (4, 288, 480))  # count, height, width; in turn
 LAG = 6 * len(WINDOWS)  # steps after which a figure is seen again through another window, which halves the drawing
 DRAWN = 24_000  # cells of a batch that are scored, chosen by their interest
-FLAG_WEIGHTS = {"plot": 0.9, "centre": 5.0, "seam": 1.0, "text": 3.5}
+FLAG_WEIGHTS = {"plot": 0.9, "centre": 5.0, "seam": 1.4, "text": 3.5}
 HIDDEN = 24  # features of a cell
 
 

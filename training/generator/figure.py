@@ -18,7 +18,7 @@ from unchart.scene.arrays import Rgb
 from unchart.scene.box import Box
 from unchart.scene.text import Role
 
-KINDS = {"line": 29, "bar": 33, "scatter": 10, "area": 6.5, "pie": 6, "histogram": 4, "box": 4.5, "combo": 4, "none": 5}
+KINDS = {"line": 29, "bar": 33, "scatter": 10, "area": 6.5, "pie": 6, "histogram": 4, "box": 4.5, "combo": 5, "none": 5}
 SCHOOLS = {"journal": 3.3, "program": 3.0, "web": 3.7}
 LEAST_PANEL = (19, 14)  # ems
 

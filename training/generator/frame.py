@@ -82,7 +82,7 @@ class Frame:
         if axis.hidden or (self.style.school == "journal" and not self.plot.horizontal and dice.chance(0.06)):
             return Row([], 0, 1, 0)  # a panel may share the labels of one that was cropped away
         pitch = width / axis.span * (axis.ticks[1] - axis.ticks[0] if len(axis.ticks) > 1 else axis.span)
-        widest, clear = max(measure(label, face) for label in axis.labels), face.size * dice.uniform(0.3, 0.7)
+        widest, clear = max(measure(label, face) for label in axis.labels), face.size * dice.uniform(0.2, 0.6)
         if widest + clear < pitch and dice.chance(0.88 if axis.scale == "category" else 0.96):
             return Row(axis.labels, 0, 1, face.size)
         wrapped = [wrap(label, face, pitch) for label in axis.labels]

@@ -24,8 +24,10 @@ def furnish(canvas: Canvas, dice: Dice, style: Style) -> Box:
             )
         if box.height > 30 * em and dice.chance(0.16):
             box = _surround(canvas, dice, style, box)
-        if dice.chance(0.12):
-            rule = Stroke(mix(style.paper, style.ink, dice.spread(0.08, 1)), dice.uniform(0.8, 2))
+        if dice.chance(0.3 if web else 0.1):
+            rule = Stroke(mix(style.paper, style.ink, dice.spread(0.04, 1)), dice.uniform(0.8, 2))
+            if web and dice.chance(0.5):  # a card on a page of another tone
+                canvas.rectangle(canvas.box, None, Stroke(mix(style.paper, style.ink, 0.05), dice.uniform(4, 24)))
             canvas.rectangle(canvas.box.grown(-dice.uniform(0.5, max(min(left, top, right, bottom), 1))), None, rule)
         if web and box.height > 25 * em and dice.chance(0.1):
             box = _banner(canvas, dice, style, box)

@@ -127,7 +127,7 @@ def style(dice: Dice, em: float, plain: bool, school: str) -> Style:
     return Style(
         school=school,
         plain=plain,
-        mono=school == "journal" and dice.chance(0.75),
+        mono=dice.chance(0.75 if school == "journal" else 0.06 * (not plain and ink == BLACK)),
         family=family,
         paper=paper,
         panel=panel,
@@ -184,7 +184,7 @@ def fills(dice: Dice, look: Style, count: int) -> list[Look]:
     edge = dice.weighted({"none": 6, "ink": 8 if look.school == "journal" else 1, "paper": 1.5, "own": 0.8})
     strokes = {"none": None, "ink": outline, "paper": Stroke(look.panel, dice.uniform(0.6, 1.6))}
     alpha = dice.uniform(0.25, 0.7) if edge == "own" else dice.pick(1, 1, 1, 1, 1, 1, 0.8)
-    hatched = not look.plain and dice.chance(0.04)
+    hatched = not look.plain and dice.chance(0.07)
     return [
         Look(colour, strokes.get(edge, Stroke(colour, 1.4)), alpha=alpha, hatch=dice.choice(HATCHES) * hatched)
         for colour in colours(dice, look, count)

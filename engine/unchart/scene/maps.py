@@ -26,6 +26,10 @@ class Ink(IntEnum):
     FOREIGN = 11  # logos, buttons, photos and the marks of unsupported charts
 
 
+FILLED = (Ink.BAR, Ink.AREA, Ink.SLICE, Ink.BOX)
+STROKED = (Ink.LINE, Ink.MARKER)
+
+
 @dataclass(frozen=True)
 class Maps:
     """Probabilities on a grid of `(rows, columns)` cells. Cell `[r, c]` starts at pixel `(c, r) * stride`."""

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from unchart.scene.arrays import Floats, Ints
-from unchart.scene.maps import CORE_INSET, Maps
-from unchart.scene.text import Text
+from unchart.scene.maps import CORE_INSET, Ink, Maps
+from unchart.scene.text import Role, Text
 from unchart.text.crops import Bytes, ground, upright
 from unchart.text.fragments import mended
 
@@ -45,7 +45,10 @@ def _line(maps: Maps, rows: Ints, columns: Ints) -> Text:
     along = (cells - middle) @ direction
     x, y = (middle + direction * (along.max() + along.min()) / 2) * maps.stride
     length = float(np.ptp(along)) + 1 + 2 * CORE_INSET * height
-    roles = tuple((maps.role[:, rows, columns] @ weights).tolist())
+    foreign = float(maps.ink[Ink.FOREIGN, rows, columns] @ weights)  # what stands on a logo or a button labels nothing
+    shares = (1 - foreign) * (maps.role[:, rows, columns] @ weights)
+    shares[Role.NOTE] += foreign
+    roles = tuple(shares.tolist())
     return Text("", 0.0, (float(x), float(y)), length * maps.stride, height * maps.stride, angle, roles)
 
 

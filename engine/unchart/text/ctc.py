@@ -1,10 +1,12 @@
 """Decode the output of a recogniser trained with connectionist temporal classification."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from itertools import groupby
+from operator import itemgetter
 
 from unchart.scene.arrays import Floats
+
+SETTLED = 0.95  # a frame this sure of its class hides no other letter
 
 
 def decode(frames: Floats, alphabet: Sequence[str], space: int) -> tuple[str, float]:
@@ -12,16 +14,14 @@ def decode(frames: Floats, alphabet: Sequence[str], space: int) -> tuple[str, fl
 
     That is the probability of its weakest letter, or of there being no letter that it passed over, if that is less.
     """
-    best = frames.argmax(axis=1)
-    steps = np.arange(len(best))
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
-    classes, peaks = best[starts], np.maximum.reduceat(frames[steps, best], starts)
-    printing = (classes != 0) & (classes != space)
-    if not printing.any():
+    best: list[int] = frames.argmax(axis=1).tolist()
+    sure: list[float] = frames.max(axis=1).tolist()
+    runs = [(index, max(p for _, p in run)) for index, run in groupby(zip(best, sure, strict=True), itemgetter(0))]
+    peaks = [peak for index, peak in runs if index not in (0, space)]
+    if not peaks:
         return "", 0.0
-    others, beside = frames.copy(), np.pad(best, 1)
-    others[:, [0, space]] = 0
-    for shift in range(3):  # a letter also shows in the frames next to its own
-        others[steps, beside[shift : shift + len(best)]] = 0
-    string = "".join(alphabet[index] for index in classes)
-    return " ".join(string.split()), float(min(peaks[printing].min(), 1 - others.max()))
+    for step in (step for step, p in enumerate(sure) if p < SETTLED):
+        others = frames[step].copy()
+        others[[0, space, *best[max(step - 1, 0) : step + 2]]] = 0  # a letter also shows in the frames beside its own
+        peaks.append(1 - float(others.max()))
+    return " ".join("".join(alphabet[index] for index, _ in runs).split()), min(peaks)

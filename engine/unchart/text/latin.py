@@ -21,6 +21,8 @@ ALPHABET = (
     UNKNOWN,
     *CYRILLIC,
 )
+# Many fonts draw I and l alike: I stands in no word of small letters, and l starts none before these consonants.
+STROKES = re.compile(r"(?<=[A-Za-z])I(?=[a-z]{2}|l\b)|(?<=[a-z]{2})I(?![A-Z])|\bl(?=[cdlmnrst][a-z]{2})")
 SPACE = ALPHABET.index(" ")
 ROWS = 24  # of the input
 INK_ROWS = 17  # of those, the rows that the ink fills
@@ -76,7 +78,7 @@ def _spelled(frames: NDArray[np.float32]) -> tuple[str, float]:
     string, confidence = decode(frames, ALPHABET, SPACE)
     count = sum(letter in CYRILLIC for letter in string)
     if count == 0:
-        return string, confidence
+        return STROKES.sub(lambda stroke: "l" if stroke[0] == "I" else "I", string), confidence
     if count < max(2, CYRILLIC_SHARE * sum(map(str.isalnum, string))):
         return decode(frames[:, : -len(CYRILLIC)], ALPHABET, SPACE)
     twins = str.maketrans(*TWINS)

@@ -13,11 +13,13 @@ from unchart.text.crops import Bytes
 from unchart.text.general import columns, read_general
 from unchart.text.latin import UNKNOWN, read_latin
 
-DOUBT = 0.8  # the confidence under which a line gets a second reading
+DOUBT = 0.65  # the confidence under which a line gets a second reading
 LEAST = 0.3  # the confidence under which a lone character is taken for a mark that only looks like text
-DOUBT_BUDGET = 700  # columns of PP-OCR's input for doubtful lines: about 30 ms
+DOUBT_BUDGET = 350  # columns of PP-OCR's input for doubtful lines, at about 0.1 ms each
 SCRIPT_BUDGET = 6000  # and for lines in other scripts, which have no other reader
-NAMING = (Role.X_TICK, Role.Y_TICK, Role.LEGEND, Role.VALUE, Role.OFFSET)  # the roles that end up in the data
+NAMING = (Role.X_TICK, Role.Y_TICK, Role.LEGEND, Role.OFFSET)  # they end up in the data, and no geometry checks them
+WORD = 3.0  # text heights: the least length of a note that is worth reading in another script
+LATIN_A_RUN = 6  # Latin letters for each run of unknown ones, from which a line counts as Latin
 
 
 def read_text(rgb: Rgb, maps: Maps) -> list[Text]:
@@ -45,16 +47,27 @@ def _quality(line: Text) -> float:
     return 0.0 if UNKNOWN in line.string else line.confidence
 
 
+def _in_another_script(line: Text) -> bool:
+    """A stray unknown in a long Latin line, or alone in a note, is an icon or a blemish."""
+    runs, letters = line.string.count(UNKNOWN), sum(map(str.isalpha, line.string))
+    wanted = line.role != Role.NOTE or line.length > WORD * line.height
+    return runs > 0 and wanted and (line.role in NAMING or letters < LATIN_A_RUN * runs)
+
+
 def _second_opinions(rgb: Rgb, lines: list[Text]) -> list[Text]:
     """Ask PP-OCR about other scripts and doubtful labels, the most useful first, while the budgets last."""
-    foreign = sorted((line for line in lines if UNKNOWN in line.string), key=lambda line: line.role not in NAMING)
+    foreign = sorted(filter(_in_another_script, lines), key=lambda line: line.role not in NAMING)
     doubtful = [line for line in lines if line.role in NAMING and 0 < _quality(line) < DOUBT and "^" not in line.string]
-    revised = {line: replace(line, confidence=0.0) for line in foreign}
+    revised = {
+        line: replace(line, string=" ".join(line.string.replace(UNKNOWN, "").split()), confidence=0.0)
+        for line in lines
+        if UNKNOWN in line.string
+    }
     for queue, budget in ((foreign, SCRIPT_BUDGET), (sorted(doubtful, key=_quality), DOUBT_BUDGET)):
         for line in queue:
             if columns(line) <= budget:
                 budget -= columns(line)
                 string, confidence = read_general(rgb, line)
-                if confidence > _quality(line) or UNKNOWN in line.string:
+                if confidence > _quality(line):
                     revised[line] = replace(line, string=string, confidence=confidence)
     return [revised.get(line, line) for line in lines]
