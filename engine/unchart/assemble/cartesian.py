@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from unchart import trend
-from unchart.assemble.categories import Slots, find_slots, is_categorical, one_series
+from unchart.assemble.categories import Slots, find_slots, is_categorical, one_series, without_highlights
 from unchart.assemble.frame import Placement, axis_evidence, category_axis, relative, scaled_axis
 from unchart.assemble.names import name_by_labels, on_second_axis
 from unchart.assemble.printed import SLACK, calibrate_by_values, decimal_mark, find_printed
@@ -42,9 +42,10 @@ def read_values(
     if not isinstance(options.sampling, str):
         traces = [resampled(trace, options.sampling, x_map) for trace in traces]
     slots = find_slots(traces, along) if categorical else None
-    reading = replace(
-        reading, traces=[_at_slots(t, traces, slots) for t in one_series(traces, slots)] if slots else traces
-    )
+    if slots:
+        traces = without_highlights(one_series(traces, slots), slots, panel.background)
+        traces = [_at_slots(trace, traces, slots) for trace in traces]
+    reading = replace(reading, traces=traces)
     name_by_labels(reading, panel)
     reading.traces.sort(
         key=lambda trace: panel.legend.index(trace.key) if trace.key in panel.legend else len(panel.legend)

@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from unchart.notation.numbers import parse_number
 from unchart.scene.arrays import Floats, Ints
+from unchart.scene.colour import Colour, ink_distance
 from unchart.scene.panel import Side
 from unchart.scene.reading import Trace
 from unchart.scene.text import Text, join
+
+
+SHADE = 70.0  # ink distance between two shades of one hue
 
 
 @dataclass(frozen=True)
@@ -102,7 +107,9 @@ def _named(pixels: Floats, side: Side, wrapped: bool) -> Slots:
             first = label.lines[0]
             axis = int(abs(first.centre[1] - label.pixel) < abs(first.centre[0] - label.pixel))
             middle = np.mean([line.centre[axis] for line in label.lines])
-            for line in label.lines:
+            for line in (
+                label.lines if axis else [part for whole in label.lines for part in _parted(whole, pixels, pitch)]
+            ):
                 apart = np.abs(pixels - (label.pixel + line.centre[axis] - middle))
                 unused += bool(apart.min() > 0.55 * pitch)
                 if apart.min() <= 0.55 * pitch:
@@ -120,6 +127,15 @@ def _named(pixels: Floats, side: Side, wrapped: bool) -> Slots:
     return Slots(pixels, _with_settled(names, pixels, side), min(unused / len(labels), 1.0))
 
 
+def _parted(line: Text, pixels: Floats, pitch: float) -> list[Text]:
+    """Long labels that nearly touch may be read as one line. It is cut between the places that it spans."""
+    words = line.split([1] * len(line.string.split()))
+    if abs(line.angle) > 12 or line.length < 1.5 * pitch or pitch < 3 * line.height:
+        return [line]
+    places = [int(np.abs(pixels - word.centre[0]).argmin()) for word in words]
+    return line.split([len(list(run)) for _, run in groupby(places)])
+
+
 def _with_settled(names: list[str | None], pixels: Floats, side: Side) -> list[str | None]:
     """An unprinted whole number is known if the printed ones around it leave it no choice."""
     calibration = side.calibration
@@ -129,6 +145,24 @@ def _with_settled(names: list[str | None], pixels: Floats, side: Side) -> list[s
     if np.abs(values - np.rint(values)).max() > 0.3 or len(set(np.rint(values))) < len(values):
         return names
     return [name or str(round(value)) for name, value in zip(names, values.tolist(), strict=True)]
+
+
+def without_highlights(traces: list[Trace], slots: Slots, paper: Colour) -> list[Trace]:
+    """An unnamed shade that fills the places where a series of its hue has no bar is that series, highlighted."""
+    kept: list[Trace] = []
+    for trace in sorted(traces, key=lambda trace: -len(trace.marks)):
+        places = {slots.index(mark.along) for mark in trace.marks}
+        free = [
+            other
+            for other in kept
+            if other.kind == "bar" and places.isdisjoint(slots.index(m.along) for m in other.marks)
+        ]
+        host = min(free, key=lambda other: ink_distance(other.colour, trace.colour, paper), default=None)
+        if host and trace.kind == "bar" and not trace.key and ink_distance(host.colour, trace.colour, paper) < SHADE:
+            host.marks = sorted(host.marks + trace.marks, key=lambda mark: mark.along)
+        else:
+            kept.append(trace)
+    return [trace for trace in traces if trace in kept]
 
 
 def one_series(traces: list[Trace], slots: Slots) -> list[Trace]:

@@ -76,7 +76,7 @@ def _labels(panel: Panel, reading: Reading, decimal: DecimalMark) -> list[tuple[
         t for t in texts if t.roles[Role.NOTE] + t.roles[Role.TITLE] < 0.75 or t.box.distance(Box(x, y, x, y)) < radius
     ]
     labels = []
-    for block in wrap(texts):
+    for block in wrap(texts, 0.85):
         ends = [i + 1 for i, line in enumerate(block[:-1]) if split_name_and_number(line.string, decimal)[1]]
         for first, last in zip([0, *ends], [*ends, len(block)], strict=True):
             lines = block[first:last]

@@ -68,7 +68,7 @@ def find_printed(reading: Reading, panel: Panel, decimal: DecimalMark) -> Printe
     sideways = np.maximum(np.abs(middle - along) - 0.25 * width, 0)
     clear = np.maximum(np.maximum(first - high, low - last), 0)
     outside = np.maximum(np.maximum(first - (low + high) / 2, (low + high) / 2 - last), 0)
-    distances = (np.where(width > 0, 1.5, 0.7) * sideways + 0.6 * clear + 0.1 * outside) / panel.text_height
+    distances = (np.where(width > 0, 1.5, 1.0) * sideways + 0.6 * clear + 0.1 * outside) / panel.text_height
     sure = [text.role == Role.VALUE and text.confidence > 0.9 for text, _ in found]
     return Printed(marks, [number for _, number in found], sure, distances)
 

@@ -22,6 +22,7 @@ from unchart.scene.text import Role, Text, join
 Edge = Literal["left", "top", "right", "bottom"]
 
 FARTHEST = 7.0  # text heights from the plot area to the nearest of its labels
+LEADING = 0.85  # text heights between the lines of a wrapped label
 OVERHANG = 1.5  # text heights by which labels may lie past the ends of the plot area
 
 
@@ -96,7 +97,8 @@ def _ranks(margin: Margin, texts: Sequence[Text]) -> list[list[Text]]:
     for text in texts:
         start, end = margin.depth(text.box)
         ticklike = text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] > 0.25 or parse_number(text.string)
-        inside = -0.5 * thickness if text.roles[role] > 0.6 and margin.edge in ("left", "bottom") else 0
+        depth = 0.5 if text.roles[role] > 0.6 else 0.2 * bool(margin.along and text.role != Role.VALUE)
+        inside = -depth * thickness if margin.edge in ("left", "bottom") else 0
         outside = end > min(inside, -0.5 * margin.text_height) and margin.beside(margin.anchor(text))
         if ticklike and outside and (start < FARTHEST * margin.text_height or text.role == role):
             near.append(text)
@@ -119,11 +121,17 @@ def _calibrate(
     """Try the rank's lines as they are, and as the first lines of wrapped labels."""
     role, other = (Role.Y_TICK, Role.X_TICK) if margin.along else (Role.X_TICK, Role.Y_TICK)
     rank = [text for text in rank if text.roles[other] < 0.7 or parse_number(text.string)]
+    rank = [part for text in rank for part in _run_together(text)]
     single = _labels([[text] for text in rank], margin)
     rest = [
-        text for text in texts if text not in rank and text.roles[role] > 0.3 and margin.beside(margin.anchor(text))
+        text for text in texts if text not in rank and not _is_counting(text) and margin.beside(margin.anchor(text))
     ]
-    wrapped = _labels([block for block in wrap(rank + rest) if set(block) & set(rank)], margin)
+    rest = [
+        t
+        for t in rest
+        if margin.depth(t.box)[1] > 0 and t.roles[role] > 0.2 * (t.roles[Role.AXIS_TITLE] + t.roles[Role.VALUE])
+    ]
+    wrapped = _labels([block for block in wrap(rank + rest, LEADING) if set(block) & set(rank)], margin)
     best: tuple[list[Label], Calibration, Mask] | None = None
     for labels in dict.fromkeys(map(tuple, (_with_year(wrapped, margin, texts), wrapped, single))):
         fit = None if scale == "category" else fit_axis(labels, margin.text_height, decimal, scale)
@@ -134,6 +142,18 @@ def _calibrate(
     labels, calibration, fitting = best
     kept = [label for label, fits in zip(labels, fitting, strict=True) if fits or label.lines[0].role == role]
     return kept, replace(calibration, misfit=1 - fitting.sum() / len(kept))
+
+
+def _is_counting(text: Text) -> bool:
+    words = text.string.split()
+    values = [number.value for word in words if (number := parse_number(word))]
+    steps = np.diff(values)
+    return len(values) == len(words) > 2 and steps[0] != 0 and bool(np.allclose(steps, steps[0]))
+
+
+def _run_together(text: Text) -> list[Text]:
+    """Crowded labels may be read as one line, such as "2010 2011 2012"."""
+    return text.split([1] * len(text.string.split())) if _is_counting(text) else [text]
 
 
 def _with_year(labels: list[Label], margin: Margin, texts: Sequence[Text]) -> list[Label]:

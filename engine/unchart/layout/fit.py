@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from unchart.notation.dates import Calendar, read_dates
+from unchart.notation.dates import Calendar, full_year, read_dates
 from unchart.notation.numbers import DecimalMark, decimal_marks, parse_number
 from unchart.scene.arrays import Floats, Mask
 from unchart.scene.calibration import Calibration
@@ -20,7 +20,7 @@ Scale = Literal["linear", "log", "time"]
 TOLERANCE = 0.3  # text heights by which a label may miss its place
 LEAST_SHARE = 0.5  # of an axis's labels must fit
 ROUND_STEPS = {f"{step:.3f}" for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 7.5, 8, 9)}
-_LOOKALIKES = str.maketrans("OoQDlI|", "0000111")
+_LOOKALIKES = str.maketrans("OolI|", "00111")
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,13 @@ def _guesses(strings: list[str], decimal: DecimalMark | None) -> Iterator[Guess]
     """In order of preference, since the first of equals wins."""
     for dates in read_dates(strings):
         yield Guess("time", np.array(dates.days, float), calendar=dates.calendar)
-    strings = [s.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OoQDlI|]+", s) else s for s in strings]
+    short = [re.fullmatch(r"['’‘`]?(\d\d)", string) for string in strings]
+    if any(short) and any(re.fullmatch(r"['’‘`]\d\d|(19|20)\d\d", string) for string in strings):
+        years = np.array(
+            [full_year(int(match[1])) if match else _value(s, ".") for match, s in zip(short, strings, strict=True)]
+        )
+        yield Guess("linear", years, penalty=0.2)
+    strings = [s.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OolI|]+", s) else s for s in strings]
     for mark in (decimal,) if decimal else decimal_marks(strings):
         values = np.array([_value(string, mark) for string in strings])
         logs = np.log10(np.where(values > 0, values, np.nan))

@@ -21,10 +21,10 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], l
     """The legend's entries in reading order, the names that have no swatch, and the texts of the entries."""
     level = [text for text in texts if is_level(text) and text.string.strip()]
     sides = [{text: found for text in level if (found := _swatch(rgb, maps, text, texts, side))} for side in (-1, 1)]
-    swatches = max(
-        sides, key=lambda found: sum(chance + text.roles[Role.LEGEND] for text, (_, chance) in found.items())
-    )
+    swatches = max(sides, key=_support)
     bare = [text for text in texts if text not in swatches and text.roles[Role.LEGEND] > 0.4]
+    swatches |= {text: (box, 0.0) for text in bare if (box := _like_its_neighbours(rgb, text, swatches))}
+    bare = [text for text in bare if text not in swatches]
     blocks = {text: [text] for text in swatches}
     for block in wrap([*swatches, *bare]):
         head = next((line for line in block if line in swatches), None)
@@ -36,6 +36,28 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], l
                 bare.remove(line)
     legend = [_key(rgb, sorted(block, key=lambda t: t.centre[1]), swatches[head][0]) for head, block in blocks.items()]
     return _in_reading_order(legend), _names(rgb, bare), {line for block in blocks.values() for line in block}
+
+
+def _support(swatches: dict[Text, tuple[Box, float]]) -> float:
+    """In a row of entries each swatch lies between two names, and belongs to the nearer: most often the next."""
+    return sum(
+        sure + text.roles[Role.LEGEND] - 0.4 * box.gap(text.box, 0) / text.height + 0.3 * (box.left < text.box.left)
+        for text, (box, sure) in swatches.items()
+    )
+
+
+def _like_its_neighbours(rgb: Rgb, text: Text, swatches: dict[Text, tuple[Box, float]]) -> Box | None:
+    """Ink where the other entries of a name's row or column have their swatches."""
+    for other, (box, _) in swatches.items():
+        edge = 0 if box.left < other.box.left else 2
+        across, down = text.box[edge] - other.box[edge], text.centre[1] - other.centre[1]
+        in_column = abs(across) < 0.4 * other.height and abs(down) < 5 * other.height
+        if in_column or (abs(down) < 0.4 * other.height and text.box.gap(other.box, 0) < 3 * REACH * other.height):
+            moved = Box(box.left + across, box.top + down, box.right + across, box.bottom + down).grown(1.5)
+            inked = contrast(rgb[moved.window], _paper(rgb, text.box)) > FAINTEST
+            if inked.size and (found := _nearest_blob(inked, 1, np.inf)) and abs(found.centre[1] - len(inked) / 2) < 3:
+                return Box(*np.add(found, (moved.window[1].start, moved.window[0].start) * 2).tolist())
+    return None
 
 
 def _continues(line: Text, head: Text, swatch: Box) -> bool:

@@ -80,10 +80,10 @@ def _panel(
         if edge in ("left", "bottom") or _stands_alone(side, margin, sides):
             sides[margin.edge] = side
             free = [text for text in free if text not in used]
+            plot = plot if options.crop else _fitted_to(side, margin, page.rgb)
     left, right, bottom = sides["left"], sides.get("right", Side()), sides.get("top", sides["bottom"])
     if not left.labels and right.labels:
         left, right = right, Side()
-    plot = plot if options.crop else _over_ticks(plot, left, bottom, page.rgb)
     x, y = options.axes.x, options.axes.y
     if _lies_down(maps, plot, left, bottom):
         x, y = y, x
@@ -123,11 +123,18 @@ def _lies_down(maps: Maps, plot: Box, left: Side, bottom: Side) -> bool:
     return bool(barred) and bool(left.labels) and left.calibration is None
 
 
-def _over_ticks(plot: Box, left: Side, bottom: Side, rgb: Rgb) -> Box:
-    """A plot area reaches at least to its outermost ticks."""
-    xs, ys = ([pixel for pixel, _ in side.calibration.ticks] if side.calibration else [] for side in (bottom, left))
-    xs, ys = [*xs, *plot.span(0)], [*ys, *plot.span(1)]
-    return Box(max(min(xs), 0), max(min(ys), 0), min(max(xs), rgb.shape[1]), min(max(ys), rgb.shape[0]))
+def _fitted_to(side: Side, margin: Margin, rgb: Rgb) -> Box:
+    """A plot area reaches at least to its outermost ticks, and stops short of the labels on its left."""
+    if side.calibration is None:
+        return margin.plot
+    sides, along = list(margin.plot), margin.along
+    ticks = [pixel for pixel, _ in side.calibration.ticks]
+    sides[along] = max(min(sides[along], *ticks), 0)
+    sides[along + 2] = min(max(sides[along + 2], *ticks), rgb.shape[1 - along])
+    labels = Box.around(line.box for label in side.labels for line in label.lines)
+    if margin.edge == "left" and margin.plot.left + 2 * margin.text_height < labels.left < margin.plot.centre[0]:
+        sides[0] = labels.right
+    return Box(*sides)
 
 
 def _background(rgb: Rgb, maps: Maps, plot: Box) -> Colour:

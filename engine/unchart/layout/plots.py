@@ -8,9 +8,8 @@ import numpy as np
 from unchart.scene.arrays import Mask
 from unchart.scene.blobs import find_blobs
 from unchart.scene.box import Box
-from unchart.scene.maps import Ink, Maps
+from unchart.scene.maps import FILLED, STROKED, Maps
 
-DATA = [Ink.LINE, Ink.MARKER, Ink.BAR, Ink.AREA, Ink.SLICE, Ink.BOX]
 SMALLEST = 0.12  # of the largest plot area; anything smaller is an inset, a legend or a logo
 LEAST_CELLS = 25  # of data marks
 MOST_PANELS = 24
@@ -18,7 +17,7 @@ MOST_PANELS = 24
 
 def find_plots(maps: Maps) -> list[Box]:
     """In reading order, in the picture's pixels."""
-    data = reduce(np.add, (maps.ink[ink] for ink in DATA)) > 0.5
+    data = reduce(np.add, (maps.ink[ink] for ink in FILLED + STROKED)) > 0.5
     inside = cv2.morphologyEx((maps.plot > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     boxes = []
     for left, top, own in find_blobs(inside.view(bool))[:MOST_PANELS]:

@@ -22,7 +22,7 @@ RESTING = 0.7  # of an area's columns stand on the baseline or on another area; 
 
 def read(scene: Scene) -> list[Reading]:
     view = scene.view
-    if not scene.palette.fills.colours or view.amount(Ink.AREA) < 2:
+    if not scene.palette.fills.colours or not view.may_hold(Ink.AREA):
         return []
     series = members(scene)
     edges = {index: found for index, fills in series.items() if (found := _edges(scene, fills)) is not None}
@@ -62,9 +62,9 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
 def _edges(scene: Scene, fills: list[int]) -> tuple[Floats, Floats] | None:
     """The top and bottom of a series in each column; NaN where it is not seen."""
     view = scene.view
-    mask = region(scene, fills, Ink.AREA)
+    mask = region(scene, fills)
     for blob in find_blobs(mask):
-        if blob.area < view.panel.text_height or view.chance(Ink.AREA, Ink.BAR)[blob.box.window][blob.own].mean() < 0.3:
+        if blob.area < view.panel.text_height or view.filled[blob.box.window][blob.own].mean() < 0.3:
             mask[blob.box.window] &= ~blob.own
     depth = mask.sum(axis=0)
     columns = np.flatnonzero(depth)

@@ -26,7 +26,7 @@ OUTLINE_HANDICAP = 0.04  # flat colour gives the more exact edges, so outlines m
 
 def read(scene: Scene) -> list[Reading]:
     view = scene.view
-    if view.amount(Ink.BAR) < 0.5:
+    if not view.may_hold(Ink.BAR):
         return []
     horizontal = _lies_down(view)
     colours = scene.palette.fills.colours
@@ -58,23 +58,20 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
 def _misses(view: View, reading: Reading) -> bool:
     drawn = np.zeros(view.shape, np.uint8)
     draw(reading, drawn)
-    return max(share(drawn == 0, view.chance(Ink.BAR) > 0.7), reading.evidence["irregular"]) > OUTLINE_HANDICAP
+    return max(share(drawn == 0, view.filled), reading.evidence["irregular"]) > OUTLINE_HANDICAP
 
 
 def _textured(scene: Scene) -> float:
     """The share of the bars' insides that is not flat colour, beyond what lines and error bars explain."""
     view = scene.view
-    inside = (
-        cv2.erode((view.chance(Ink.BAR) > 0.7).view(np.uint8), np.ones((7, 7), np.uint8)).view(bool) & ~view.lettering
-    )
-    return max(0.0, 3 * (share(scene.palette.fills.labels < 0, inside) - 0.08))
+    inside = cv2.erode(view.filled.view(np.uint8), np.ones((7, 7), np.uint8)).view(bool) & ~view.lettering
+    return max(0.0, 3 * (share(scene.palette.fills.labels < 0, inside) - 0.3))
 
 
 def _lies_down(view: View) -> bool:
     """Bars share their width and differ in length; the axes break a tie."""
     panel = view.panel
-    bars = (view.chance(Ink.BAR) > 0.5) & ~view.keys
-    boxes = [blob.box for blob in find_blobs(bars, 2)[:60]]
+    boxes = [blob.box for blob in find_blobs(view.filled, 2)[:60]]
     stats = np.array([(box.left, box.top, box.width, box.height) for box in boxes if box.area > 0.02 * boxes[0].area])
     lean = 0.6 * (bool(panel.bottom.calibration) - bool(panel.left.calibration))
     lean += 0.3 * (bool(panel.left.labels) and not panel.left.calibration)

@@ -10,7 +10,6 @@ from unchart.marks.pixels import block_end
 from unchart.marks.regions import region
 from unchart.scene.arrays import Mask, upright
 from unchart.scene.blobs import find_blobs
-from unchart.scene.maps import Ink
 from unchart.scene.view import Scene
 
 NARROW = 0.55  # of the usual width; narrower pieces are text, corners or noise
@@ -36,10 +35,10 @@ class Block:
 
 def flat_blocks(scene: Scene, series: dict[int, list[int]], horizontal: bool) -> list[Block]:
     view = scene.view
-    chance, lettering = upright(view.chance(Ink.BAR), horizontal), upright(view.lettering, horizontal)
+    chance, lettering = upright(view.filled, horizontal), upright(view.lettering, horizontal)
     blocks = []
     for index, fills in series.items():
-        mask = region(scene, fills, Ink.BAR, horizontal)
+        mask = region(scene, fills, horizontal)
         found = []
         for left, top, own in find_blobs(mask):
             height, width = own.shape

@@ -22,11 +22,10 @@ SAME_FILL = 30.0  # levels
 
 def read(scene: Scene) -> list[Reading]:
     view = scene.view
-    if view.amount(Ink.BOX) < 2:
+    if not view.may_hold(Ink.BOX):
         return []
     horizontal = bool(view.panel.bottom.calibration) and not view.panel.left.calibration
-    seen = (view.chance(Ink.BOX, Ink.BAR) > 0.5) & ~view.keys
-    boxes = [blob.box for blob in find_blobs(upright(seen, horizontal), 3)]
+    boxes = [blob.box for blob in find_blobs(upright(view.filled, horizontal), 3)]
     traces: list[Trace] = []
     for box in sorted(box.grown(-1) for box in boxes if box.width >= max(5, 0.5 * boxes[0].width)):
         mark, colour = _box(view, Block(0, box.left, box.right, box.top, box.bottom), horizontal)
@@ -37,7 +36,8 @@ def read(scene: Scene) -> list[Reading]:
             traces.append(Trace("box", colour, [mark], fill="solid"))
     for trace, key in zip(traces, match_keys(view, [Look(t.colour, filled=True) for t in traces]), strict=True):
         trace.key = key
-    return [Reading(traces, horizontal)] if traces else []
+    bare = [None in mark.whiskers for trace in traces for mark in trace.marks]  # as a bar is at its base
+    return [Reading(traces, horizontal, evidence={"irregular": float(np.mean(bare))})] if traces else []
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from unchart.marks.keys import UNLIKE, colour_cost
-from unchart.marks.pigments import STROKES
 from unchart.marks.tracing import BOTTOM, CENTRE, CHANCE, COLUMN, INK, MASS, TOP, best_path, find_runs
 from unchart.scene.arrays import Floats, Mask
-from unchart.scene.colour import ink_distance
-from unchart.scene.maps import Ink
+from unchart.scene.colour import ink_features
+from unchart.scene.maps import STROKED, Ink
 from unchart.scene.view import Scene
 
 MOST_PATHS = 16  # of one ink
 LEAST_SPAN = 0.05  # of the plot's width, for the only curve of its ink
 LEAST_TWIN = 0.22  # of the longest curve, for a further curve of an ink
+LEAST_SEEN = 0.25  # mean probability of a line along the whole course, gaps included
 DOUBLED = 0.6  # of a piece runs beside other curves or through text, if it is only their fringe
-SAME_INK = 45.0  # ink distance within which two pieces may be one noisy curve
+SAME_INK = 35.0  # difference in hue within which two pieces may be one noisy curve
 
 
 @dataclass(eq=False)
@@ -52,7 +52,7 @@ class Curve:
 
 def find_curves(scene: Scene, marker_size: float) -> list[Curve]:
     view, palette = scene.view, scene.palette
-    runs = find_runs(palette.strokes.labels, palette.coverage, view.chance(*STROKES) * ~view.lettering)
+    runs = find_runs(palette.strokes.labels, palette.coverage, view.chance(*STROKED) * ~view.lettering)
     keys = _key_counts(scene)
     pieces = [piece for ink, count in enumerate(keys) for piece in _pieces(scene, runs, ink, count)]
     curves: list[Curve] = []
@@ -67,9 +67,16 @@ def find_curves(scene: Scene, marker_size: float) -> list[Curve]:
             _join(host, piece)
         elif first_of_a_key or _stands_alone(piece, float(doubled.mean()), curves, keys):
             curves.append(piece)
+    curves = [curve for curve in curves if _seen_as_line(scene, curve) > LEAST_SEEN]
     return [
         curve for curve in curves if curve.reach >= (0.4 if keys[curve.ink] else 1) * LEAST_SPAN * view.panel.box.width
     ]
+
+
+def _seen_as_line(scene: Scene, curve: Curve) -> float:
+    """Markers in a row make a path too, but the network sees no line between them."""
+    columns = np.arange(curve.columns[0], curve.columns[-1] + 1)
+    return float(scene.view.chance(Ink.LINE)[curve.row(columns).astype(int), columns.astype(int)].mean())
 
 
 def _pieces(scene: Scene, runs: Floats, ink: int, keys: int) -> list[Curve]:
@@ -124,7 +131,8 @@ def _host(scene: Scene, piece: Curve, curves: list[Curve], keys: list[int]) -> C
     own = piece.runs[piece.own]
     best: tuple[float, Curve | None] = (np.inf, None)
     for curve in curves:
-        unlike = ink_distance(colours[curve.ink], colours[piece.ink], panel.background)
+        hues = ink_features(np.array([colours[curve.ink], colours[piece.ink]]), panel.background)[:, :3]
+        unlike = float(np.linalg.norm(hues[0] - hues[1]))  # a thin line is paler where it runs between two rows
         if curve.ink != piece.ink and (unlike > SAME_INK or (keys[curve.ink] and keys[piece.ink])):
             continue
         if _clashing(curve, own).mean() > 0.25:

@@ -4,6 +4,8 @@ import numpy as np
 
 from unchart.marks.curves import Curve
 from unchart.scene.arrays import Floats, Mask
+from unchart.scene.box import Box
+from unchart.scene.maps import Ink
 from unchart.scene.view import Scene
 
 LONGEST_HIDDEN_END = 0.5  # of the plot's width
@@ -12,12 +14,17 @@ COVERED = 0.6  # of a hole lies under other ink, if the curve is hidden and not 
 
 def complete(scene: Scene, curve: Curve, path: Floats, others: list[Floats]) -> Floats:
     """Where a curve runs into another and is lost, it follows that one."""
-    slack, width = curve.stroke + 2, scene.view.panel.box.width
+    slack, width = 0.9 * curve.stroke + 1, scene.view.panel.box.width
     holes = [(path[i], path[i + 1]) for i in np.flatnonzero(np.diff(path[:, 0]) > _dash_gap(scene, curve))]
     added = [path]
     for before, after in [(None, path[0]), *holes, (path[-1], None)]:
         ends = [end for end in (before, after) if end is not None]
         for other in others:
+            if (
+                len(ends) == 1
+                and scene.view.chance(Ink.MARKER)[Box(*ends[0], *ends[0]).grown(slack).window].max(initial=0) > 0.5
+            ):
+                break  # a series that ends in a marker ends there
             if other is path or any(np.linalg.norm(other - end, axis=1).min() > slack for end in ends):
                 continue
             first, last = -np.inf if before is None else before[0], np.inf if after is None else after[0]

@@ -112,9 +112,9 @@ def _rhythm(scene: Scene, curve: Curve, path: Floats, hidden: NDArray[np.bool_])
 
 def _add_band(scene: Scene, marks: list[Mark], stroke: float) -> None:
     """A fill on both sides of a line is its confidence band."""
-    labels = scene.palette.fills.labels
     if not scene.palette.fills.colours or scene.view.amount(Ink.AREA) < scene.view.amount(Ink.BAR):
         return
+    labels = scene.palette.fills.solid
     x, y = np.array([(mark.along, mark.end) for mark in marks]).astype(int).T
     x = x.clip(0, labels.shape[1] - 1)
     above, below = (labels[(y + side * int(stroke + 2)).clip(0, len(labels) - 1), x] for side in (-1, 1))
@@ -122,9 +122,8 @@ def _add_band(scene: Scene, marks: list[Mark], stroke: float) -> None:
     if between.mean() < BANDED * 0.5:
         return
     inside = labels == np.bincount(above[between]).argmax()
-    inside = cv2.morphologyEx(inside.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8), anchor=(0, 0)) > 0
     for mark, column in zip(marks, x, strict=True):
-        rows = np.flatnonzero(inside[:, max(column - 1, 0) : column + 2].any(axis=1)) + 1.0
+        rows = np.flatnonzero(inside[:, max(column - 1, 0) : column + 2].any(axis=1))
         if len(rows) and rows[0] - stroke <= mark.end <= rows[-1] + stroke:
             mark.bounds = float(rows[0]), float(rows[-1]) + 1
 

@@ -6,15 +6,14 @@ from unchart.marks.blocks import NARROW, Block
 from unchart.marks.looks import texture
 from unchart.scene.arrays import Floats, Rgb, upright
 from unchart.scene.blobs import find_blobs
-from unchart.scene.maps import Ink
 from unchart.scene.view import View
 
 SAME_TEXTURE = 38.0
 
 
-def outlined_blocks(view: View, horizontal: bool, ink: Ink = Ink.BAR) -> tuple[list[Block], list[Floats]]:
+def outlined_blocks(view: View, horizontal: bool) -> tuple[list[Block], list[Floats]]:
     """The rectangles that the network sees, fitted to the pixels, and the texture of each series."""
-    inner = (view.chance(ink) > 0.5) & (view.enlarge(view.maps.seam) < 0.5) & ~view.keys
+    inner = view.filled & (view.enlarge(view.maps.seam) < 0.5)
     rgb, inner = upright(view.rgb, horizontal), upright(inner, horizontal)
     reach = int(2.5 * view.maps.stride) + 1
     blocks = []

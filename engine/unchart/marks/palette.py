@@ -95,7 +95,7 @@ def _outlines(view: View, pigment: Pigment, inks: Ints, colours: list[Colour], k
     hues = ink_features(np.array(colours), paper)[:, :3]
     shaded = (cdist(hues, hues[~thin]) < 30).any(axis=1) | (np.ptp(colours, axis=1) < 12)
     named = cdist(colours, keyed).min(axis=1) < 2 * FILL_RESOLUTION if keyed else np.zeros(len(colours), bool)
-    return np.flatnonzero(thin & shaded & ~named).tolist() if not thin.all() else []
+    return np.flatnonzero(thin & (shaded | bool(keyed)) & ~named).tolist() if not thin.all() else []
 
 
 def _centres(pigment: Pigment, clustering: Clustering) -> Floats:

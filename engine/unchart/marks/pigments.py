@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from unchart.cluster import Sample
-from unchart.marks.pixels import stroke_cores
+from unchart.marks.pixels import FAINTEST, stroke_cores
 from unchart.scene.arrays import Floats, Ints, Mask, Rgb
 from unchart.scene.colour import contrast, ink_features
-from unchart.scene.maps import Ink
+from unchart.scene.maps import FILLED, STROKED, Ink
 from unchart.scene.view import View
 
-STROKES, FILLS = (Ink.LINE, Ink.MARKER), (Ink.BAR, Ink.AREA)
 MOST_COLOURS = 256
 LEAST_AMOUNT = 0.3  # square text heights of an ink that are worth a look
+LEAST_OVER_FILLS = 3.0  # the same for strokes among fills, whose corners pass for them
 FLAT = 10  # levels by which the pixels of a flat region may differ from their neighbours
 PALE_GRID = 200  # levels from the background; a stronger grid line may be the colour of the data
 CHROMATIC = 20  # levels between channels; grid lines and axes are greyer
@@ -55,30 +55,34 @@ class Pigments:
 
 def gather(view: View) -> Pigments:
     coverage = np.zeros(view.shape, np.float32)
-    filled = view.amount(*FILLS) > LEAST_AMOUNT
-    stroked = view.amount(*STROKES) > LEAST_AMOUNT or view.options.kind in ("line", "scatter")
+    filled = view.amount(*FILLED) > LEAST_AMOUNT
+    if view.amount(Ink.SLICE) > 0.9 * view.amount(*FILLED) > view.amount(*STROKED) and not view.options.kind:
+        return Pigments(None, coverage, None)  # a pie's colours are read around its ring
+    stroked = view.amount(*STROKED) > (LEAST_OVER_FILLS if filled else LEAST_AMOUNT) or view.options.kind in (
+        "line",
+        "scatter",
+    )
     return Pigments(_strokes(view, coverage, filled) if stroked else None, coverage, _fills(view) if filled else None)
 
 
 def _strokes(view: View, coverage: Floats, filled: bool) -> Pigment | None:
-    chance = view.chance(*STROKES)
+    chance = view.chance(*STROKED)
     where = chance > 0.12
-    filled = filled and view.amount(*FILLS) > 0.01 * view.panel.box.area / view.panel.text_height**2
+    filled = filled and view.amount(*FILLED) > 0.01 * view.panel.box.area / view.panel.text_height**2
+    paper = _ruled_paper(view, chance)
     if filled:
         step = max(2, round(0.35 * view.panel.text_height))  # so that five samples span a marker twice
         coarse = cv2.medianBlur(np.ascontiguousarray(view.rgb[step // 2 :: step, step // 2 :: step]), 5)
         under = cv2.resize(coarse, view.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        paper = _ruled_paper(view, chance)
-        cv2.copyTo(under, (view.chance(*FILLS) + chance > 0.5).view(np.uint8), paper)
-    else:
-        paper = _ruled_paper(view, chance)
-        red, green, blue = cv2.split(cv2.absdiff(view.rgb, paper))
-        chroma = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
-        where |= (chroma > CHROMATIC) & ~view.lettering
+        cv2.copyTo(under, (view.chance(*FILLED) + chance > 0.5).view(np.uint8), paper)
+    red, green, blue = cv2.split(cv2.absdiff(view.rgb, paper))
+    chroma = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
+    where |= (chroma > CHROMATIC) & ~view.lettering  # the network may lose a line; its colour finds it again
     where &= ~view.keys
     at, cores, covered = stroke_cores(view.rgb, np.asarray(paper, np.uint8), where)
     coverage.ravel()[at] = covered
     sure = (covered > 0.6) & (chance.ravel()[at] > 0.5) & ~view.lettering.ravel()[at]
+    sure &= contrast(cores, view.panel.background) > FAINTEST
     if sure.sum() < view.panel.text_height:
         return None
     which, colours, counts = _distinct(cores, sure, 3)
@@ -103,7 +107,7 @@ def _ruled_paper(view: View, chance: Floats) -> Rgb:
 
 
 def _fills(view: View) -> Pigment | None:
-    inside = (view.chance(*FILLS) > 0.5) & ~view.keys & ~view.lettering
+    inside = view.filled & ~view.lettering
     spread = cv2.split(cv2.morphologyEx(view.rgb, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
     at = np.flatnonzero(inside & (cv2.max(cv2.max(spread[0], spread[1]), spread[2]) <= FLAT))
     if len(at) < 0.1 * np.count_nonzero(inside):  # marks too thin to have a flat inside

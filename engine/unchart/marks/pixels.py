@@ -81,6 +81,22 @@ def bridge(own: Mask, passable: Mask) -> Mask:
 
 
 @njit(cache=True)
+def beside(own: Mask, passable: Mask) -> Mask:
+    """`bridge` along rows."""
+    filled = own.copy()
+    for r in range(own.shape[0]):
+        last = -1
+        for c in range(own.shape[1]):
+            if own[r, c]:
+                if 0 <= last < c - 1:
+                    filled[r, last:c] = True
+                last = c
+            elif not passable[r, c]:
+                last = -1
+    return filled
+
+
+@njit(cache=True)
 def edge_beyond(profile: Floats, inside: int, step: int, colour: Floats) -> float:
     """Where a region of `colour` ends in an `(n, 3)` profile, going by `step` from a pixel near its end.
 

@@ -1,11 +1,9 @@
 """The pixels of each filled series, with what covers them put back and overlaps given to both."""
 
-import cv2
 import numpy as np
 
-from unchart.marks.pixels import bridge
-from unchart.scene.arrays import Floats, Mask
-from unchart.scene.maps import Ink
+from unchart.marks.pixels import beside, bridge
+from unchart.scene.arrays import Floats, Mask, upright
 from unchart.scene.palette import NO_INK, PAPER
 from unchart.scene.view import Scene
 
@@ -47,16 +45,14 @@ def _miss(mixed: Floats, under: Floats, over: Floats) -> float:
     return float(np.linalg.norm(mixed - over - share * under))
 
 
-def region(scene: Scene, fills: list[int], ink: Ink, horizontal: bool = False) -> Mask:
-    """The pixels of some fills, continued under text and lines. Transposed if `horizontal`."""
-    view, labels = scene.view, scene.palette.fills.labels
+def region(scene: Scene, fills: list[int], horizontal: bool = False) -> Mask:
+    """The pixels of some fills, continued under text, lines and hatching. Transposed if `horizontal`."""
+    view, labels = scene.view, scene.palette.fills.solid
     own = labels == fills[0]
     for fill in fills[1:]:
         own |= labels == fill
-    own &= ~view.lettering | (view.chance(ink) > 0.5)
-    square = np.ones((2, 2), np.uint8)  # drops anti-aliased pixels that happen to have the colour
-    own = cv2.dilate(cv2.erode(own.view(np.uint8), square, anchor=(0, 0)), square, anchor=(1, 1)).view(bool)
-    passable = (labels == NO_INK) | view.lettering | (view.chance(ink, Ink.LINE, Ink.MARKER, Ink.WHISKER) > 0.8)
-    if horizontal:
-        own, passable = np.ascontiguousarray(own.T), np.ascontiguousarray(passable.T)
-    return bridge(own, passable)
+    own &= ~view.lettering | view.filled
+    covered = view.filled & (view.lettering | (labels < 0))
+    passable = covered | (labels == NO_INK) | view.lettering | view.stroked
+    own, passable, covered = (np.ascontiguousarray(upright(mask, horizontal)) for mask in (own, passable, covered))
+    return bridge(beside(own, covered), passable)

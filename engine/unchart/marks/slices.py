@@ -1,5 +1,7 @@
 """Pies and donuts."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +21,7 @@ THINNEST = 2.6  # pixels along the ring; anything thinner is a border
 
 def read(scene: Scene) -> list[Reading]:
     view = scene.view
-    if view.amount(Ink.SLICE) < 10 or not (found := _disc(view)):
+    if not view.may_hold(Ink.SLICE) or not (found := _disc(view)):
         return []
     disc, unround = found
     ring = _ring(view, disc)
@@ -95,16 +97,23 @@ def _slices(ring: Floats, thinnest: float) -> tuple[Floats, list[Floats]]:
         apart = np.linalg.norm(turned[start:] - turned[min(start + 1, ANGLES - 1)], axis=1) > SAME_SLICE
         end = start + max(1, int(apart.argmax())) if apart.any() else ANGLES
         if end - start >= thinnest:
-            colour = np.median(turned[start:end], axis=0)
-            if runs and start - runs[-1][1] < 2 and np.linalg.norm(colour - runs[-1][2]) < SAME_SLICE:
-                start = runs.pop()[0]
-            runs.append((start, end, colour))
+            runs.append((start, end, np.median(turned[start:end], axis=0)))
         start = end
-    runs = _without_borders(runs, thinnest)
+    runs = _rejoined(_without_borders(runs, thinnest))
     ends = np.roll([end for _, end, _ in runs], 1) - np.r_[ANGLES, np.zeros(len(runs) - 1)] if runs else []
     starts = ((np.array([start for start, _, _ in runs]) + ends) / 2 + first) / ANGLES
     order = np.argsort((starts + 0.004) % 1)
     return (starts[order] + 0.004) % 1 - 0.004, [runs[index][2] for index in order]
+
+
+def _rejoined(runs: list[tuple[int, int, Floats]]) -> list[tuple[int, int, Floats]]:
+    """Neighbours of one colour are one slice cut by text, unless most of the pie is parted by borders alone."""
+    alike = [bool(np.linalg.norm(a[2] - b[2]) < SAME_SLICE) for a, b in pairwise(runs)]
+    joined = runs[:1]
+    for (start, end, colour), same in zip(runs[1:], alike, strict=True):
+        cut = same and (start - joined[-1][1] < 2 or not all(alike))
+        joined.append((joined.pop()[0] if cut else start, end, colour))
+    return joined
 
 
 def _without_borders(runs: list[tuple[int, int, Floats]], thinnest: float) -> list[tuple[int, int, Floats]]:

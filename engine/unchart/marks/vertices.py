@@ -45,14 +45,16 @@ def vertices(view: View, path: Floats, stroke: float) -> Floats:
     if view.options.sampling != "auto" or len(path) < 8:
         return path
     categorical = view.panel.bottom.calibration is None
-    fallback = None
-    for columns in _grids(view, path[0, 0], path[-1, 0], stroke):
+    fallback, simplest = None, path[simplify(path, SIMPLIFIED)]
+    for tried, columns in enumerate(_grids(view, path[0, 0], path[-1, 0], stroke)):
+        if tried > 1 and len(columns) > 1.5 * len(simplest):  # a fine enough grid fits anything
+            break
         rows, off = _fit(path, columns, stroke)
         if np.percentile(off, 95) < ON_GRID + 0.08 * stroke and off.max() < 2 + stroke:
             return np.column_stack([columns, rows])
         if categorical and fallback is None and np.percentile(off, 95) < 0.015 * view.panel.box.height:
             fallback = np.column_stack([columns, np.interp(columns, *path.T)])  # a spline through the categories
-    return path[simplify(path, SIMPLIFIED)] if fallback is None else fallback
+    return simplest if fallback is None else fallback
 
 
 def through_markers(view: View, path: Floats, centres: Floats, size: float) -> Floats:

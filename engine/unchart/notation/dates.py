@@ -106,10 +106,13 @@ def _parts(label: str, forms: list[re.Pattern[str]]) -> Parts | None:
         month = 3 * quarter - 2 if quarter else _MONTHS.get(found.get("name") or "", month)
         if month == 0 or day == 0:
             return None
-        if year is not None and year < 100:
-            year += 2000 if year < 69 else 1900  # the POSIX rule
-        return Parts(year, month, day, seconds)
+        return Parts(None if year is None else full_year(year), month, day, seconds)
     return None
+
+
+def full_year(year: int) -> int:
+    """Two digits stand for a year from 1950 to 2049."""
+    return year + (2000 if year < 50 else 1900 if year < 100 else 0)
 
 
 def _in_order(parts: list[Parts | None]) -> list[float | None]:

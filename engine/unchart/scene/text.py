@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 from unchart.scene.box import Box
 
@@ -43,6 +44,19 @@ class Text:
         cos, sin = abs(math.cos(math.radians(self.angle))), abs(math.sin(math.radians(self.angle)))
         wide, high = (self.length * cos + self.height * sin) / 2, (self.length * sin + self.height * cos) / 2
         return Box(self.centre[0] - wide, self.centre[1] - high, self.centre[0] + wide, self.centre[1] + high)
+
+    def split(self, counts: list[int]) -> list["Text"]:
+        """Parts of so many words each, placed by their share of the characters."""
+        words, parts, start = self.string.split(), [], 0
+        size = self.length / len(" ".join(words))
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        for first, last in pairwise(accumulate(counts, initial=0)):
+            string = " ".join(words[first:last])
+            offset = (start + len(string) / 2) * size - self.length / 2
+            centre = self.centre[0] + offset * cos, self.centre[1] - offset * sin
+            parts.append(replace(self, string=string, centre=centre, length=len(string) * size))
+            start += len(string) + 1
+        return parts
 
 
 def join(lines: Iterable[Text]) -> str:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from unchart.scene.arrays import Floats, Mask, Rgb
 from unchart.scene.box import Box
-from unchart.scene.maps import Ink, Maps
+from unchart.scene.maps import FILLED, STROKED, Ink, Maps
 from unchart.scene.palette import Palette
 from unchart.scene.panel import Panel
 from unchart.scene.reading import Reading
@@ -73,11 +73,26 @@ class View:
         """How much of these inks the network sees here, in square text heights."""
         return sum(self._amounts[ink] for ink in inks)
 
+    def may_hold(self, ink: Ink) -> bool:
+        """Whether one kind of filled mark is worth reading."""
+        return self.amount(*FILLED) > 0.5 and (
+            self.amount(ink) > 0.04 * self.amount(*FILLED) or bool(self.options.kind)
+        )
+
     @cached_property
     def _amounts(self) -> list[float]:
         cells = self.panel.box.scaled(1 / self.maps.stride).grown(1).window
         cell = (self.maps.stride / self.panel.text_height) ** 2
         return [cell * np.count_nonzero(chances[cells] > 0.5) for chances in self.maps.ink]
+
+    @cached_property
+    def filled(self) -> Mask:
+        """Pixels of any filled mark. The network is surer of that than of which kind."""
+        return (self.chance(*FILLED) > 0.5) & ~self.keys
+
+    @cached_property
+    def stroked(self) -> Mask:
+        return self.chance(*STROKED, Ink.WHISKER) > 0.5
 
     @cached_property
     def lettering(self) -> Mask:
@@ -86,7 +101,7 @@ class View:
         for text in self.texts:
             if text.role != Role.NOTE or text.confidence > 0.5:
                 centre = (text.centre[0] - self.origin[0] - 0.5, text.centre[1] - self.origin[1] - 0.5)
-                corners = cv2.boxPoints((centre, (text.length + 2, text.height + 2), -text.angle))
+                corners = cv2.boxPoints((centre, (text.length + 3, text.height + 3), -text.angle))
                 cv2.fillConvexPoly(mask, np.rint(corners).astype(np.int32), 1)
         return mask.view(bool)
 

@@ -7,12 +7,10 @@ import cv2
 import numpy as np
 
 from unchart.scene.arrays import Mask, share
-from unchart.scene.maps import Ink
+from unchart.scene.maps import FILLED, STROKED, Ink
 from unchart.scene.reading import Reading, Trace
 from unchart.scene.view import MarkReader, Scene
 
-FILLED = (Ink.BAR, Ink.AREA, Ink.SLICE, Ink.BOX)
-STROKED = (Ink.LINE, Ink.MARKER)
 KIND_INKS = {
     "line": (Ink.LINE,),
     "area": (Ink.AREA,),
@@ -75,14 +73,13 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
 def _best_fill(scene: Scene, accounts: list[Account]) -> tuple[Account | None, Mask]:
     view = scene.view
     best: tuple[float, Account | None, Mask] = (0.0, None, np.zeros(view.shape, bool))
-    seen = (view.chance(*FILLED) > 0.5) & ~view.keys if accounts else best[2]
     for account in accounts:
         drawn = account.drawn(view.shape)
-        agreement = share(drawn, seen) * (1 - 0.3 * share(~seen, drawn))
+        agreement = share(drawn, view.filled) * (1 - 0.3 * share(~view.filled, drawn))
         evidence = account.reading.evidence
-        merit = agreement - evidence.pop("handicap", 0) - 0.3 * min(evidence.get("irregular", 0), 1)
-        merit += view.amount(*account.reader.INKS) / max(view.amount(*FILLED), 1)
-        slight = view.amount(*account.reader.INKS) < 0.5 * view.amount(*STROKED) and not view.options.kind
+        merit = agreement - evidence.pop("handicap", 0) - 0.6 * min(evidence.get("irregular", 0), 1)
+        merit += 1 + 0.4 * view.amount(*account.reader.INKS) / max(view.amount(*FILLED), 1)
+        slight = view.amount(*FILLED) < 0.5 * view.amount(*STROKED) and not view.options.kind
         if agreement > LEAST_AGREEMENT and merit > best[0] and not slight:
             best = float(merit), account, drawn
     return best[1], best[2]
