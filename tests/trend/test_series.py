@@ -130,6 +130,7 @@ def test_the_picture_overrules_only_a_doubtful_reading() -> None:
     picture = Trend(label="decreasing", confidence=0.95, source="picture")
     assert not needs_picture(UP, 0.95)
     assert combine(UP, 0.95, picture) == combine(UP, 0.1, None) == UP
+    assert [combine(unordered(), confidence, picture).label for confidence in (0.6, 0.1)] == [None, "decreasing"]
     overruled = combine(UP, 0.1, picture)
     assert (overruled.label, overruled.source) == ("decreasing", "picture")
     assert overruled.confidence < picture.confidence

@@ -57,7 +57,7 @@ def read(file: BinaryIO, decimal: str | None) -> Table:
         try:
             layout = _layout([line for _, line in first], decimal)
             rows = _rows(islice(chain(first, lines), layout.start, layout.start + MAX_ROWS + 1), layout)
-            points = np.fromiter(rows, np.dtype((float, (len(layout.columns),))))
+            points = np.fromiter(chain.from_iterable(rows), float).reshape(-1, len(layout.columns))
         except csv.Error:
             raise InvalidInput(_NOT_A_TABLE) from None
     if layout.skipped and _ends_in_totals(points):

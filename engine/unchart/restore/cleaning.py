@@ -57,7 +57,7 @@ def clean(page: Page, to_measure: bool = False) -> Page:
     padded = cv2.copyMakeBorder(page.rgb, RIM, RIM + height % 2, RIM, RIM + width % 2, cv2.BORDER_REPLICATE)
     sheet = evened(np.asarray(padded, np.uint8))
     shade = session("shade").run(None, {"cells": sheet.cells[None]})[0][0]
-    cleaned = np.empty(padded.shape, np.uint8)
+    cleaned: Rgb = np.empty(padded.shape, np.uint8)
     for rows, inner_rows in _tiles(cleaned.shape[0]):
         for columns, inner_columns in _tiles(cleaned.shape[1]):
             tile = _cleaned_tile(sheet, shade, rows, columns)

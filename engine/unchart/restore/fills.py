@@ -78,7 +78,7 @@ def _largest(image: MatLike) -> Ints:
 def _fills(ground: MatLike, flat: Mask, regions: Ints) -> tuple[Floats, Ints]:
     """The fills' colours plus one, after a placeholder, and each pixel's index among them or 0.
 
-    A flat colour that is a stain's wash or a shadow's tail over a lighter one, with no sharp edge between them, is no fill.
+    A stain's wash or a shadow's tail over a lighter colour, with no sharp edge between them, is no fill.
     """
     sampled, places = ground[::3, ::3][flat[::3, ::3]], regions[::3, ::3][flat[::3, ::3]]
     codes, first, counts = np.unique(sampled @ np.array([65536, 256, 1]), return_index=True, return_counts=True)
@@ -119,7 +119,7 @@ def _bounded(own: Floats, ratio: Floats, known: Mask) -> Floats:
     _, nearest = cv2.distanceTransformWithLabels(
         (~known).astype(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
     )
-    spread = ratio[known][nearest - 1]
+    spread = ratio[known][np.asarray(nearest, np.int32) - 1]
     window = np.ones((REACH, REACH), np.uint8)
     least, most = (np.asarray(bound(spread, window), np.float32) for bound in (cv2.erode, cv2.dilate))
     bare = (own >= least - MARGIN * (most - least)) & (own <= most)

@@ -6,6 +6,7 @@ from unchart.schema.trend import Trend, TrendLabel
 
 MAJORITY = 0.5  # the lead of one direction over the other, as a share of all series, beyond which it is the chart's
 TRUSTED = 0.9  # confidence of both the reading and its label from which the picture has nothing to add
+FAILED = 0.3  # confidence of a reading up to which "no order" more likely means that the x axis was not understood
 BLIND = 0.3  # how far the label of a reading with no confidence still counts: a wrong scale leaves the direction
 LABELS: tuple[TrendLabel, ...] = ("increasing", "decreasing", "neither")
 
@@ -39,7 +40,10 @@ def of_chart(trends: Sequence[Trend], weights: Sequence[float] | None = None) ->
 
 
 def needs_picture(series: Trend, chart_confidence: float) -> bool:
-    return series.label is not None and min(series.confidence, chart_confidence) < TRUSTED
+    """Whether the picture could change the answer."""
+    if series.label is None:
+        return chart_confidence <= FAILED
+    return min(series.confidence, chart_confidence) < TRUSTED
 
 
 def combine(series: Trend, chart_confidence: float, picture: Trend | None) -> Trend:
@@ -49,6 +53,8 @@ def combine(series: Trend, chart_confidence: float, picture: Trend | None) -> Tr
     """
     if picture is None or not needs_picture(series, chart_confidence):
         return series
+    if series.label is None:
+        return picture.model_copy(update={"confidence": round(picture.confidence * (1 - chart_confidence), 3)})
     if chart_confidence >= TRUSTED and {series.label, picture.label} == {"increasing", "decreasing"}:
         return series
     trust = BLIND + (1 - BLIND) * chart_confidence
