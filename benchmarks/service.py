@@ -18,8 +18,8 @@ import unchart
 from tests.deployment import BLANK, UNCHART, WAIT, Deployment, chart_png
 from tests.service.packing import declaring, tarred, zipped
 
-CHARTS = 60
-UPLOADS = 3000
+CHARTS = 30
+UPLOADS = 2000
 CONNECTIONS = 20
 
 
@@ -43,6 +43,17 @@ def read(png: bytes) -> None:
     next(unchart.extract_many([png]))
 
 
+def round_trip() -> None:
+    """A job that takes no time, so that all of its time is the service's."""
+    with Deployment() as deployment:
+        pid, request = deployment.serve().pid, {"json": {"values": [1, 2, 3, 4]}, "headers": WAIT}
+        deployment.http.post("/trend", **request)
+        start = cpu_seconds(pid)
+        times = [timed(deployment.http.post, "/trend", **request) for _ in range(200)]
+        cpu = (cpu_seconds(pid) - start) / len(times)
+        print(f"a trivial job takes {1000 * statistics.median(times):.1f} ms (median), and {1000 * cpu:.1f} ms of CPU")
+
+
 def overhead() -> None:
     """One worker process against the same charts in this process."""
     charts = [chart_png(seed, ("line", "bar")[seed % 2]) for seed in range(CHARTS)]
@@ -64,8 +75,8 @@ def overhead() -> None:
             f"CPU a chart: {1000 * batch_cpu / CHARTS:.1f} ms in all parts, {1000 * direct_cpu / CHARTS:.1f} in process"
         )
 
-        post("/batches", files=[("images", png) for png in charts * 5])
-        waits = [timed(post, "/extract", content=png, headers=WAIT) for png in charts[:20]]
+        post("/batches", files=[("images", png) for png in charts * 10])
+        waits = [timed(post, "/extract", content=png, headers=WAIT) for png in charts[:10]]
         print(
             f"behind a batch, a single request takes {statistics.median(waits):.2f} s, and at most {max(waits):.2f} s"
         )
@@ -150,7 +161,9 @@ def start_up() -> None:
         )
 
 
-BENCHMARKS = {function.__name__: function for function in (overhead, uploads, batch_memory, refusals, start_up)}
+BENCHMARKS = {
+    function.__name__: function for function in (round_trip, overhead, uploads, batch_memory, refusals, start_up)
+}
 
 if __name__ == "__main__":
     for chosen in sys.argv[1:] or BENCHMARKS:

@@ -84,7 +84,7 @@ def test_clusters_takes_json_npy_csv_and_pictures(server: Deployment) -> None:
         {"files": {"vectors": text.encode()}, "data": data},
     ):
         assert server.http.post("/clusters", headers=WAIT, **request).json()["result"]["sizes"] == [20, 10]
-    assert server.http.post("/clusters", content=chart_png(), data=None, headers=WAIT).json()["result"]["k"] >= 1
+    assert server.http.post("/clusters", content=chart_png(), headers=WAIT).json()["result"]["k"] >= 1
 
 
 def test_delete_erases_the_image_and_the_result(server: Deployment) -> None:
@@ -122,3 +122,12 @@ def test_with_no_keys_other_sites_are_refused(server: Deployment, header: dict[s
 
 def test_with_no_keys_the_gateways_own_pages_are_served(server: Deployment) -> None:
     assert server.http.get("/jobs", headers={"Origin": server.url}).status_code == 200
+
+
+def test_a_pdf_gives_a_chart_and_an_overlay_for_each_page(server: Deployment) -> None:
+    pdf, page = io.BytesIO(), Image.open(io.BytesIO(chart_png()))
+    page.save(pdf, "PDF", save_all=True, append_images=[page.resize((page.width + 40, page.height))], resolution=200)
+    job = server.http.post("/extract", content=pdf.getvalue(), headers=WAIT).json()
+    last, second_page = len(job["result"]["charts"]) - 1, job["result"]["pages"][1]
+    overlay = server.http.get(f"/jobs/{job['id']}/result", params={"format": "overlay", "chart": last}).content
+    assert Image.open(io.BytesIO(overlay)).size == (second_page["width"], second_page["height"])
