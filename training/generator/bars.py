@@ -264,7 +264,7 @@ def box_plot(dice: Dice, style: Style, box: Box) -> Plot:
     y = scales.linear(dice, style, float(levels.min()) * 0.7, float(levels.max()) * 1.1, box.height / style.em / 1.5)
     outline = Stroke(style.ink, style.axis.width * dice.uniform(0.8, 1.3))
     looks = [replace(look, stroke=outline) for look in fills(dice, style, number)]
-    if number == 1 and dice.chance(0.4):
+    if number == 1 and dice.chance(0.5):
         looks = [Look(style.panel, outline)]
     width, capped = dice.uniform(0.4, 0.85) / number, dice.pick(0, 0.5, 0.5, 1)
     arm = replace(outline, dash=dice.pick((), (), (), (4, 3)))

@@ -25,7 +25,7 @@ def shape(dice: Dice, form: str, count: int) -> Floats:
     elif form == "wave":
         y = np.sin(t * dice.uniform(4, 30) + dice.uniform(0, 6)) * np.exp(-t * dice.uniform(0, 3))
     elif form == "peak":
-        y = np.exp(-(np.abs((t - dice.uniform(0.1, 0.9)) / dice.spread(0.04, 0.3)) ** dice.pick(2, 2, 6)))
+        y = np.exp(-(np.abs((t - dice.uniform(0.1, 0.9)) / dice.spread(0.015, 0.3)) ** dice.pick(2, 2, 6)))
     elif form == "rise":
         y = 1 / (1 + np.exp((dice.uniform(-0.1, 0.9) - t) * dice.spread(4, 30)))
     elif form == "spikes":
@@ -149,9 +149,12 @@ def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: St
         canvas.line(stairs if "steps" in plot.tags else points, look.stroke, Ink.LINE)
     if "error_bars" in plot.tags:
         stroke = Stroke(dice.pick(look.colour, style.ink), style.axis.width * dice.uniform(0.7, 1.1))
-        cap, signs = look.radius * dice.pick(0, 0.8, 1, 1.5), dice.pick((1, -1), (1, -1), (1, -1), (-1,))
+        cap, signs = (
+            max(look.radius, style.em * 0.3) * dice.pick(0, 0.8, 1, 1.5),
+            dice.pick((1, -1), (1, -1), (1, -1), (-1,)),
+        )
         for x, y in points:
-            reach = look.radius + plot.area.height * dice.spread(0.01, 0.2 if plot.kind == "scatter" else 0.1)
+            reach = look.radius + plot.area.height * dice.spread(0.01, 0.3 if plot.kind == "scatter" else 0.1)
             for sign in signs:
                 marks.whisker(
                     canvas, (x, y), (x, min(max(y + sign * reach, plot.area.top), plot.area.bottom)), cap, stroke
@@ -192,7 +195,7 @@ def _draw_areas(canvas: Canvas, plot: Plot) -> None:
 
 
 def scatter_chart(dice: Dice, style: Style, box: Box) -> Plot:
-    if not style.plain and dice.chance(0.22):
+    if not style.plain and dice.chance(0.27):
         return _means_chart(dice, style, box)
     number, count = dice.count(1, 5), dice.count(4, 25 if style.plain else 80)
     form, noise = dice.pick("straight", "straight", "rise", "decay"), dice.spread(0.02, 0.4)
@@ -218,7 +221,9 @@ def _means_chart(dice: Dice, style: Style, box: Box) -> Plot:
     """Points over categories: means with their error bars, or strips of observations."""
     number, count, each = dice.count(1, 4), dice.randint(2, 9), dice.pick(1, 1, 1, dice.count(3, 12))
     places, dodge = np.arange(count).repeat(each), dice.pick(0, 0.6 / number)
-    rows = [dice.arrays.uniform(0.2, 1, count)[places] + dice.arrays.normal(0, 0.1, len(places)) for _ in range(number)]
+    rows: list[Floats] = [
+        dice.arrays.uniform(0.2, 1, count)[places] + dice.arrays.normal(0, 0.1, len(places)) for _ in range(number)
+    ]
     y_axis, values = _y_axis(dice, style, rows, box.height / style.em)
     jitter = dice.arrays.uniform(-0.15, 0.15, len(places)) * (each > 1)
     looks = traces(dice, style, number, False, True)

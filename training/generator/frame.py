@@ -42,7 +42,7 @@ class Frame:
             not axis.hidden and dice.chance(titled * (0.5 if axis.scale == "category" else 1))
             for axis in (self.across, self.upright)
         ]
-        self.turned = self.upright.scale != "category" and style.school != "web" and dice.chance(0.05)
+        self.turned = self.upright.scale != "category" and style.school != "web" and dice.chance(0.11)
         self.mirrored = not plot.y2 and not plot.horizontal and not style.plain and dice.chance(0.03)
         self.on_top = plot.horizontal and not style.plain and dice.chance(0.08)
         plainly = style.plain or self.mirrored or plot.y2 or plot.horizontal or plot.y.hidden

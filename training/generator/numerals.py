@@ -13,6 +13,7 @@ class Numerals:
     prefix: str = ""
     suffix: str = ""
     trim: bool = False  # drop trailing zeros
+    bare: bool = False  # drop the zero before the decimal mark
     multiples: tuple[str, ...] = ()  # the letters for thousands, millions and billions
     scientific: str = ""  # a template of mantissa `m` and exponent `e`
 
@@ -29,6 +30,8 @@ class Numerals:
         body = f"{size:,.{digits}f}"
         if "." in body and (self.trim or multiple):
             body = body.rstrip("0").rstrip(".")
+        if self.bare and body.startswith("0."):
+            body = body[1:]
         body = body.translate({ord(","): self.thousands, ord("."): self.decimal})
         return self.minus * (value < 0 < size) + self.prefix + body + multiple + self.suffix
 
@@ -40,7 +43,8 @@ def numerals(dice: Dice, largest: float) -> Numerals:
     scientific = dice.pick("{m}e{e:+03}", "{m}E{e:+03}", "{m}×10^{{{e}}}", "{m}x10^{{{e}}}")
     return Numerals(
         thousands=thousands,
-        decimal=decimal,
+        decimal="·" if dice.chance(0.02) else decimal,
+        bare=dice.chance(0.04),
         minus=dice.pick("-", "−", "−", "–"),
         prefix=dice.pick("$", "$", "€", "£") if not percent and dice.chance(0.08) else "",
         suffix=dice.pick("%", "%", "%", " %") if percent else dice.pick(" t", " €", "°", " kg") * dice.chance(0.03),

@@ -42,8 +42,34 @@ def _words(dice: Dice) -> str:
     return dice.weighted({"{}": 20, "({})": 1, "{}*": 1, "{}?": 0.5, "{}…": 0.7, "{}’s": 0.7, '"{}"': 0.4}).format(text)
 
 
+def _everyday(dice: Dice) -> str:
+    """Short forms that a dictionary lacks."""
+    a, b, word = dice.choice(string.ascii_uppercase), dice.choice(string.ascii_uppercase), words.word(dice)
+    contraction = dice.pick("Don't", "I'm", "didn't", "I don’t", "Can’t", "it's", "I", "I didn’t", "All", "Not at all")
+    return dice.pick(
+        f"{contraction} {word}",
+        f"{a}.{b}. {word.title()}",
+        f"{word.title()} {dice.pick('I', 'II', 'III', 'IV', a, dice.randint(1, 12))}",
+        f"{dice.spread(1, 999):.{dice.randint(0, 2)}f} {dice.pick('million', 'billion', 'years', 'kg', 't')}",
+        f"% of {word}",
+        f"{dice.randint(1, 60)}{dice.pick('-', '–', ' - ', ' to ')}{dice.randint(10, 99)}",
+        str(dice.count(1, 12)),
+        dice.choice(words.CODES + words.PLACES),
+    )
+
+
 def _string(dice: Dice) -> str:
-    forms = {"number": 9, "words": 8, "period": 2, "power": 3, "title": 1, "code": 1.5, "signs": 1, "other": 1.8}
+    forms = {
+        "number": 10,
+        "words": 7,
+        "everyday": 4,
+        "period": 2,
+        "power": 3,
+        "title": 1,
+        "code": 1.5,
+        "signs": 1,
+        "other": 1.8,
+    }
     form = dice.weighted(forms)
     if form == "period":
         return dice.choice(words.periods(dice, 4))
@@ -63,7 +89,7 @@ def _string(dice: Dice) -> str:
         return dice.pick(
             foreign, foreign.title(), f"{foreign} ({dice.choice(words.UNITS)})", f"{foreign[0]} = 0.{dice.count(1, 99)}"
         )
-    return {"number": _number, "words": _words, "title": words.axis_title}[form](dice)
+    return {"number": _number, "words": _words, "everyday": _everyday, "title": words.axis_title}[form](dice)
 
 
 def specimen(seed: int) -> Chart:
@@ -86,7 +112,7 @@ def specimen(seed: int) -> Chart:
         pen = Pen(
             replace(face, script=scripts(dice)), mix(ink, dice.pick(paper, any_colour(dice)), dice.uniform(0, 0.5))
         )
-        if paper != WHITE and dice.chance(0.3):
+        if paper != WHITE and dice.chance(0.35):
             pen = replace(pen, colour=WHITE, halo=BLACK, shadow=dice.chance(0.5))
         while x < width - 4 * em:
             written = canvas.write(_string(dice), (x, y), pen, Role.NOTE, (0, 0.5), angle)

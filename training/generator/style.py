@@ -98,8 +98,8 @@ def _grid(dice: Dice, school: str, paper: Colour, panel: Colour, ink: Colour, we
     dash = dice.weighted({(): 6, (1, 2): 1.3, (1, 3): 0.7, (4, 2): 1, (4, 4): 0.7})
     if panel != paper and lightness(panel) < lightness(paper) and dice.chance(0.8):
         return Stroke(paper, width * 1.2)
-    strong = dice.chance({"journal": 0.5, "program": 0.15, "web": 0.02}[school])
-    share = dice.uniform(0.5, 1) if strong else dice.spread(0.04, 0.33) * (1.4 if dash else 1)
+    strong = dice.chance({"journal": 0.65, "program": 0.18, "web": 0.02}[school])
+    share = min(dice.uniform(0.5, 1.4), 1) if strong else dice.spread(0.04, 0.33) * (1.4 if dash else 1)
     return Stroke(mix(panel, ink, share), width, tuple(weight * step for step in dash))
 
 
@@ -119,7 +119,7 @@ def style(dice: Dice, em: float, plain: bool, school: str) -> Style:
     sides = dice.weighted({"lb": 6, "lbrt": 2, "l": 1, "b": 1, "": 1} if school != "web" else {"": 5, "b": 3, "lb": 1})
     edges, length = dice.weighted(spines[school]), em * dice.uniform(0.25, 0.6)
     grids: dict[str, dict[str, float]] = {
-        "journal": {"": 8, "v": 1.5, "vc": 1.3},
+        "journal": {"": 7, "v": 2, "vc": 1.3},
         "program": {"": 3, "v": 2, "vc": 5},
         "web": {"v": 7, "vc": 2, "": 1},
     }
@@ -194,8 +194,10 @@ def fills(dice: Dice, look: Style, count: int) -> list[Look]:
 def traces(dice: Dice, look: Style, count: int, lines: bool, markers: bool) -> list[Look]:
     """Looks for lines and points."""
     shades = [grey(dice.pick(0, 0, 0, 0.1, 0.5)) for _ in range(count)] if look.mono else colours(dice, look, count)
-    width = max(look.em / 12, 0.9) ** 0.7 * dice.spread(1.3 if look.plain else 0.7, 2 if markers else 3.2)
-    radius = max(look.em * dice.spread(0.16, 0.5), 1.5, width * dice.uniform(1.05, 1.6) * lines)
+    width = max(look.em / 12, 0.9) ** 0.7 * dice.spread(
+        1.3 if look.plain else 0.7, (3 if look.school == "web" else 2) if markers else 3.2
+    )
+    radius = max(look.em * dice.spread(0.13, 0.5), 1.5, width * dice.uniform(1.05, 1.9) * lines)
     dashed = dice.chance(0.7 if look.mono and not markers else 0.22)
     shapes = dice.sample(MARKERS[: dice.pick(5, 15)] * 3, count) if look.mono or dice.chance(0.4) else ["o"] * count
     finish = dice.weighted({"solid": 6, "open": 1.2, "mixed": 6 if look.mono else 0.5, "rimmed": 1})

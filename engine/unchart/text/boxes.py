@@ -14,6 +14,7 @@ from unchart.text.fragments import mended
 
 CORE = 0.45  # the probability from which a cell is in a core
 SURE = 0.6  # some cell of a core reaches this; fainter blobs are specks
+KEY = 0.4  # the mean probability of a legend key from which a core is a key that looks like a letter
 MOST_LINES = 1500  # bounds the time on a page of small print
 UPRIGHT = 13.0  # degrees: charts turn labels by more than this or not at all
 LONG = 2.5  # text heights of core from which its own direction is better than the network's angle
@@ -31,8 +32,10 @@ def find_lines(grey: Bytes, maps: Maps) -> list[Text]:
     for index in range(1, count):
         left, top, width, height = stats[index, :4]
         rows, columns = np.nonzero(owners[top : top + height, left : left + width] == index)
-        if maps.text[rows + top, columns + left].max() >= SURE and len(lines) < MOST_LINES:
-            lines.append(_line(maps, rows + top, columns + left))
+        rows, columns = rows + top, columns + left
+        keyed = maps.ink[Ink.SWATCH, rows, columns].mean() > KEY
+        if maps.text[rows, columns].max() >= SURE and not keyed and len(lines) < MOST_LINES:
+            lines.append(_line(maps, rows, columns))
     return [_tightened(grey, line) for line in mended(_agreed(lines))]
 
 

@@ -22,7 +22,7 @@ ALPHABET = (
     *CYRILLIC,
 )
 # Many fonts draw I and l alike: I stands in no word of small letters, and l starts none before these consonants.
-STROKES = re.compile(r"(?<=[A-Za-z])I(?=[a-z]{2}|l\b)|(?<=[a-z]{2})I(?![A-Z])|\bl(?=[cdlmnrst][a-z]{2})")
+STROKES = re.compile(r"(?<=[A-Za-z])I(?=[a-z]{2}|l\b)|(?<=[a-z]{2})I(?![A-Z])|\bl[lI]?(?=[cdlmnrst][a-z]{2})")
 SPACE = ALPHABET.index(" ")
 ROWS = 24  # of the input
 INK_ROWS = 17  # of those, the rows that the ink fills

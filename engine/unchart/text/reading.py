@@ -1,5 +1,6 @@
 """Read every line of text that the maps show."""
 
+import re
 from dataclasses import replace
 
 import cv2
@@ -18,6 +19,10 @@ LEAST = 0.3  # the confidence under which a lone character is taken for a mark t
 DOUBT_BUDGET = 350  # columns of PP-OCR's input for doubtful lines, at about 0.1 ms each
 SCRIPT_BUDGET = 6000  # and for lines in other scripts, which have no other reader
 NAMING = (Role.X_TICK, Role.Y_TICK, Role.LEGEND, Role.OFFSET)  # they end up in the data, and no geometry checks them
+STRAYS = {  # how a tick mark behind a label reads, and a key or a leader beside a name
+    Role.Y_TICK: re.compile(r" -$"),
+    Role.LEGEND: re.compile(r"^[-+=]+ ?(?=[A-Z][A-Za-z]{2})|^[-=]+ | -$"),
+}
 WORD = 3.0  # text heights: the least length of a note that is worth reading in another script
 LATIN_A_RUN = 6  # Latin letters for each run of unknown ones, from which a line counts as Latin
 
@@ -27,6 +32,9 @@ def read_text(rgb: Rgb, maps: Maps) -> list[Text]:
     grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     lines = _read(grey, find_lines(grey, maps))
     lines = _second_opinions(rgb, _right_way_up(grey, lines))
+    lines = [
+        replace(line, string=STRAYS[line.role].sub("", line.string)) if line.role in STRAYS else line for line in lines
+    ]
     return [line for line in lines if len(line.string) > 1 or (line.string and line.confidence >= LEAST)]
 
 
