@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from unchart import restore, trend
-from unchart.assemble.chart import build_chart, sketch
+from unchart import restore
+from unchart.assemble.chart import build_chart
+from unchart.assemble.picture import with_second_look
 from unchart.cluster import Clustering, fit_many
 from unchart.layout.network import see
 from unchart.layout.panels import find_panels, quarter_turns
@@ -14,7 +15,6 @@ from unchart.marks.pigments import Pigments, gather
 from unchart.scene.maps import Maps
 from unchart.scene.page import Page
 from unchart.scene.view import Scene, View
-from unchart.schema.errors import NoChartFound
 from unchart.schema.options import Options
 from unchart.schema.result import Chart
 from unchart.stopwatch import Stopwatch
@@ -65,10 +65,4 @@ def finish(prepared: Prepared, clusterings: Sequence[Clustering], timed: Stopwat
         with timed("values"):
             charts += [build_chart(page, view.panel, reading, prepared.options)] if reading.traces else []
     with timed("trend"):
-        if len(charts) == 1 and trend.needs_picture(charts[0].trend, charts[0].confidence):
-            charts[0].trend = trend.combine(charts[0].trend, charts[0].confidence, trend.of_picture(page.rgb))
-        if not charts and (seen := trend.of_picture(page.rgb)):
-            charts = [sketch(page, seen)]
-    if not charts:
-        raise NoChartFound("The image holds no chart of a supported kind: lines, areas, bars, points, a pie or boxes.")
-    return charts
+        return with_second_look(page, charts, prepared.options)

@@ -14,7 +14,6 @@ from unchart.scene.panel import Side
 from unchart.scene.reading import Trace
 from unchart.scene.text import Text, join
 
-
 SHADE = 70.0  # ink distance between two shades of one hue
 
 
@@ -173,9 +172,9 @@ def one_series(traces: list[Trace], slots: Slots) -> list[Trace]:
     named_twice = all(
         len(t.marks) == 1 and t.key and slots.names[slots.index(t.marks[0].along)] in (None, t.key.name) for t in keyed
     )
-    if len(traces) < 2 or not apart or any(trace.kind != "bar" for trace in traces) or not named_twice:
+    if len(traces) < 2 or not apart or {trace.kind for trace in traces} not in ({"bar"}, {"box"}) or not named_twice:
         return traces
     for trace in keyed:
         slots.names[slots.index(trace.marks[0].along)] = trace.name
     main = max(traces, key=lambda trace: len(trace.marks))
-    return [Trace("bar", main.colour, sorted(marks, key=lambda mark: mark.along), fill=main.fill)]
+    return [Trace(main.kind, main.colour, sorted(marks, key=lambda mark: mark.along), fill=main.fill)]

@@ -19,7 +19,6 @@ from unchart.scene.reading import Reading
 from unchart.scene.text import join
 from unchart.schema.options import Options
 from unchart.schema.result import Axes, Axis, Caption, Chart, ChartWarning, Series
-from unchart.schema.trend import Trend
 from unchart.verify.confidence import confidence, warnings
 
 
@@ -55,22 +54,6 @@ def build_chart(page: Page, panel: Panel, reading: Reading, options: Options) ->
     )
     chart.evidence = evidence
     return chart
-
-
-def sketch(page: Page, seen: Trend) -> Chart:
-    """A picture of a chart that has a trend but nothing to measure."""
-    whole = Box(0, 0, page.rgb.shape[1], page.rgb.shape[0])
-    message = "No series could be read. The trend comes from the look of the picture."
-    return Chart(
-        page=page.number,
-        bbox=Placement(page, whole).bbox(whole),
-        kind="line",
-        axes=Axes(x=Axis(scale="relative"), y=Axis(scale="relative")),
-        series=[],
-        trend=seen,
-        confidence=0.0,
-        warnings=[ChartWarning(code="no_series", message=message)],
-    )
 
 
 def _series(valued: Valued, page: Page, sure: float) -> Series:

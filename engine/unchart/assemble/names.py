@@ -7,12 +7,11 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from unchart.scene.box import Box
-from unchart.scene.colour import ink_distance
+from unchart.scene.colour import COLOURED, ink_distance
 from unchart.scene.panel import Key, Panel, Side
 from unchart.scene.reading import Reading, Trace
 
 FARTHEST = 9.0  # text heights from a label to the series that it names
-COLOURED = 40.0  # levels between channels; greyer text says nothing by its colour
 SAME_COLOUR = 55.0  # ink distance
 
 

@@ -12,7 +12,7 @@ from unchart.layout.blocks import is_level, wrap
 from unchart.layout.fit import fit_axis
 from unchart.layout.rulings import snap
 from unchart.notation.numbers import DecimalMark, parse_number
-from unchart.scene.arrays import Mask, Rgb
+from unchart.scene.arrays import Mask, Rgb, upright
 from unchart.scene.box import Box
 from unchart.scene.calibration import Calibration
 from unchart.scene.colour import commonest, strongest
@@ -22,7 +22,7 @@ from unchart.scene.text import Role, Text, join
 Edge = Literal["left", "top", "right", "bottom"]
 
 FARTHEST = 7.0  # text heights from the plot area to the nearest of its labels
-LEADING = 0.85  # text heights between the lines of a wrapped label
+LEADING = (1.25, 0.85)  # text heights between the lines of a wrapped label, below the plot and beside it
 OVERHANG = 1.5  # text heights by which labels may lie past the ends of the plot area
 
 
@@ -79,8 +79,11 @@ def read_side(
     _, labels, calibration = best
     used = {line for label in labels for line in label.lines}
     if calibration:
-        upright = rgb if margin.along else rgb.transpose(1, 0, 2)
-        calibration = snap(calibration, upright, margin.plot.span(1 - margin.along), margin.line, margin.text_height)
+        across, printed = 1 - margin.along, Box.around(line.box for line in used)
+        turned = upright(rgb, not margin.along)
+        calibration = snap(
+            calibration, turned, margin.plot.span(across), margin.line, printed.span(across), margin.text_height
+        )
         calibration = _with_offset(calibration, margin, texts, used)
     title = _title(margin, [text for text in texts if text not in used], used)
     sample = max(title or used, key=lambda text: (text.length, text.centre), default=None)
@@ -126,12 +129,8 @@ def _calibrate(
     rest = [
         text for text in texts if text not in rank and not _is_counting(text) and margin.beside(margin.anchor(text))
     ]
-    rest = [
-        t
-        for t in rest
-        if margin.depth(t.box)[1] > 0 and t.roles[role] > 0.2 * (t.roles[Role.AXIS_TITLE] + t.roles[Role.VALUE])
-    ]
-    wrapped = _labels([block for block in wrap(rank + rest, LEADING) if set(block) & set(rank)], margin)
+    rest = [text for text in rest if margin.depth(text.box)[1] > 0 and _may_run_on(text, rest, role)]
+    wrapped = _labels([block for block in wrap(rank + rest, LEADING[margin.along]) if set(block) & set(rank)], margin)
     best: tuple[list[Label], Calibration, Mask] | None = None
     for labels in dict.fromkeys(map(tuple, (_with_year(wrapped, margin, texts), wrapped, single))):
         fit = None if scale == "category" else fit_axis(labels, margin.text_height, decimal, scale)
@@ -142,6 +141,13 @@ def _calibrate(
     labels, calibration, fitting = best
     kept = [label for label, fits in zip(labels, fitting, strict=True) if fits or label.lines[0].role == role]
     return kept, replace(calibration, misfit=1 - fitting.sum() / len(kept))
+
+
+def _may_run_on(text: Text, others: list[Text], role: Role) -> bool:
+    """Whether a text may be a further line of a label. An axis title is alone in its row."""
+    in_row = sum(other.box.gap(text.box, 1) < 0 and other.role == text.role for other in others)
+    rival = text.roles[Role.VALUE] + text.roles[Role.AXIS_TITLE] * (role == Role.Y_TICK or in_row < 2)
+    return text.roles[role] + text.roles[Role.AXIS_TITLE] * (role == Role.X_TICK and in_row > 1) > 0.2 * rival
 
 
 def _is_counting(text: Text) -> bool:

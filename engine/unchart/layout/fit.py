@@ -119,13 +119,25 @@ def _guesses(strings: list[str], decimal: DecimalMark | None) -> Iterator[Guess]
         decades = (logs == np.rint(logs))[np.isfinite(values)].all()  # any two labels fit both maps
         yield Guess("linear", values, mark, penalty=0.1 * decades)
         yield Guess("log", logs, mark)
+    if (repaired := _with_points(strings)) != strings:
+        lost = any(re.fullmatch(r"0\d+", string) for string in strings)
+        yield Guess("linear", np.array([_value(string, ".") for string in repaired]), penalty=-0.1 if lost else 0.5)
     powers = [re.fullmatch(r"10\^?(-?\d{1,2})", string) for string in strings]
     if all(powers) and any(match and match[1].startswith("-") for match in powers):  # a superscript read as plain
         yield Guess("log", np.array([float(match[1]) for match in powers if match]), penalty=0.5)
 
 
+def _with_points(strings: list[str]) -> list[str]:
+    """The labels of an axis have equally many decimals, which shows where a faint point was lost or misread."""
+    places = [len(match[1]) for string in strings if (match := re.fullmatch(r"-?\d*[.·](\d{1,3})", string))]
+    if not places or len(set(places)) > 1:
+        return strings
+    return [re.sub(rf"^(-?\d*)[- :]?(\d{{{places[0]}}})$", r"\1.\2", string) for string in strings]
+
+
 def _value(string: str, decimal: DecimalMark) -> float:
-    number = parse_number(string, decimal) or parse_number(string.strip("-_.,: "), decimal)
+    """A tick mark may have been read as part of its label."""
+    number = parse_number(string, decimal) or parse_number(re.sub(r"^(?:[_,:]|\d )|[-_.,:^| ]+$", "", string), decimal)
     return number.value if number else math.nan
 
 

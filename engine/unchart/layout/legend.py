@@ -1,13 +1,15 @@
 """Series names: legend entries with their swatches, and bare labels."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from unchart.layout.blocks import is_level, wrap
+from unchart.notation.numbers import parse_number
 from unchart.scene.arrays import Mask, Rgb
 from unchart.scene.box import Box
-from unchart.scene.colour import Colour, commonest, contrast, strongest
+from unchart.scene.colour import COLOURED, Colour, commonest, contrast, strongest
 from unchart.scene.maps import Ink, Maps
 from unchart.scene.panel import Key
 from unchart.scene.text import Role, Text, join
@@ -35,7 +37,7 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], l
                 blocks[head].append(line)
                 bare.remove(line)
     legend = [_key(rgb, sorted(block, key=lambda t: t.centre[1]), swatches[head][0]) for head, block in blocks.items()]
-    return _in_reading_order(legend), _names(rgb, bare), {line for block in blocks.values() for line in block}
+    return _in_reading_order(legend), as_names(rgb, bare), {line for block in blocks.values() for line in block}
 
 
 def _support(swatches: dict[Text, tuple[Box, float]]) -> float:
@@ -134,14 +136,30 @@ def _key(rgb: Rgb, block: list[Text], swatch: Box | None) -> Key:
     return Key(join(block), box, colour, edge, paper, swatch, patch)
 
 
-def _names(rgb: Rgb, texts: list[Text]) -> list[Key]:
+def as_names(rgb: Rgb, texts: list[Text]) -> list[Key]:
     """Wrapped lines are one name only if they share a colour."""
     names = []
-    for block in wrap(texts):
+    for block in wrap(texts, 0.8):
         colours = [_key(rgb, [line], None).colour for line in block]
         cuts = [i for i in range(1, len(block)) if np.linalg.norm(colours[i] - colours[i - 1]) > 45]
         names += [_key(rgb, block[a:b], None) for a, b in zip([0, *cuts], [*cuts, len(block)], strict=True)]
     return names
+
+
+def column_heads(rgb: Rgb, plot: Box, texts: Sequence[Text], text_height: float) -> list[Key]:
+    """Short labels side by side just above lying bars, whatever the network takes them for."""
+    short = [t for t in texts if is_level(t) and t.length < 0.7 * plot.width and not parse_number(t.string)]
+    over = [t for t in short if t.box.gap(plot, 0) < -0.3 * t.length and t.centre[1] < plot.top + text_height]
+    heads = [name for name in as_names(rgb, over) if name.box.bottom > plot.top - 2.5 * text_height]
+    return heads if len(heads) > 1 else []
+
+
+def coloured_names(rgb: Rgb, plot: Box, texts: Sequence[Text]) -> list[Key]:
+    """Words in colour within a plot name the series of that colour."""
+    inside = [
+        t for t in texts if is_level(t) and t.box.distance(plot) < t.height and re.search(r"[^\W\d]{3}", t.string)
+    ]
+    return [name for name in as_names(rgb, inside) if np.ptp(name.colour) > COLOURED]
 
 
 def _in_reading_order(keys: list[Key]) -> list[Key]:

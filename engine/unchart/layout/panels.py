@@ -7,7 +7,7 @@ import numpy as np
 
 from unchart.layout.axes import Edge, Margin, read_side
 from unchart.layout.blocks import wrap
-from unchart.layout.legend import find_keys
+from unchart.layout.legend import coloured_names, column_heads, find_keys
 from unchart.layout.overrides import crop_box, overridden
 from unchart.layout.plots import find_plots
 from unchart.scene.arrays import Rgb
@@ -85,11 +85,15 @@ def _panel(
     if not left.labels and right.labels:
         left, right = right, Side()
     x, y = options.axes.x, options.axes.y
-    if _lies_down(maps, plot, left, bottom):
+    if lying := _lies_down(maps, plot, left):
         x, y = y, x
     near = [text for text in free if text.box.distance(plot) < PAGE_TEXT * height]
     title = min(wrap([t for t in near if t.role == Role.TITLE], 0.9), key=lambda b: b[0].centre[1], default=[])
     labelled = {line.box for side in sides.values() for label in side.labels for line in label.lines}
+    names = [name for name in names if name.box not in labelled]
+    heads = column_heads(page.rgb, plot, texts, height) if lying and not legend else []
+    others = coloured_names(page.rgb, plot, [text for text in near if text.role in (Role.NOTE, Role.AXIS_TITLE)])
+    names = heads or [*names, *(other for other in others if all(other.box.distance(name.box) for name in names))]
     return Panel(
         box=plot,
         background=_background(page.rgb, maps, plot),
@@ -98,7 +102,7 @@ def _panel(
         left=overridden(left, y, page, plot, 1),
         right=overridden(right, options.axes.y2, page, plot, 1),
         legend=tuple(legend),
-        names=tuple(name for name in names if name.box not in labelled),
+        names=tuple(names),
         loose=tuple(text for text in near if text not in title),
         title=join(title) or None,
         notes=tuple(text for text in near if text.role in (Role.NOTE, Role.TITLE) and text not in title),
@@ -117,7 +121,7 @@ def _stands_alone(side: Side, margin: Margin, sides: dict[Edge, Side]) -> bool:
     return bool(sure > 0.5 or (len(steps) > 1 and np.ptp(steps) < 0.01 * abs(steps[0])))
 
 
-def _lies_down(maps: Maps, plot: Box, left: Side, bottom: Side) -> bool:
+def _lies_down(maps: Maps, plot: Box, left: Side) -> bool:
     """Whether the categories run down the side, so that the contract's `y` is the horizontal axis."""
     barred = (maps.ink[Ink.BAR][plot.scaled(1 / maps.stride).window] > 0.5).mean() > 0.03
     return bool(barred) and bool(left.labels) and left.calibration is None

@@ -9,20 +9,26 @@ from unchart.layout.fit import through
 from unchart.scene.arrays import Floats, Rgb
 from unchart.scene.calibration import Calibration
 
+Span = tuple[float, float]
+
+SPARSE_DOTS = 70  # levels: the dots of a grid line are fainter than this, and most marks stronger
 FAINTEST = 1.5  # levels: a dotted pale grid line, averaged along its length
 CERTAIN = 0.7  # merit at which grid lines or ticks need no second opinion
 FARTHEST = 1.3  # text heights: some styles stand their labels on top of the grid lines
 
 
-def snap(calibration: Calibration, rgb: Rgb, plot: tuple[float, float], edge: float, text_height: float) -> Calibration:
+def snap(calibration: Calibration, rgb: Rgb, plot: Span, edge: float, labels: Span, text_height: float) -> Calibration:
     """Snap a vertical axis (transpose `rgb` for a horizontal one) whose line would be at column `edge`."""
     if calibration.broken or calibration.scale == "relative":
         return calibration
     labelled, levels = np.array(calibration.ticks).T
     reach = min(FARTHEST * text_height, 0.45 * float(np.median(np.abs(np.diff(labelled)))))
     best: tuple[float, Calibration] | None = None
-    for profile, faintest in _profiles(rgb, plot, edge, text_height):
-        found = _match(labelled, _ridges(profile, text_height, faintest), reach, text_height)
+    across = None
+    for profile, faintest in _profiles(rgb, plot, edge, labels, text_height):
+        ridges = _ridges(profile, text_height, faintest)
+        across = ridges if across is None else across
+        found = _match(labelled, ridges, reach, text_height)
         if found is None or np.ptp(levels[seen := np.isfinite(found)]) == 0:
             continue
         fit = through(calibration.scale, found[seen], levels[seen])
@@ -32,26 +38,28 @@ def snap(calibration: Calibration, rgb: Rgb, plot: tuple[float, float], edge: fl
             best = merit, fit
             if merit > CERTAIN:
                 break
-    if best is None:
-        return replace(calibration, snapped=False)
+    if best is None:  # a lone axis line still shows by how much the labels are set off
+        apart = np.subtract.outer([] if across is None else across, labelled)
+        near = apart[np.abs(apart) < 0.25 * text_height]
+        return replace(calibration.moved(float(np.median(near)) if len(near) else 0.0), snapped=False)
     fit = best[1]
     ticks = tuple(zip(fit.pixel_of_level(levels).tolist(), levels.tolist(), strict=True))
     return replace(calibration, pixels=fit.pixels, levels=fit.levels, ticks=ticks, residual=fit.residual)
 
 
-def _profiles(rgb: Rgb, plot: tuple[float, float], edge: float, text_height: float) -> Iterator[tuple[Floats, float]]:
+def _profiles(rgb: Rgb, plot: Span, edge: float, labels: Span, text_height: float) -> Iterator[tuple[Floats, float]]:
     """Brightness by row: across the plot for grid lines, then in narrow strips about the axis for tick marks."""
     left, right = int(plot[0]) + 3, int(plot[1]) - 3
     if right > left:
         columns = np.unique(np.random.default_rng(0).integers(left, right, 96))  # regular steps alias with dots
         green = rgb[:, columns, 1].astype(np.float32)
         steps = np.diff(green, axis=0, prepend=green[:1])
-        steps.sort(axis=1)
         trim = len(columns) // 6  # marks cross a row in few places; a grid line changes most of it
-        yield steps[:, trim : len(columns) - trim].mean(axis=1).cumsum(), FAINTEST
+        yield np.sort(steps, axis=1)[:, trim : len(columns) - trim].mean(axis=1).cumsum(), FAINTEST
+        yield np.where(np.abs(steps) < SPARSE_DOTS, steps, 0).mean(axis=1).cumsum(), FAINTEST
     wide = max(2, round(text_height / 6))
     for start in range(round(edge) - 4 * wide, round(edge) + 3 * wide, wide):
-        if 0 <= start <= rgb.shape[1] - wide:
+        if 0 <= start <= rgb.shape[1] - wide and not labels[0] - wide < start < labels[1]:
             yield rgb[:, start : start + wide, 1].mean(axis=1, dtype=np.float32), 10 * FAINTEST
 
 

@@ -1,5 +1,7 @@
 """Areas: single, stacked or overlapping."""
 
+from itertools import compress
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,7 @@ from unchart.scene.view import Scene
 INKS = (Ink.AREA,)
 
 LEAST_SPAN = 0.04  # of the plot's width
+SLIVER = 0.1  # of the filled area
 RESTING = 0.7  # of an area's columns stand on the baseline or on another area; a band floats
 
 
@@ -47,6 +50,10 @@ def read(scene: Scene) -> list[Reading]:
         Trace("area", colours[index], _marks(scene, top, base), key, fill="solid")
         for (index, top, base), key in zip(layers, keys, strict=True)
     ]
+    if keys and sum(map(bool, keys)) == len(view.panel.legend) > 0:  # beside a whole legend, a sliver is a blend
+        sizes = [np.nansum(np.abs(base - top)) for _, top, base in layers]
+        kept = [bool(key) or size > SLIVER * sum(sizes) for key, size in zip(keys, sizes, strict=True)]
+        traces, layers = list(compress(traces, kept)), list(compress(layers, kept))
     stacked = any((base != baseline)[np.isfinite(top)].mean() > 0.2 for _, top, base in layers)
     return [Reading(traces, stacked=stacked, baseline=baseline)] if traces else []
 

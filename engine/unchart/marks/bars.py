@@ -13,6 +13,7 @@ from unchart.marks.whiskers import add_error_bars
 from unchart.scene.arrays import share, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.box import Box
+from unchart.scene.colour import COLOURED
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
 from unchart.scene.view import Scene, View
@@ -21,6 +22,7 @@ from unchart.schema.result import MarkKind
 INKS = (Ink.BAR,)
 
 TOUCHING = 0.15  # of a bar's width: the widest gap between the bins of a histogram
+WHOLE_STACKS = 0.4  # a frame takes a whole stack for one bar
 OUTLINE_HANDICAP = 0.04  # flat colour gives the more exact edges, so outlines must explain this much more
 
 
@@ -28,24 +30,32 @@ def read(scene: Scene) -> list[Reading]:
     view = scene.view
     if not view.may_hold(Ink.BAR):
         return []
+    whiskered = view.amount(Ink.WHISKER) > 0.3  # a white bar may pass for background, but its error bar does not
     horizontal = _lies_down(view)
-    colours = scene.palette.fills.colours
-    readings = []
-    if colours:
-        looks = {index: Look(colour, filled=True) for index, colour in enumerate(colours)}
-        series = members(scene)
-        blocks = flat_blocks(scene, series, horizontal)
-        overlapping = any(len(fills) > 1 for fills in series.values())
-        if overlapping and not _all_rooted(view, blocks, horizontal):
-            blocks, overlapping = flat_blocks(scene, {index: [index] for index in looks}, horizontal), False
-        readings.append(_reading(view, blocks, looks, horizontal, overlapping))
-        readings[0].evidence["irregular"] += _textured(scene)
-    if not view.options.colors and (not readings or _misses(view, readings[0])):
-        blocks, textures = outlined_blocks(view, horizontal)
-        looks = {index: Look(look[:3], filled=True, texture=look) for index, look in enumerate(textures)}
-        readings.append(_reading(view, blocks, looks, horizontal, False))
-        readings[-1].evidence["handicap"] = OUTLINE_HANDICAP
+    readings = [_by_colour(scene, horizontal)] if scene.palette.fills.colours else []
+    doubtful = not readings or _misses(view, readings[0])
+    named = sum(trace.key is not None for reading in readings for trace in reading.traces)
+    grey = all(np.ptp(colour) < COLOURED for colour in scene.palette.fills.colours)
+    for framed, wanted in ((False, doubtful), (True, doubtful or whiskered or grey or named < len(view.panel.legend))):
+        if wanted and not view.options.colors:
+            blocks, textures = outlined_blocks(view, horizontal, framed)
+            looks = {index: Look(look[:3], filled=True, texture=look) for index, look in enumerate(textures)}
+            readings.append(_reading(view, blocks, looks, horizontal, False))
+            readings[-1].handicap = OUTLINE_HANDICAP + WHOLE_STACKS * (framed and _is_stack(readings[0]))
+            readings[-1].outlined = framed
     return [reading for reading in readings if reading.traces]
+
+
+def _by_colour(scene: Scene, horizontal: bool) -> Reading:
+    looks = {index: Look(colour, filled=True) for index, colour in enumerate(scene.palette.fills.colours)}
+    series = members(scene)
+    blocks = flat_blocks(scene, series, horizontal)
+    overlapping = any(len(fills) > 1 for fills in series.values())
+    if overlapping and not _all_rooted(scene.view, blocks, horizontal):
+        blocks, overlapping = flat_blocks(scene, {index: [index] for index in looks}, horizontal), False
+    reading = _reading(scene.view, blocks, looks, horizontal, overlapping)
+    reading.evidence["irregular"] += _textured(scene)
+    return reading
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
@@ -53,6 +63,11 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
         top, bottom = sorted((mark.end, mark.end if mark.base is None else mark.base))
         box = Box(mark.along - mark.width / 2, top, mark.along + mark.width / 2, bottom)
         upright(canvas, reading.horizontal)[box.grown(1).window] = 1
+
+
+def _is_stack(reading: Reading) -> bool:
+    counts = sorted(len(trace.marks) for trace in reading.traces)
+    return reading.stacked and counts[-2] > max(1, 0.6 * counts[-1]) and reading.evidence["irregular"] < 0.6
 
 
 def _misses(view: View, reading: Reading) -> bool:

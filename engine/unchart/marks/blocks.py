@@ -10,6 +10,7 @@ from unchart.marks.pixels import block_end
 from unchart.marks.regions import region
 from unchart.scene.arrays import Mask, upright
 from unchart.scene.blobs import find_blobs
+from unchart.scene.box import Box
 from unchart.scene.view import Scene
 
 NARROW = 0.55  # of the usual width; narrower pieces are text, corners or noise
@@ -27,6 +28,10 @@ class Block:
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.top, self.right, self.bottom)
 
     @property
     def middle(self) -> float:
@@ -71,7 +76,7 @@ def _steps(series: int, own: Mask, lettering: Mask, left: int, top: int) -> list
         ends.append(median_filter(end, 3, mode="nearest"))
     cuts = [0, *(np.flatnonzero(np.abs(np.diff(ends)).max(axis=0)) + 1).tolist(), width]
     parts = [Block(series, left + a, left + b, top + ends[0][a], top + ends[1][a]) for a, b in pairwise(cuts)]
-    wide = _usual_width(parts, by_area=False)
+    wide = usual_width(parts, by_area=False)
     kept = [part for part in parts if part.width >= 0.3 * wide]
     for part, following in pairwise(kept):
         part.right = following.left = (part.right + following.left) / 2
@@ -95,7 +100,7 @@ def _rejoined(blocks: list[Block]) -> list[Block]:
     return joined
 
 
-def _usual_width(blocks: list[Block], by_area: bool = True) -> float:
+def usual_width(blocks: list[Block], by_area: bool = True) -> float:
     """The median width, weighted so that slivers don't count."""
     widths = np.array([block.width for block in blocks])
     weights = np.sqrt(widths * [block.bottom - block.top for block in blocks]) if by_area else np.sqrt(widths)
@@ -108,7 +113,7 @@ def _regular(blocks: list[Block]) -> list[Block]:
     sure = [block for block in blocks if block.sure]
     if not sure:
         return []
-    width = _usual_width(sure)
+    width = usual_width(sure)
     ends = np.array([[block.top, block.bottom] for block in sure]).ravel()
     gaps = np.diff(sorted(block.left for block in sure))
     pitch = float(np.median(near)) if len(near := gaps[(gaps > 0.7 * width) & (gaps < 1.3 * width + 2)]) else width

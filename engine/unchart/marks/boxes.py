@@ -55,7 +55,8 @@ def _box(view: View, rough: Block, horizontal: bool) -> tuple[Mark, Colour]:
         top : int(block.bottom) + 1, int(rough.left + 0.2 * rough.width) : int(rough.right - 0.2 * rough.width) + 1
     ]
     colour = commonest(inside)
-    ruled = np.abs(np.median(inside, axis=1) - colour).max(axis=1)
+    shades = inside.mean(axis=1)
+    ruled = np.abs(shades - np.median(shades, axis=0)).max(axis=1)
     rows = np.flatnonzero(ruled > 0.5 * ruled.max())
     lines = [run for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(run)]
     inner = [run for run in lines if run[0] > 1 and run[-1] < len(ruled) - 2]

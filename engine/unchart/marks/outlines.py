@@ -1,33 +1,51 @@
 """Bars known by their outline and not their colour: white, hatched, or touching in one grey."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from unchart.marks.blocks import NARROW, Block
+from unchart.marks.blocks import NARROW, Block, usual_width
+from unchart.marks.frames import framed_blocks
 from unchart.marks.looks import texture
 from unchart.scene.arrays import Floats, Rgb, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.view import View
 
 SAME_TEXTURE = 38.0
+MOST_BLOCKS = 200
+LEAST_FILLED = 0.12  # of the frames passes for bars; the cells of a grid are frames too
 
 
-def outlined_blocks(view: View, horizontal: bool) -> tuple[list[Block], list[Floats]]:
-    """The rectangles that the network sees, fitted to the pixels, and the texture of each series."""
-    inner = view.filled & (view.enlarge(view.maps.seam) < 0.5)
-    rgb, inner = upright(view.rgb, horizontal), upright(inner, horizontal)
-    reach = int(2.5 * view.maps.stride) + 1
-    blocks = []
-    for left, top, own in find_blobs(inner, 2):
-        height, width = own.shape
-        if width >= 3:
-            tops, bottoms = own.argmax(axis=0), height - own[::-1].argmax(axis=0)
-            rough = Block(0, left, left + width, top + float(np.median(tops)), top + float(np.median(bottoms)))
-            blocks.append(fit_block(rgb, rough, reach))
+def outlined_blocks(view: View, horizontal: bool, framed: bool) -> tuple[list[Block], list[Floats]]:
+    """Rectangles fitted to the pixels, and the texture of each series.
+
+    They are those that the network sees, or if `framed` those whose strokes stand on the axis, with any others.
+    """
+    rgb, reach = upright(view.rgb, horizontal), int(2.5 * view.maps.stride) + 1
+    blocks = [fit_block(rgb, block, reach) for block in _seen(view, horizontal)]
+    if framed:
+        frames = framed_blocks(view, horizontal)
+        filled = upright(view.filled, horizontal)
+        if len(frames) < 2 or np.mean([filled[frame.box.window].mean() for frame in frames]) < LEAST_FILLED:
+            return [], []
+        for frame in frames:
+            fitted = fit_block(rgb, frame, max(2, round(view.panel.text_height / 6)))
+            frame.top, frame.bottom = fitted.top, fitted.bottom
+        apart = [b for b in blocks if all(min(b.right, f.right) - max(b.left, f.left) < 0.3 * b.width for f in frames)]
+        blocks = frames + [block for block in apart if abs(block.width - frames[0].width) < 0.25 * block.width]
     if not blocks:
         return [], []
-    usual = np.median(np.repeat([b.width for b in blocks], [int(b.bottom - b.top) + 1 for b in blocks]))
+    usual = usual_width(blocks)
     blocks = [block for block in blocks if block.width >= NARROW * usual]
-    return blocks, _sort_into_series(rgb, blocks, horizontal)
+    looks = [_texture(rgb, block, horizontal) for block in blocks]
+    return blocks, _by_place(blocks, looks) or _by_texture(blocks, looks)
+
+
+def _seen(view: View, horizontal: bool) -> Iterator[Block]:
+    inner = view.filled & (view.enlarge(view.maps.seam) < 0.5)
+    for left, top, own in find_blobs(upright(inner, horizontal), 3)[:MOST_BLOCKS]:
+        tops, bottoms = own.argmax(axis=0), len(own) - own[::-1].argmax(axis=0)
+        yield Block(0, left, left + own.shape[1], top + float(np.median(tops)), top + float(np.median(bottoms)))
 
 
 def fit_block(rgb: Rgb, rough: Block, reach: int) -> Block:
@@ -54,22 +72,38 @@ def _side(grey: Rgb, at: float, step: int, reach: int) -> float:
     return float(rows[0] + 0.5 + step * ((first + second) / 2 + 0.5))
 
 
-def _sort_into_series(rgb: Rgb, blocks: list[Block], horizontal: bool) -> list[Floats]:
+def _texture(rgb: Rgb, block: Block, horizontal: bool) -> Floats:
+    rim = max(2, 0.15 * block.width)
+    patch = rgb[block.box.grown(-min(rim, 0.3 * min(block.width, block.box.height))).window]
+    if len(patch) > 4 * rim:  # an error bar may reach into the far end
+        patch = patch[: len(patch) // 2] if horizontal else patch[len(patch) // 2 :]
+    return texture(upright(patch if patch.size else rgb[:1, :1], horizontal))
+
+
+def _by_place(blocks: list[Block], looks: list[Floats]) -> list[Floats]:
+    """In groups of one size a bar's place gives its series, more surely than a glimpse of its texture."""
+    order = np.argsort([block.middle for block in blocks])
+    gaps = np.diff([blocks[index].middle for index in order])
+    if len(gaps) < 3 or gaps.min() < 0.5 * blocks[0].width:
+        return []
+    groups = np.split(order, np.flatnonzero(gaps > 1.12 * np.median(gaps) + 1) + 1)
+    if len(groups) < 2 or len(groups[0]) < 2 or len({len(group) for group in groups}) > 1:
+        return []
+    typical = []
+    for series, members in enumerate(np.transpose(groups)):
+        typical.append(looks[max(members, key=lambda index: blocks[index].bottom - blocks[index].top)])
+        for index in members:
+            blocks[index].series = series
+    return typical if np.ptp(typical, axis=0).max() > SAME_TEXTURE / 2 else []
+
+
+def _by_texture(blocks: list[Block], looks: list[Floats]) -> list[Floats]:
     """Tall bars, whose texture is clearest, found the series."""
-    looks: list[Floats] = []
-    for block in sorted(blocks, key=lambda block: block.top - block.bottom):
-        rim_x, rim_y = max(2, 0.15 * block.width), min(max(2, 0.15 * block.width), 0.3 * (block.bottom - block.top))
-        rows = slice(max(int(block.top + rim_y), 0), int(block.bottom - rim_y) + 1)
-        middle = int(block.middle)
-        columns = np.arange(max(int(block.left + rim_x), 0), int(block.right - rim_x) + 1).clip(0, rgb.shape[1] - 1)
-        patch = rgb[rows][:, columns if len(columns) else [min(middle, rgb.shape[1] - 1)]]
-        patch = patch[len(patch) // 2 :] if len(patch) > 4 * rim_x else patch  # an error bar may reach into the top
-        if not patch.size:
-            continue
-        look = texture(upright(patch, horizontal))
-        apart = [float(np.linalg.norm(look - known)) for known in looks]
-        if not looks or (min(apart) > SAME_TEXTURE and len(patch) > 0.4 * block.width):
-            looks.append(look)
+    typical: list[Floats] = []
+    for block, look in sorted(zip(blocks, looks, strict=True), key=lambda pair: pair[0].top - pair[0].bottom):
+        apart = [float(np.linalg.norm(look - known)) for known in typical]
+        if not typical or (min(apart) > SAME_TEXTURE and block.bottom - block.top > 0.6 * block.width):
+            typical.append(look)
             apart.append(0.0)
         block.series = int(np.argmin(apart))
-    return looks
+    return typical

@@ -55,7 +55,7 @@ class Pigments:
 
 def gather(view: View) -> Pigments:
     coverage = np.zeros(view.shape, np.float32)
-    filled = view.amount(*FILLED) > LEAST_AMOUNT
+    filled = view.amount(*FILLED) > max(LEAST_AMOUNT, 0.3 * view.amount(*STROKED))
     if view.amount(Ink.SLICE) > 0.9 * view.amount(*FILLED) > view.amount(*STROKED) and not view.options.kind:
         return Pigments(None, coverage, None)  # a pie's colours are read around its ring
     stroked = view.amount(*STROKED) > (LEAST_OVER_FILLS if filled else LEAST_AMOUNT) or view.options.kind in (

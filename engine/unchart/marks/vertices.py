@@ -59,6 +59,12 @@ def vertices(view: View, path: Floats, stroke: float) -> Floats:
 
 def through_markers(view: View, path: Floats, centres: Floats, size: float) -> Floats:
     """The markers, with any corners of the path that have none."""
+    for columns in _grids(
+        view, *sorted((min(path[0, 0] + size / 2, centres[0, 0]), max(path[-1, 0] - size / 2, centres[-1, 0]))), 1
+    ):
+        apart = np.abs(centres[:, :1] - columns)
+        if len(columns) <= 2 * len(centres) and (apart.min(axis=1) < 1 + 0.15 * size).mean() > 0.85:
+            return _on_grid(path, centres, columns, apart, size)
     clear = np.abs(path[:, :1] - centres[:, 0]).min(axis=1) > 0.75 * size + 1
     points = np.vstack([centres, path[clear]])
     order = points[:, 0].argsort(kind="stable")
@@ -74,6 +80,16 @@ def through_markers(view: View, path: Floats, centres: Floats, size: float) -> F
         if bent <= 0.3 * len(stops):
             break
     return points[kept]
+
+
+def _on_grid(path: Floats, centres: Floats, columns: Floats, apart: Floats, size: float) -> Floats:
+    """A marker for each regular column that has one; where none shows, the path, if it bends there."""
+    marked = apart.min(axis=0) < 1 + 0.25 * size
+    sides = np.array([np.interp(columns + shift, *path.T) for shift in (-0.3 * size, 0, 0.3 * size)])
+    rows = np.where(marked, centres[apart.argmin(axis=0), 1], np.median(sides, axis=0))
+    bent = np.abs(rows - np.interp(columns, columns[marked], rows[marked])) > 1.2
+    bent[[0, -1]] = True
+    return np.column_stack([columns, rows])[marked | bent]
 
 
 def _grids(view: View, first: float, last: float, stroke: float) -> Iterator[Floats]:

@@ -50,6 +50,7 @@ def parse_number(text: str, decimal: DecimalMark = ".") -> Number | None:
     if len(text) > LONGEST:
         return None
     text = re.sub(f"[{_RAISED}]+", lambda m: "^" + m[0].translate(_LOWERED), text.translate(_PLAIN))
+    text = re.sub(r"(?<=[0-9])·(?!10\^)", decimal, text)
     text = re.sub(r"(?<=[0-9][.,]) (?=[0-9])|(?<=[0-9]) (?=[.,][0-9])", "", text.strip(" *"))
     bracketed = text.startswith("(") and text.endswith(")")
     text = text[1:-1] if bracketed else text

@@ -1,7 +1,7 @@
 """The invertible map between positions along an axis and values."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,6 +39,10 @@ class Calibration:
 
     def pixel(self, value: ArrayLike) -> Floats:
         return self.pixel_of_level(np.log10(np.maximum(value, 1e-300)) if self.scale == "log" else value)
+
+    def moved(self, shift: float) -> Self:
+        ticks = tuple((pixel + shift, level) for pixel, level in self.ticks)
+        return replace(self, pixels=tuple(pixel + shift for pixel in self.pixels), ticks=ticks)
 
     @property
     def resolution(self) -> float:

@@ -10,6 +10,7 @@ from unchart.scene.arrays import Floats, Rgb
 
 Colour: TypeAlias = Floats  # (3,), 0 to 255
 
+COLOURED = 35.0  # levels between channels; greyer text says nothing by its colour
 HUE_RADIUS = 200.0  # one degree of direction is then worth 3.5 units
 STRENGTH_WEIGHT = 0.4  # anti-aliasing changes strength but not direction, so strength counts for less
 NOISE_FLOOR = 12.0  # levels; the direction of a fainter difference is mostly noise

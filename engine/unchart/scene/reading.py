@@ -73,6 +73,8 @@ class Reading:
     stacked: bool = False
     baseline: float = 0.0  # where bars and areas stand
     disc: tuple[float, float, float, float] | None = None  # a pie's column, row, inner and outer radius
+    outlined: bool = False  # drawn outlines prove these marks, whatever the network sees
+    handicap: float = 0.0  # how much more of the ink it must explain than its rivals
     evidence: dict[str, float] = field(default_factory=dict)  # what speaks against it, by name
 
     def moved(self, column: float, row: float) -> Reading:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import cv2
 import numpy as np
 
 from unchart.scene.arrays import Mask, share
+from unchart.scene.colour import COLOURED
 from unchart.scene.maps import FILLED, STROKED, Ink
 from unchart.scene.reading import Reading, Trace
 from unchart.scene.view import MarkReader, Scene
@@ -52,7 +54,7 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
     fill, filled = _best_fill(scene, accounts(*FILLED))
     lines = next(iter(accounts(Ink.LINE)), None)
     if lines:
-        lines.reading.traces = [trace for trace in lines.reading.traces if _is_data(scene, trace, fill, filled)]
+        lines.reading.traces = [t for t in lines.reading.traces if _is_data(scene, t, fill, filled)]
     points = None if lines and _explains_markers(scene, lines) else next(iter(accounts(Ink.MARKER)), None)
     if points:
         points.reading.traces = _free_markers(scene, points, lines, fill)
@@ -72,15 +74,18 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
 
 def _best_fill(scene: Scene, accounts: list[Account]) -> tuple[Account | None, Mask]:
     view = scene.view
-    best: tuple[float, Account | None, Mask] = (0.0, None, np.zeros(view.shape, bool))
-    for account in accounts:
-        drawn = account.drawn(view.shape)
-        agreement = share(drawn, view.filled) * (1 - 0.3 * share(~view.filled, drawn))
-        evidence = account.reading.evidence
-        merit = agreement - evidence.pop("handicap", 0) - 0.6 * min(evidence.get("irregular", 0), 1)
-        merit += 1 + 0.4 * view.amount(*account.reader.INKS) / max(view.amount(*FILLED), 1)
-        slight = view.amount(*FILLED) < 0.5 * view.amount(*STROKED) and not view.options.kind
-        if agreement > LEAST_AGREEMENT and merit > best[0] and not slight:
+    best: tuple[float, Account | None, Mask] = (-np.inf, None, np.zeros(view.shape, bool))
+    drawings = [account.drawn(view.shape) for account in accounts]
+    proven = [drawn for account, drawn in zip(accounts, drawings, strict=True) if account.reading.outlined]
+    seen = reduce(np.logical_or, proven, view.filled) if accounts else best[2]
+    for account, drawn in zip(accounts, drawings, strict=True):
+        reading = account.reading
+        agreement = share(drawn, seen) * (1 - 0.3 * share(~seen, drawn))
+        merit = agreement - reading.handicap - 0.6 * min(reading.evidence.get("irregular", 0), 1)
+        merit += 0.4 * view.amount(*account.reader.INKS) / max(view.amount(*FILLED), 1)
+        lone = sum(len(trace.marks) for trace in reading.traces) < 3
+        slight = view.amount(*FILLED) < (2 if lone else 0.5) * view.amount(*STROKED)
+        if agreement > LEAST_AGREEMENT and merit > best[0] and (not slight or view.options.kind):
             best = float(merit), account, drawn
     return best[1], best[2]
 
@@ -105,6 +110,11 @@ def _is_data(scene: Scene, line: Trace, fill: Account | None, filled: Mask) -> b
     for trace in fill.reading.traces if fill.reading.traces[0].kind == "area" else ():
         cv2.polylines(rims, [trace.path.astype(np.int32)], False, 1, 7)
     return _is_long(scene, line) and not line.key and _share_on(rims.view(bool), line, True) < OUTLINE
+
+
+def _is_level(scene: Scene, line: Trace) -> bool:
+    rows = line.path[:, 1]
+    return bool(np.percentile(np.abs(rows - np.median(rows)), 70) < 0.6 and _is_long(scene, line))
 
 
 def _is_long(scene: Scene, line: Trace) -> bool:
@@ -135,11 +145,10 @@ def _free_markers(scene: Scene, points: Account, lines: Account | None, fill: Ac
     taken = lines.drawn(scene.view.shape, [trace for trace in others if trace.marker])
     free = []
     for trace in traces:
-        own_key = trace.key and all(trace.key is not other.key for other in others)
-        lined = any(
-            other.marker and (other.colour is trace.colour or (trace.key and other.key is trace.key))
-            for other in others
-        )
+        unlike = all(other.key or other.colour is not trace.colour for other in others)
+        own_key = trace.key and unlike and all(trace.key is not other.key for other in others)
+        alike = [other for other in others if other.colour is trace.colour or (trace.key and other.key is trace.key)]
+        lined = sum(len(other.marks) for other in alike if other.marker) > 0.5 * len(trace.marks)
         if own_key or not (lined or _share_on(on_lines, trace, False) > ON_LINES):
             marks = [mark for mark in trace.marks if own_key or not taken[int(mark.end), int(mark.along)]]
             free += [replace(trace, marks=marks)] if len(marks) >= (1 if own_key else 4) else []
@@ -159,9 +168,9 @@ def _assign_roles(traces: list[Trace], scene: Scene) -> None:
     for trace in traces:
         if trace.kind != "line" or trace.marker:
             continue
-        level = np.ptp(trace.path[:, 1]) < 1 and np.ptp(trace.path[:, 0]) > 0.9 * scene.view.panel.box.width
+        level = _is_level(scene, trace) and np.ptp(trace.path[:, 0]) > 0.85 * scene.view.panel.box.width
         named = trace.key is not None and all(other.key is not trace.key for other in scattered)
-        if level and len(traces) > 1 and not named and (trace.dash != "solid" or np.ptp(trace.colour) < 20):
+        if level and len(traces) > 1 and not named and (trace.dash != "solid" or np.ptp(trace.colour) < COLOURED):
             trace.role = "reference"
         elif sum(len(other.marks) for other in scattered) >= 4:
             trace.role = "fit"
