@@ -16,6 +16,7 @@ from unchart_service.spec import PROBLEMS, complete_schema
 from unchart_service.state import Gateway
 from unchart_service.uploads.hangup import HangUp
 from unchart_service.webhooks.delivery import deliver_forever
+from unchart_service.workbench import mount_workbench
 
 ROUTES = (extract, trend, clean, clusters, jobs, batches, operations)
 
@@ -37,6 +38,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
     app.state.gateway = gateway
     for module in ROUTES:
         app.include_router(module.router)
+    mount_workbench(app)
     answer_with_problems(app)
     complete_schema(app)
     if gateway and not gateway.settings.api_keys:

@@ -1,0 +1,32 @@
+// The settings of a clustering: method, k and the weight of each dimension.
+
+import { h } from "../dom.js";
+import { short } from "../format.js";
+import { button, card, field, row, select, slider } from "../widgets.js";
+
+const METHODS = ["kmeans", "gmm", "dpgmm", "dbscan", "optics"];
+const SELECTORS = ["elbow", "silhouette", "gap", "aic", "bic", "davies_bouldin", "sd", "rs"];
+const MAX_K = 24;
+
+export function controls(settings, result, isTable, change) {
+  const optional = (name, choices) => select([[undefined, "auto"], ...choices], settings[name], (value) => change({ [name]: value }));
+  const k = { min: 0, max: MAX_K, value: settings.k ?? 0, describe: (value) => value || "auto" };
+  return card("Settings",
+    row(field("Method", optional("method", METHODS)), field("Choose k by", optional("select", SELECTORS))),
+    isTable && field("Decimal mark", optional("decimal", [[".", "point"], [",", "comma"]])),
+    slider("k", k, (value) => change({ k: value || undefined })),
+    result && weights(settings, result, change));
+}
+
+/** A recommended weight also undoes its column's units, so a slider's range follows it. */
+function weights(settings, { dimensions, recommended_weights: recommended }, change) {
+  const used = settings.weights ?? dimensions.map(() => 1);
+  const weight = ({ name }, index) => {
+    const max = 2 * (settings.weights ? Math.max(used[index], recommended[index]) || 1 : 1);
+    const range = { min: 0, max, step: "any", value: used[index], describe: (value) => short(value, 2) };
+    return slider(name, range, (value) => change({ weights: used.with(index, Number(short(value, 2))) }));
+  };
+  return h("fieldset", {}, h("legend", {}, "Weights"),
+    h("div", { class: "weights" }, dimensions.map(weight)),
+    row(button("Use recommended", () => change({ weights: recommended })), button("Equal", () => change({ weights: undefined }))));
+}

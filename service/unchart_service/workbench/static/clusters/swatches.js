@@ -1,0 +1,53 @@
+// Each cluster's colour and share and, for a picture, its pixels.
+
+import { h } from "../dom.js";
+import { percent } from "../format.js";
+import { pixelsOf } from "../source.js";
+import { note, swatch } from "../widgets.js";
+
+const SHOWN = 24;
+const LONGEST_SIDE = 800;
+const PALE = 3 * 205; // a cluster whose levels sum to more is shown on a dark ground
+
+export function swatches(clusters, picture, choose) {
+  const { colours, sizes, centers, isTable } = clusters;
+  const total = sizes.reduce((a, b) => a + b);
+  const pixels = picture && pixelsOf(picture, LONGEST_SIDE);
+  const labels = picture && labelsOf(pixels, clusters);
+  const tile = (colour, index) =>
+    h("button", { class: "tile", "data-cluster": index, onclick: () => choose(index) },
+      picture && mask(pixels, labels, index, centers[index].reduce((a, b) => a + b) > PALE),
+      h("span", { class: "row" }, swatch(colour), isTable ? `Cluster ${index}` : colour, h("small", {}, percent(sizes[index] / total))));
+  return [
+    h("div", { class: "tiles" }, colours.slice(0, SHOWN).map(tile)),
+    colours.length > SHOWN && note(`The largest ${SHOWN} are shown. The tree has them all.`),
+  ];
+}
+
+function mask({ data, width, height }, labels, cluster, pale) {
+  const kept = new Uint32Array(data.buffer).map((pixel, at) => (labels[at] === cluster ? pixel : 0));
+  const canvas = h("canvas", { width, height, class: pale ? "dark" : null });
+  canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(kept.buffer), width, height), 0, 0);
+  return canvas;
+}
+
+/** A pixel joins the cluster of its nearest sampled colour, which also holds for clusters that are not round. */
+function labelsOf({ data, width, height }, { sample, dimensions }) {
+  const known = new Int16Array(2 ** 15).fill(-1);
+  const weights = dimensions.map(({ weight }) => weight);
+  return new Int16Array(width * height).map((_, pixel) => {
+    const at = 4 * pixel;
+    const cell = ((data[at] >> 3) << 10) | ((data[at + 1] >> 3) << 5) | (data[at + 2] >> 3);
+    if (known[cell] < 0) known[cell] = sample.labels[nearest(data.subarray(at, at + 3), sample.vectors, weights)];
+    return known[cell];
+  });
+}
+
+function nearest([red, green, blue], colours, [a, b, c]) {
+  let [best, least] = [0, Infinity];
+  colours.forEach((colour, index) => {
+    const distance = (a * (red - colour[0])) ** 2 + (b * (green - colour[1])) ** 2 + (c * (blue - colour[2])) ** 2;
+    if (distance < least) [best, least] = [index, distance];
+  });
+  return best;
+}
