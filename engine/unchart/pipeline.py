@@ -8,12 +8,15 @@ from unchart import restore
 from unchart.assemble.chart import build_chart
 from unchart.assemble.picture import with_second_look
 from unchart.cluster import Clustering, fit_many
+from unchart.layout.framing import card, legibility, quarter_turns
 from unchart.layout.network import see
-from unchart.layout.panels import find_panels, quarter_turns
+from unchart.layout.panels import find_panels
 from unchart.marks import READERS, palette
 from unchart.marks.pigments import Pigments, gather
 from unchart.scene.maps import Maps
 from unchart.scene.page import Page
+from unchart.scene.panel import Panel
+from unchart.scene.text import Text
 from unchart.scene.view import Scene, View
 from unchart.schema.options import Options
 from unchart.schema.result import Chart
@@ -25,7 +28,6 @@ from unchart.verify.choice import choose
 @dataclass(frozen=True)
 class Prepared:
     page: Page
-    maps: Maps
     options: Options
     panels: list[tuple[View, Pigments]]
 
@@ -33,18 +35,26 @@ class Prepared:
 def prepare(page: Page, options: Options, timed: Stopwatch) -> Prepared:
     with timed("restore"):
         page = restore.restore(page, options.clean)
-    for upright in (False, True):
-        with timed("network"):
-            maps = see(page.rgb)
-        with timed("text"):
-            texts = tuple(read_text(page.rgb, maps))
-        if upright or not (turns := quarter_turns(texts)):
-            break
-        page = restore.turn(page, turns)
+    maps, texts, panels = _look(page, options, timed)
     with timed("layout"):
-        views = [View(page.rgb, maps, panel, texts, options) for panel in find_panels(page, maps, texts, options)]
+        turns = quarter_turns(page, texts, panels)
+        other = restore.turn(page, turns) if turns else card(page, panels)
+    if other:
+        second = _look(other, options, timed)
+        if legibility(second[2]) > legibility(panels) or (second[2] and not turns):
+            page, (maps, texts, panels) = other, second
     with timed("palette"):
-        return Prepared(page, maps, options, [(view, gather(view)) for view in views])
+        views = [View(page.rgb, maps, panel, texts, options) for panel in panels]
+        return Prepared(page, options, [(view, gather(view)) for view in views])
+
+
+def _look(page: Page, options: Options, timed: Stopwatch) -> tuple[Maps, tuple[Text, ...], list[Panel]]:
+    with timed("network"):
+        maps = see(page.rgb)
+    with timed("text"):
+        texts = tuple(read_text(page.rgb, maps))
+    with timed("layout"):
+        return maps, texts, find_panels(page, maps, texts, options)
 
 
 def fit_palettes(pages: Sequence[Prepared], timed: Stopwatch) -> list[list[Clustering]]:

@@ -25,8 +25,10 @@ def test_crossing_lines_give_their_original_points_names_and_trends(style):
     assert (north.name, north.dash, north.trend.label) == ("North", "solid", "increasing")
     assert (south.name, south.dash, south.trend.label) == ("South", "dashed", "decreasing")
     assert xs(north) == xs(south) == YEARS
-    assert ys(north) == approx(NORTH, abs=chart.axes.y.resolution)
-    assert ys(south) == approx(SOUTH, abs=2 * chart.axes.y.resolution)
+    # Matplotlib moves ticks by up to a pixel to keep them sharp, and leaves lines where they are.
+    assert ys(north) + ys(south) == approx(NORTH + SOUTH, abs=1.5 * chart.axes.y.resolution)
+    true = d.ax.transData.transform(np.column_stack([YEARS, NORTH]))
+    assert [450 - point.pixel[1] for point in north.points] == approx(true[:, 1], abs=0.9)
 
 
 def test_each_line_is_read_against_the_axis_of_its_colour():

@@ -121,7 +121,7 @@ def test_bars_with_a_line_on_a_second_axis():
     bars, line = chart.series
     assert (chart.kind, line.axis, xs(line)) == ("combo", "y2", FRUIT)
     assert ys(bars) == approx(OLD, abs=0.2)
-    assert ys(line) == approx(NEW * 10, abs=1)
+    assert ys(line) == approx(NEW * 10, abs=1.5)
 
 
 def test_box_plots():

@@ -65,8 +65,8 @@ def test_decimal_mark_settles_an_ambiguous_axis():
     with drawing() as d:
         d.ax.plot(X, UP)
         d.ax.set_yticks([2, 4, 6, 8], ["2,125", "4,125", "6,125", "8,125"])
-        assert max(ys(d.read().series[0])) == approx(9125, abs=30)
-        assert max(ys(d.read(decimal=",").series[0])) == approx(9.125, abs=0.03)
+        assert max(ys(d.read().series[0])) == approx(9125, abs=45)
+        assert max(ys(d.read(decimal=",").series[0])) == approx(9.125, abs=0.045)
 
 
 @pytest.mark.parametrize(

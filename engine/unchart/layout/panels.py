@@ -23,7 +23,7 @@ PAGE_TEXT = 12.0  # text heights from a plot area; text farther off belongs to t
 
 
 def find_panels(page: Page, maps: Maps, texts: Sequence[Text], options: Options) -> list[Panel]:
-    plots = [crop_box(page, options.crop)] if options.crop else find_plots(maps)
+    plots = [crop_box(page, options.crop)] if options.crop else find_plots(page.rgb, maps)
     if not plots:
         return []
     texts = [text for text in texts if text.string.strip()]
@@ -35,16 +35,6 @@ def find_panels(page: Page, maps: Maps, texts: Sequence[Text], options: Options)
         bare = [key for key in names if _nearest(key.box, plots) == plot]
         panels.append(_panel(page, maps, plot, own, keys or legend, bare, options))
     return [_with_shared_axes(panel, panels) for panel in panels]
-
-
-def quarter_turns(texts: Sequence[Text]) -> int:
-    """How many quarter turns anticlockwise would set a sideways page upright."""
-    length = [sum(text.length for text in texts if round(text.angle / 90) % 4 == turn) for turn in range(4)]
-    numbers = [text for text in texts if text.confidence > 0.8 and text.string[-1:].isdigit()]
-    level = sum(abs(text.angle) < 12 for text in numbers)
-    if len(numbers) < 3 or level > 0.1 * len(numbers):
-        return 0
-    return -int(np.argmax(length)) % 4
 
 
 def _is_tick(text: Text) -> bool:

@@ -5,7 +5,7 @@ from functools import reduce
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Mask
+from unchart.scene.arrays import Mask, Rgb, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.box import Box
 from unchart.scene.maps import FILLED, STROKED, Maps
@@ -13,9 +13,11 @@ from unchart.scene.maps import FILLED, STROKED, Maps
 SMALLEST = 0.12  # of the largest plot area; anything smaller is an inset, a legend or a logo
 LEAST_CELLS = 25  # of data marks
 MOST_PANELS = 24
+FRAME = 80  # levels between a frame line and what lies beside it
+GUTTER = 0.05  # of the width of two panels: the widest gap that the network overlooks
 
 
-def find_plots(maps: Maps) -> list[Box]:
+def find_plots(rgb: Rgb, maps: Maps) -> list[Box]:
     """In reading order, in the picture's pixels."""
     data = reduce(np.add, (maps.ink[ink] for ink in FILLED + STROKED)) > 0.5
     inside = cv2.morphologyEx((maps.plot > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
@@ -25,7 +27,31 @@ def find_plots(maps: Maps) -> list[Box]:
         boxes.append(Box(left + first_column, top + first_row, left + last_column, top + last_row))
     boxes = [box for box in _joined(boxes, data) if np.count_nonzero(data[box.window]) >= LEAST_CELLS]
     largest = max((box.area for box in boxes), default=0.0)
-    return _in_reading_order([box.scaled(maps.stride) for box in boxes if box.area >= SMALLEST * largest])
+    boxes = [box.scaled(maps.stride) for box in boxes if box.area >= SMALLEST * largest]
+    for axis in (0, 1):
+        boxes = [part for box in boxes for part in _parted(rgb, box, axis)]
+    return _in_reading_order(boxes)
+
+
+def _parted(rgb: Rgb, box: Box, axis: int) -> list[Box]:
+    """Panels that nearly touch look like one, but for the pair of frame lines between them."""
+    grey = upright(rgb[box.window], bool(axis))[..., 1]
+    if min(grey.shape) < 40:
+        return [box]
+    probes = grey[(np.linspace(0.05, 0.95, 24) * len(grey)).astype(int)].astype(np.int16)
+    ruled = (
+        (np.abs(probes[:, 3:-3] - probes[:, :-6]) > FRAME) | (np.abs(probes[:, 3:-3] - probes[:, 6:]) > FRAME)
+    ).all(axis=0)
+    ruled &= np.abs(probes[:, 3:-3] - np.median(probes)).min(axis=0) > FRAME
+    lines = np.flatnonzero(ruled & ~np.roll(ruled, 1)) + 3
+    lines = lines[(lines > 0.1 * grey.shape[1]) & (lines < 0.9 * grey.shape[1])]
+    paired = len(lines) in (2, 4, 6) and (lines[1::2] - lines[::2] < GUTTER * grey.shape[1]).all()
+    if not paired or np.abs(probes[:, (lines[1::2] + lines[::2]) // 2] - np.median(probes)).mean() > FRAME / 2:
+        return [box]
+    first, last = box.span(axis)
+    edges = [first, *(int(first) + lines).tolist(), last]
+    sides = ("left", "right") if axis == 0 else ("top", "bottom")
+    return [box._replace(**dict(zip(sides, pair, strict=True))) for pair in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def _solid(mask: Mask, axis: int) -> tuple[int, int]:

@@ -22,7 +22,6 @@ from unchart.schema.result import MarkKind
 INKS = (Ink.BAR,)
 
 TOUCHING = 0.15  # of a bar's width: the widest gap between the bins of a histogram
-WHOLE_STACKS = 0.4  # a frame takes a whole stack for one bar
 OUTLINE_HANDICAP = 0.04  # flat colour gives the more exact edges, so outlines must explain this much more
 
 
@@ -41,7 +40,7 @@ def read(scene: Scene) -> list[Reading]:
             blocks, textures = outlined_blocks(view, horizontal, framed)
             looks = {index: Look(look[:3], filled=True, texture=look) for index, look in enumerate(textures)}
             readings.append(_reading(view, blocks, looks, horizontal, False))
-            readings[-1].handicap = OUTLINE_HANDICAP + WHOLE_STACKS * (framed and _is_stack(readings[0]))
+            readings[-1].handicap = OUTLINE_HANDICAP
             readings[-1].outlined = framed
     return [reading for reading in readings if reading.traces]
 
@@ -63,11 +62,6 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
         top, bottom = sorted((mark.end, mark.end if mark.base is None else mark.base))
         box = Box(mark.along - mark.width / 2, top, mark.along + mark.width / 2, bottom)
         upright(canvas, reading.horizontal)[box.grown(1).window] = 1
-
-
-def _is_stack(reading: Reading) -> bool:
-    counts = sorted(len(trace.marks) for trace in reading.traces)
-    return reading.stacked and counts[-2] > max(1, 0.6 * counts[-1]) and reading.evidence["irregular"] < 0.6
 
 
 def _misses(view: View, reading: Reading) -> bool:
@@ -156,7 +150,7 @@ def _reading(view: View, blocks: list[Block], looks: dict[int, Look], horizontal
             marks.setdefault(series, []).append(mark)
             floating += adrift
     stacked = not overlapping and any(len(_one_each(column)) > 1 for column in columns)
-    kind = _kind(view, columns, len(marks), horizontal, stacked or overlapping)
+    kind = _kind(view, columns, horizontal, overlapping, grouped=len(marks) > 1 and not (stacked or overlapping))
     traces = []
     for series, key in zip(marks, match_keys(view, [looks[series] for series in marks]), strict=True):
         look = looks[series]
@@ -208,14 +202,16 @@ def _stack(view: View, column: list[Block], baseline: float, overlapping: bool) 
     return stacked
 
 
-def _kind(view: View, columns: list[list[Block]], series: int, horizontal: bool, layered: bool) -> MarkKind:
+def _kind(view: View, columns: list[list[Block]], horizontal: bool, overlapping: bool, grouped: bool) -> MarkKind:
     """A histogram's bars touch, along a numeric axis."""
     side = view.panel.left if horizontal else view.panel.bottom
     if view.options.kind in ("bar", "histogram"):
         return "histogram" if view.options.kind == "histogram" and side.calibration else "bar"
-    if not side.calibration or side.calibration.scale == "time" or len(columns) < 4 or (series > 1 and not layered):
+    if not side.calibration or side.calibration.scale == "time" or len(columns) < 4 or grouped:
         return "bar"
     widths = np.array([column[0].width for column in columns])
     gaps = np.diff([column[0].middle for column in columns]) - (widths[1:] + widths[:-1]) / 2
     years = all(1500 < level < 2200 and level == round(level) for _, level in side.calibration.ticks)
-    return "histogram" if np.median(gaps) <= max(2.5, TOUCHING * np.median(widths) * (not years)) else "bar"
+    return (
+        "histogram" if overlapping or np.median(gaps) <= max(2.5, TOUCHING * np.median(widths) * (not years)) else "bar"
+    )

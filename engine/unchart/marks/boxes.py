@@ -8,7 +8,7 @@ from unchart.marks.keys import Look, match_keys
 from unchart.marks.outlines import fit_block
 from unchart.marks.whiskers import whisker_end
 from unchart.scene.arrays import upright
-from unchart.scene.blobs import find_blobs
+from unchart.scene.blobs import Blob, find_blobs
 from unchart.scene.box import Box
 from unchart.scene.colour import Colour, commonest
 from unchart.scene.maps import Ink
@@ -25,7 +25,7 @@ def read(scene: Scene) -> list[Reading]:
     if not view.may_hold(Ink.BOX):
         return []
     horizontal = bool(view.panel.bottom.calibration) and not view.panel.left.calibration
-    boxes = [blob.box for blob in find_blobs(upright(view.filled, horizontal), 3)]
+    boxes = [_without_offshoots(blob) for blob in find_blobs(upright(view.filled, horizontal), 3)]
     traces: list[Trace] = []
     for box in sorted(box.grown(-1) for box in boxes if box.width >= max(5, 0.5 * boxes[0].width)):
         mark, colour = _box(view, Block(0, box.left, box.right, box.top, box.bottom), horizontal)
@@ -47,9 +47,16 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
         upright(canvas, reading.horizontal)[box.grown(2).window] = 1
 
 
+def _without_offshoots(blob: Blob) -> Box:
+    """The rows in which a blob has about its whole width."""
+    widths = blob.own.shape[1] - blob.own[:, ::-1].argmax(axis=1) - blob.own.argmax(axis=1)
+    rows = np.flatnonzero(widths > 0.8 * np.median(widths))
+    return blob.box._replace(top=blob.top + rows[0], bottom=blob.top + rows[-1] + 1)
+
+
 def _box(view: View, rough: Block, horizontal: bool) -> tuple[Mark, Colour]:
     rgb = upright(view.rgb, horizontal)
-    block = fit_block(rgb, rough, int(1.5 * view.maps.stride) + 1)
+    block = fit_block(rgb, rough, int(max(2 * view.maps.stride, 0.6 * view.panel.text_height)))
     top = max(int(block.top), 0)
     inside = rgb[
         top : int(block.bottom) + 1, int(rough.left + 0.2 * rough.width) : int(rough.right - 0.2 * rough.width) + 1

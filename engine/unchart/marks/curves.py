@@ -6,10 +6,10 @@ import numpy as np
 
 from unchart.marks.keys import UNLIKE, colour_cost
 from unchart.marks.tracing import BOTTOM, CENTRE, CHANCE, COLUMN, INK, MASS, TOP, best_path, find_runs
-from unchart.scene.arrays import Floats, Mask
+from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.box import Box
 from unchart.scene.colour import COLOURED, ink_features
-from unchart.scene.maps import STROKED, Ink
+from unchart.scene.maps import Ink
 from unchart.scene.view import Scene
 
 MOST_PATHS = 16  # of one ink
@@ -53,8 +53,10 @@ class Curve:
 
 def find_curves(scene: Scene, marker_size: float) -> list[Curve]:
     view, palette = scene.view, scene.palette
-    runs = find_runs(palette.strokes.labels, palette.coverage, view.chance(*STROKED) * ~view.lettering)
-    keys = _key_counts(scene)
+    runs = find_runs(
+        palette.strokes.labels, palette.coverage, (palette.lined + view.chance(Ink.MARKER)) * ~view.lettering
+    )
+    keys = _key_counts(scene, runs[:, INK].astype(int))
     pieces = [piece for ink, count in enumerate(keys) for piece in _pieces(scene, runs, ink, count)]
     pieces = _without_rules(scene, pieces, keys)
     curves: list[Curve] = []
@@ -102,7 +104,7 @@ def _without_rules(scene: Scene, pieces: list[Curve], keys: list[int]) -> list[C
 def _seen_as_line(scene: Scene, curve: Curve) -> float:
     """Markers in a row make a path too, but the network sees no line between them."""
     columns = np.arange(curve.columns[0], curve.columns[-1] + 1)
-    return float(scene.view.chance(Ink.LINE)[curve.row(columns).astype(int), columns.astype(int)].mean())
+    return float(scene.palette.lined[curve.row(columns).astype(int), columns.astype(int)].mean())
 
 
 def _pieces(scene: Scene, runs: Floats, ink: int, keys: int) -> list[Curve]:
@@ -114,7 +116,7 @@ def _pieces(scene: Scene, runs: Floats, ink: int, keys: int) -> list[Curve]:
     stroke = max(1.0, float(np.percentile(runs[:, MASS], 30)))
     dash = int(min(0.8 * view.panel.text_height + 3 * stroke, 40))
     traced = np.zeros(len(runs), bool)
-    line = view.chance(Ink.LINE)[runs[:, CENTRE].astype(int), runs[:, COLUMN].astype(int)]
+    line = scene.palette.lined[runs[:, CENTRE].astype(int), runs[:, COLUMN].astype(int)]
     pieces, alone = [], _is_alone(runs[line > 0.5], view.panel.text_height) and keys < 2
     for _ in range(MOST_PATHS):
         path, rows = best_path(runs, traced, stroke, dash, 3 * dash, alone)
@@ -143,10 +145,13 @@ def _stroke(runs: Floats) -> float:
     return max(1.0, float(np.median(runs[:, MASS] / np.hypot(1, slope))))
 
 
-def _key_counts(scene: Scene) -> list[int]:
+def _key_counts(scene: Scene, inks: Ints) -> list[int]:
     """How many entries of the legend are nearest to each ink."""
     panel, colours = scene.view.panel, scene.palette.strokes.colours
-    costs = [[colour_cost(colour, key, panel.background) for colour in colours] for key in panel.legend]
+    rare = [20 * max(0.0, 1 - count / (0.3 * panel.box.width)) for count in np.bincount(inks, minlength=len(colours))]
+    costs = [
+        [colour_cost(c, key, panel.background) + r for c, r in zip(colours, rare, strict=True)] for key in panel.legend
+    ]
     nearest = [cost.index(min(cost)) for cost in costs if min(cost) < 0.6 * UNLIKE]
     return [nearest.count(ink) for ink in range(len(colours))]
 

@@ -19,6 +19,7 @@ UNLIKE = 85.0  # ink distance past which a key is not a series' own
 class Look:
     colour: Colour
     filled: bool = False
+    extent: float = 1.0  # of the plot's width; a scrap is less likely to be what a key names
     rhythm: Floats | None = None
     glyph: Floats | None = None
     texture: Floats | None = None
@@ -63,7 +64,7 @@ def _fill_cost(look: Look, key: Key, paper: Colour) -> float:
 def _style_cost(look: Look, key: Key) -> float:
     if key.patch is None:
         return 0.0
-    cost = 0.0
+    cost = 30 * max(0.0, 0.5 - look.extent)
     if look.rhythm is not None:
         cost += float(np.abs(look.rhythm - swatch_rhythm(key.patch, key.background)) @ [4, 2, 10])
     if look.glyph is not None:

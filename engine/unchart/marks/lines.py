@@ -34,7 +34,7 @@ def read(scene: Scene) -> list[Reading]:
     read = [_trace(scene, *parts, markers) for parts in zip(curves, paths, owned, strict=True)]
     for (trace, _), key in zip(read, match_keys(scene.view, [look for _, look in read]), strict=True):
         trace.key = key
-    traces = _close_loops([trace for trace, _ in read], scene.view.panel.text_height)
+    traces = _close_loops([trace for trace, _ in read], scene.palette.coverage)
     twins = len(traces) - len({id(trace.colour) for trace in traces})
     return [Reading(traces, evidence={"one_colour": float(np.log1p(twins))})] if traces else []
 
@@ -66,8 +66,12 @@ def _share_out(scene: Scene, markers: Markers, curves: list[Curve], paths: list[
     owned = []
     for index in range(len(curves)):
         own = np.flatnonzero(owner == index)
-        astray = np.count_nonzero((owner < 0) & np.isin(markers.inks, markers.inks[own]))
-        enough = len(own) >= 2 and len(own) >= MARKED * (len(own) + astray / len(curves))
+        twins = [other for other, curve in enumerate(curves) if curve.ink == curves[index].ink]
+        ink = np.bincount(markers.inks[own], minlength=1).argmax()
+        astray = np.count_nonzero(
+            ~np.isin(owner, twins) & (markers.inks == ink) & ((owner < 0) | (ink == curves[index].ink))
+        )
+        enough = len(own) >= 2 and len(own) >= MARKED * (len(own) + astray / len(twins))
         spread = enough and np.ptp(x[own]) > 0.5 * np.ptp(paths[index][:, 0]) and markers.sure[own].mean() > 0.4
         owned.append(own[x[own].argsort()] if spread else np.empty(0, int))
     return owned
@@ -98,7 +102,7 @@ def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints, markers: Markers
     trace = Trace("line", colour, marks, dash=dash_name(beat, curve.stroke), stroke=curve.stroke, marker_size=size)
     trace.marker = None if shape is None else marker_name(shape)
     trace.doubt = float(hidden.sum() + (~curve.own).sum()) / max(float(np.ptp(path[:, 0])), 1)
-    return trace, Look(colour, rhythm=beat, glyph=shape)
+    return trace, Look(colour, extent=curve.reach / view.panel.box.width, rhythm=beat, glyph=shape)
 
 
 def _rhythm(scene: Scene, curve: Curve, path: Floats, hidden: NDArray[np.bool_]) -> Floats:
@@ -128,14 +132,16 @@ def _add_band(scene: Scene, marks: list[Mark], stroke: float) -> None:
             mark.bounds = float(rows[0]), float(rows[-1]) + 1
 
 
-def _close_loops(traces: list[Trace], reach: float) -> list[Trace]:
+def _close_loops(traces: list[Trace], coverage: Floats) -> list[Trace]:
     """Two arcs of one ink that meet at both ends are one loop, unless the legend names both."""
     for first in traces:
         for second in traces:
             if first is second or first.colour is not second.colour or second.key or first.dash != second.dash:
                 continue
-            apart = np.linalg.norm(first.path[[0, -1]] - second.path[[0, -1]], axis=1)
-            if apart.max() < reach and not first.marker and second.doubt < 0.15 > first.doubt:
+            ends = np.linspace(first.path[[0, -1]], second.path[[0, -1]], 12).reshape(-1, 2).astype(int)
+            near = np.abs(ends[:2, 0] - ends[-2:, 0]).max() < 3
+            joined = near and all(coverage[max(y - 1, 0) : y + 2, max(x - 2, 0) : x + 3].any() for x, y in ends)
+            if joined and not first.marker and max(first.doubt, second.doubt) < 0.05:
                 first.marks += second.marks[::-1]
-                return _close_loops([trace for trace in traces if trace is not second], reach)
+                return _close_loops([trace for trace in traces if trace is not second], coverage)
     return traces

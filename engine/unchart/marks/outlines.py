@@ -28,6 +28,8 @@ def outlined_blocks(view: View, horizontal: bool, framed: bool) -> tuple[list[Bl
         filled = upright(view.filled, horizontal)
         if len(frames) < 2 or np.mean([filled[frame.box.window].mean() for frame in frames]) < LEAST_FILLED:
             return [], []
+        if np.mean([_is_stack(rgb, frame) for frame in frames]) > 0.4:
+            return [], []
         for frame in frames:
             fitted = fit_block(rgb, frame, max(2, round(view.panel.text_height / 6)))
             frame.top, frame.bottom = fitted.top, fitted.bottom
@@ -39,6 +41,15 @@ def outlined_blocks(view: View, horizontal: bool, framed: bool) -> tuple[list[Bl
     blocks = [block for block in blocks if block.width >= NARROW * usual]
     looks = [_texture(rgb, block, horizontal) for block in blocks]
     return blocks, _by_place(blocks, looks) or _by_texture(blocks, looks)
+
+
+def _is_stack(rgb: Rgb, frame: Block) -> bool:
+    """A frame takes a whole stack for one bar."""
+    inside = rgb[frame.box.grown(-0.15 * min(frame.width, frame.box.height)).window]
+    if len(inside) < 12:
+        return False
+    thirds = [part.mean(axis=(0, 1)) for part in np.array_split(inside, 3)]
+    return bool(np.linalg.norm(np.ptp(thirds, axis=0)) > 1.5 * SAME_TEXTURE)
 
 
 def _seen(view: View, horizontal: bool) -> Iterator[Block]:

@@ -45,7 +45,7 @@ def build(view: View, pigments: Pigments, clusterings: Sequence[Clustering]) -> 
     empty = Layer([], np.full(view.shape, NO_INK, np.int8))
     strokes = _strokes(view, pigments.strokes, clusterings[0]) if pigments.strokes else empty
     fills = _fills(view, pigments.fills, clusterings[-1]) if pigments.fills else empty
-    return Palette(strokes, pigments.coverage, fills)
+    return Palette(strokes, pigments.coverage, pigments.lined, fills)
 
 
 def _strokes(view: View, pigment: Pigment, clustering: Clustering) -> Layer:

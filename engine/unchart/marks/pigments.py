@@ -7,13 +7,14 @@ import numpy as np
 
 from unchart.cluster import Sample
 from unchart.marks.pixels import FAINTEST, stroke_cores
+from unchart.marks.ridges import line_chance
 from unchart.scene.arrays import Floats, Ints, Mask, Rgb
 from unchart.scene.colour import contrast, ink_features
 from unchart.scene.maps import FILLED, STROKED, Ink
 from unchart.scene.view import View
 
 MOST_COLOURS = 256
-LEAST_AMOUNT = 0.3  # square text heights of an ink that are worth a look
+LEAST_AMOUNT = 0.2  # square text heights of an ink that are worth a look
 LEAST_OVER_FILLS = 3.0  # the same for strokes among fills, whose corners pass for them
 FLAT = 10  # levels by which the pixels of a flat region may differ from their neighbours
 PALE_GRID = 200  # levels from the background; a stronger grid line may be the colour of the data
@@ -46,6 +47,7 @@ class Pigment:
 class Pigments:
     strokes: Pigment | None
     coverage: Floats
+    lined: Floats
     fills: Pigment | None
 
     @property
@@ -55,18 +57,19 @@ class Pigments:
 
 def gather(view: View) -> Pigments:
     coverage = np.zeros(view.shape, np.float32)
-    filled = view.amount(*FILLED) > max(LEAST_AMOUNT, 0.3 * view.amount(*STROKED))
-    if view.amount(Ink.SLICE) > 0.9 * view.amount(*FILLED) > view.amount(*STROKED) and not view.options.kind:
-        return Pigments(None, coverage, None)  # a pie's colours are read around its ring
-    stroked = view.amount(*STROKED) > (LEAST_OVER_FILLS if filled else LEAST_AMOUNT) or view.options.kind in (
-        "line",
-        "scatter",
-    )
-    return Pigments(_strokes(view, coverage, filled) if stroked else None, coverage, _fills(view) if filled else None)
+    fills, strokes = view.amount(*FILLED), view.amount(*STROKED)
+    if view.amount(Ink.SLICE) > 0.9 * fills > strokes and not view.options.kind:
+        return Pigments(None, coverage, coverage, None)  # a pie's colours are read around its ring
+    filled, lined = fills > max(LEAST_AMOUNT, 0.3 * strokes), coverage
+    if view.amount(Ink.AREA) > strokes or strokes > (LEAST_OVER_FILLS if filled else 0) or view.options.kind:
+        lined = line_chance(view)
+        strokes = np.count_nonzero(lined > 0.5) / view.panel.text_height**2 + view.amount(Ink.MARKER)
+    stroked = strokes > (LEAST_OVER_FILLS if filled else LEAST_AMOUNT) or view.options.kind in ("line", "scatter")
+    pigment = _strokes(view, lined + view.chance(Ink.MARKER), coverage, filled) if stroked else None
+    return Pigments(pigment, coverage, lined, _fills(view) if filled else None)
 
 
-def _strokes(view: View, coverage: Floats, filled: bool) -> Pigment | None:
-    chance = view.chance(*STROKED)
+def _strokes(view: View, chance: Floats, coverage: Floats, filled: bool) -> Pigment | None:
     where = chance > 0.12
     filled = filled and view.amount(*FILLED) > 0.01 * view.panel.box.area / view.panel.text_height**2
     paper = _ruled_paper(view, chance)
@@ -74,7 +77,7 @@ def _strokes(view: View, coverage: Floats, filled: bool) -> Pigment | None:
         step = max(2, round(0.35 * view.panel.text_height))  # so that five samples span a marker twice
         coarse = cv2.medianBlur(np.ascontiguousarray(view.rgb[step // 2 :: step, step // 2 :: step]), 5)
         under = cv2.resize(coarse, view.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        cv2.copyTo(under, (view.chance(*FILLED) + chance > 0.5).view(np.uint8), paper)
+        cv2.copyTo(under, (view.filled | (chance > 0.12)).view(np.uint8), paper)
     red, green, blue = cv2.split(cv2.absdiff(view.rgb, paper))
     chroma = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
     where |= (chroma > CHROMATIC) & ~view.lettering  # the network may lose a line; its colour finds it again

@@ -50,7 +50,7 @@ def commonest(pixels: Rgb) -> Colour:
     return median_colour(flat[cells == np.bincount(cells).argmax()])
 
 
-def median_colour(pixels: Rgb) -> Colour:
+def median_colour(pixels: Rgb | Floats) -> Colour:
     return np.asarray(np.sort(pixels, axis=0, kind="stable")[len(pixels) // 2], float)
 
 

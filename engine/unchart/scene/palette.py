@@ -34,4 +34,5 @@ class Layer:
 class Palette:
     strokes: Layer  # lines and markers
     coverage: Floats  # (rows, columns): how much of each pixel its stroke covers
+    lined: Floats  # (rows, columns): the probability that a pixel is on a line
     fills: Layer  # bars and areas

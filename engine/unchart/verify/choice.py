@@ -189,9 +189,10 @@ def _comparison(scene: Scene, filled: Mask, stroked: Mask, has_fill: bool) -> di
         inner = cv2.erode(filled.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
         invented = share(view.chance(*FILLED) < 0.2, inner)
     if scene.palette.strokes.colours:
-        seen = (view.chance(*STROKED) > 0.6) & (scene.palette.coverage > 0.5) & ~view.lettering
+        chance = scene.palette.lined + view.chance(Ink.MARKER)
+        seen = (chance > 0.6) & (scene.palette.coverage > 0.5) & ~view.lettering
         missed = max(missed, share(~(stroked | filled), seen, view.panel.box.width if has_fill else 1))
-        invented = max(invented, share(view.chance(*STROKED) < 0.02, stroked))
+        invented = max(invented, share(chance < 0.02, stroked))
     data = view.amount(*FILLED, *STROKED)
     foreign = view.amount(Ink.FOREIGN)
     return {"unexplained": float(missed), "invented": float(invented), "foreign": foreign / max(data + foreign, 1)}

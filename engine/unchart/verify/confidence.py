@@ -29,6 +29,7 @@ CEILINGS = {
     "broken": (0.5, 0.7),
     "ambiguous": (0.5, 0.6),
     "foreign": (0.3, 0.3),
+    "irregular": (0.5, 0.3),
     "miscounted": (0.5, 0.3),
 }
 
