@@ -7,6 +7,7 @@ import { button, card, field, row, select, slider } from "../widgets.js";
 const METHODS = ["kmeans", "gmm", "dpgmm", "dbscan", "optics"];
 const SELECTORS = ["elbow", "silhouette", "gap", "aic", "bic", "davies_bouldin", "sd", "rs"];
 const MAX_K = 24;
+const TINY_WEIGHT = 0.05;
 
 export function controls(settings, result, isTable, change) {
   const optional = (name, choices) => select([[undefined, "auto"], ...choices], settings[name], (value) => change({ [name]: value }));
@@ -18,11 +19,12 @@ export function controls(settings, result, isTable, change) {
     result && weights(settings, result, change));
 }
 
-/** A recommended weight also undoes its column's units, so a slider's range follows it. */
+/** A recommended weight also undoes its column's units, so a tiny one gets a slider with a finer range. */
 function weights(settings, { dimensions, recommended_weights: recommended }, change) {
   const used = settings.weights ?? dimensions.map(() => 1);
   const weight = ({ name }, index) => {
-    const max = 2 * (settings.weights ? Math.max(used[index], recommended[index]) || 1 : 1);
+    const tiny = settings.weights && recommended[index] > 0 && recommended[index] < TINY_WEIGHT;
+    const max = Math.max(used[index], tiny ? 10 * recommended[index] : 2);
     const range = { min: 0, max, step: "any", value: used[index], describe: (value) => short(value, 2) };
     return slider(name, range, (value) => change({ weights: used.with(index, Number(short(value, 2))) }));
   };

@@ -6,15 +6,15 @@ import { drawing, extent, label, path, scale } from "../plot.js";
 import { note } from "../widgets.js";
 import { memberTable } from "./members.js";
 
-const [WIDTH, TOP, BOTTOM] = [820, 34, 224];
+const [TOP, BOTTOM] = [34, 224];
 const MAX_AXES = 12;
 const LEAST_BRUSH = 3;
 
-export function parallel(clusters) {
+export function parallel(clusters, width) {
   const { sample, colours, dimensions } = clusters;
-  const axes = axesOf(clusters);
+  const axes = axesOf(clusters, width);
   const spots = sample.vectors.map((vector) => axes.map((axis) => [axis.x, axis.y(vector[axis.column])]));
-  const through = (line) => (line.length > 1 ? line : [[60, line[0][1]], [WIDTH - 60, line[0][1]]]);
+  const through = (line) => (line.length > 1 ? line : [[60, line[0][1]], [width - 60, line[0][1]]]);
   const lines = spots.map((line, index) => path(through(line), { class: "member", stroke: colours[sample.labels[index]] }));
   const status = note("Drag along an axis to brush, and click it to clear.");
   const brushed = h("div", {});
@@ -30,14 +30,14 @@ export function parallel(clusters) {
     const inside = filter();
     show(brushed, axes.some(({ range }) => range) && memberTable(clusters, inside));
   };
-  const canvas = drawing("Members", [WIDTH, BOTTOM + 20], lines);
+  const canvas = drawing("Members", [width, BOTTOM + 20], lines);
   canvas.append(...axes.map((axis) => brush(canvas, axis, filter, list)));
   return [status, canvas, dimensions.length > MAX_AXES && note(`The ${MAX_AXES} best-ranked dimensions are shown.`), brushed];
 }
 
-function axesOf({ dimensions, sample }) {
+function axesOf({ dimensions, sample }, width) {
   const columns = [...dimensions.keys()].filter((column) => dimensions[column].rank <= MAX_AXES);
-  const x = scale([0, columns.length - 1], [44, WIDTH - 44]);
+  const x = scale([0, columns.length - 1], [44, width - 44]);
   return columns.map((column, at) => {
     const ends = extent(sample.vectors.map((vector) => vector[column]));
     return { column, name: dimensions[column].name, ends, x: x(at), y: scale(ends, [BOTTOM, TOP]), range: null };

@@ -15,11 +15,11 @@ export function runName({ number, settings, result }) {
   return `Run ${number}: ${result.method}, k = ${result.k}${settings.weights ? ", weighted" : ""}`;
 }
 
-export function report(run, source, { setK, readColour }) {
+export function report(run, source, width, { setK, readColour }) {
   const { result } = run;
   const colours = result.centers.map((centre, index) => (source.isTable ? colourAt(index) : hex(centre)));
   const clusters = { ...result, colours, isTable: source.isTable };
-  const opened = h("div", {}, note("Click a cluster to list its members."));
+  const opened = h("div", {});
   const choose = (index) => {
     show(opened, members(clusters, index, readColour));
     for (const part of element.querySelectorAll("[data-cluster]")) {
@@ -29,9 +29,11 @@ export function report(run, source, { setK, readColour }) {
   const element = h("article", { class: "stack", "aria-label": runName(run) },
     card(runName(run), note(facts(clusters)), swatches(clusters, source.picture, choose)),
     card("Validity", validity(clusters, setK)),
-    card("Tree", h("div", { class: "halves" }, tree(clusters, choose), opened)),
+    card("Tree", note("The spanning tree of the centres, with distances. Click a cluster to list its members."),
+      h("div", { class: "halves" }, tree(clusters, choose), opened)),
     card("Dimensions", histograms(clusters)),
-    card("Parallel coordinates", parallel(clusters)));
+    card("Parallel coordinates", parallel(clusters, width)));
+  choose(0);
   return element;
 }
 

@@ -6,7 +6,8 @@ import { pixelsOf } from "../source.js";
 import { note, swatch } from "../widgets.js";
 
 const SHOWN = 24;
-const LONGEST_SIDE = 800;
+const LONGEST_SIDE = 1200;
+const TILE_SIDE = 300;
 const PALE = 3 * 205; // a cluster whose levels sum to more is shown on a dark ground
 
 export function swatches(clusters, picture, choose) {
@@ -26,8 +27,13 @@ export function swatches(clusters, picture, choose) {
 
 function mask({ data, width, height }, labels, cluster, pale) {
   const kept = new Uint32Array(data.buffer).map((pixel, at) => (labels[at] === cluster ? pixel : 0));
-  const canvas = h("canvas", { width, height, class: pale ? "dark" : null });
-  canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(kept.buffer), width, height), 0, 0);
+  const whole = new OffscreenCanvas(width, height);
+  whole.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(kept.buffer), width, height), 0, 0);
+  const [across, down] = [width, height].map((side) => Math.ceil((side * TILE_SIDE) / Math.max(width, height)));
+  const canvas = h("canvas", { width: across, height: down, class: pale ? "dark" : null });
+  const context = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
+  context.drawImage(whole, 0, 0, across, down);
+  if (!pale) context.drawImage(canvas, 0, 0); // shrinking fades thin lines, and a second coat brings them back
   return canvas;
 }
 

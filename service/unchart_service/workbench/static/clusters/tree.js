@@ -6,13 +6,15 @@ import { drawing, extent, label, path, pressable, scale } from "../plot.js";
 
 const SIZE = [420, 260];
 const MARGIN = 34;
+const LABELLED_EDGE = 42; // a shorter one has no room for its distance
 
 export function tree({ tree: { edges, positions }, sizes, colours }, choose) {
   const scales = SIZE.map((side, axis) => scale(extent(positions.map((spot) => spot[axis])), [MARGIN, side - MARGIN]));
   const spots = positions.map((spot) => spot.map((value, axis) => scales[axis](value)));
   const edge = ({ source, target, distance }) => {
     const [[x0, y0], [x1, y1]] = [spots[source], spots[target]];
-    return [path([[x0, y0], [x1, y1]], { class: "edge" }), label(short(distance, 3), (x0 + x1) / 2, (y0 + y1) / 2 + 3)];
+    const text = Math.hypot(x1 - x0, y1 - y0) > LABELLED_EDGE && label(short(distance, 3), (x0 + x1) / 2, (y0 + y1) / 2 + 3);
+    return [path([[x0, y0], [x1, y1]], { class: "edge" }), text];
   };
   const node = ([cx, cy], index) => {
     const press = pressable(`Cluster ${index} in the tree`, () => choose(index));

@@ -9,6 +9,7 @@ import { controls } from "./controls.js";
 import { report, runName } from "./report.js";
 
 const KEPT_RUNS = 12;
+const DRAWING_WIDTH = 880;
 
 export class ClustersView {
   #source;
@@ -58,7 +59,7 @@ export class ClustersView {
     const actions = { setK: (k) => this.#change({ k }), readColour: this.#extractWith && ((colour) => this.#read(colour)) };
     const shown = [...new Set([compared, current].filter(Boolean))];
     this.#reports.classList.toggle("two", shown.length === 2);
-    show(this.#reports, shown.map((run) => report(run, this.#source, actions)));
+    show(this.#reports, shown.map((run) => report(run, this.#source, DRAWING_WIDTH / shown.length, actions)));
     this.#drawSidebar();
   }
 

@@ -32,8 +32,13 @@ function confidence(value) {
   return h("div", { class: `confidence ${level}` },
     h("span", {}, "Confidence"),
     h("span", { class: "meter" }, h("span", { style: { width: `${100 * value}%` } })),
-    h("strong", {}, (Math.floor(100 * value + 1e-9) / 100).toFixed(2)),
+    h("strong", {}, twoDigits(value)),
     h("span", { class: "badge" }, advice));
+}
+
+/** Rounds down, so that 0.899 does not read as 0.90. */
+function twoDigits(share) {
+  return (Math.floor(100 * share + 1e-9) / 100).toFixed(2);
 }
 
 function trend({ label, summary }) {
@@ -43,7 +48,7 @@ function trend({ label, summary }) {
 function seriesItem(series, index, onHover) {
   const traits = [series.kind, series.dash, series.marker, series.fill, series.role, series.axis];
   const notable = traits.filter((trait) => trait && !["solid", "data", "y"].includes(trait));
-  const facts = [...notable, count(series.points.length, "point"), `confidence ${series.confidence.toFixed(2)}`];
+  const facts = [...notable, count(series.points.length, "point"), `confidence ${twoDigits(series.confidence)}`];
   return h("li", { onpointerenter: () => onHover(index), onpointerleave: () => onHover(null) },
     swatch(series.color),
     h("div", {}, h("strong", {}, seriesName(series, index)), note(facts.join(" · "))),
