@@ -9,10 +9,10 @@ from unchart.cluster import Clustering
 from unchart.intake import Document, Source, open_document
 from unchart.pipeline import Prepared, finish, fit_palettes, prepare
 from unchart.schema.errors import InvalidOptions, NoChartFound, UnchartError
-from unchart.schema.options import Options, parse
+from unchart.schema.options import Options, in_process, parse
 from unchart.schema.result import Chart, ImageInfo, PageInfo, Result
 from unchart.schema.trend import Trend
-from unchart.specimen import specimen
+from unchart.specimen import specimens
 from unchart.stopwatch import Stopwatch
 
 GivenOptions = Options | Mapping[str, Any] | None
@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 
 def extract(source: Source, options: GivenOptions = None) -> Result:
     """Read the charts in a path, bytes, a Pillow image or an array. Raises `UnchartError`."""
-    [outcome] = extract_batch([(source, parse(Options, options))])
+    [outcome] = extract_batch([(source, in_process(parse(Options, options)))])
     if isinstance(outcome, UnchartError):
         raise outcome
     return outcome
@@ -29,7 +29,7 @@ def extract(source: Source, options: GivenOptions = None) -> Result:
 
 def extract_many(sources: Iterable[Source], options: GivenOptions = None) -> Iterator[Result | UnchartError]:
     """Yield a result or an error for each source, in order."""
-    checked = parse(Options, options)
+    checked = in_process(parse(Options, options))
     return (extract_batch([(source, checked)])[0] for source in sources)
 
 
@@ -54,9 +54,9 @@ def trend_of(source: Source, options: GivenOptions = None) -> Trend:
 
 def warm_up() -> None:
     """Load the models and compile the kernels, so that the first job does not wait for them."""
-    picture = specimen()
-    extract_batch([(picture, Options())])
-    trend.of_picture(picture)
+    pictures = list(specimens())
+    extract_batch([(picture, Options()) for picture in pictures])
+    trend.of_picture(pictures[0])
 
 
 def _attempt(step: Callable[..., Value], *arguments: object) -> Value | UnchartError:

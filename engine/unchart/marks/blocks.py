@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.ndimage import median_filter
 
 from unchart.marks.pixels import block_end
 from unchart.marks.regions import region
@@ -73,7 +72,7 @@ def _steps(series: int, own: Mask, lettering: Mask, left: int, top: int) -> list
                 if notched.all()
                 else (end[~notched][np.abs(columns[:, None] - columns[~notched]).argmin(axis=1)])
             )
-        ends.append(median_filter(end, 3, mode="nearest"))
+        ends.append(np.sort([end[(columns + shift).clip(0, width - 1)] for shift in (-1, 0, 1)], axis=0)[1])
     cuts = [0, *(np.flatnonzero(np.abs(np.diff(ends)).max(axis=0)) + 1).tolist(), width]
     parts = [Block(series, left + a, left + b, top + ends[0][a], top + ends[1][a]) for a, b in pairwise(cuts)]
     wide = usual_width(parts, by_area=False)

@@ -15,7 +15,7 @@ COVERED = 0.6  # of a hole lies under other ink, if the curve is hidden and not 
 def complete(scene: Scene, curve: Curve, path: Floats, others: list[Floats]) -> Floats:
     """Where a curve runs into another and is lost, it follows that one."""
     slack, width = 0.9 * curve.stroke + 1, scene.view.panel.box.width
-    holes = [(path[i], path[i + 1]) for i in np.flatnonzero(np.diff(path[:, 0]) > _dash_gap(scene, curve))]
+    holes = [(path[i], path[i + 1]) for i in np.flatnonzero(np.diff(path[:, 0]) > dash_gap(scene, curve))]
     added = [path]
     for before, after in [(None, path[0]), *holes, (path[-1], None)]:
         ends = [end for end in (before, after) if end is not None]
@@ -43,7 +43,7 @@ def stretches(scene: Scene, curve: Curve, path: Floats) -> tuple[Mask, list[floa
     view = scene.view
     hidden, breaks = np.zeros(view.shape[1], bool), []
     seen = np.r_[path[0, 0], curve.columns, path[-1, 0]].astype(int)
-    for index in np.flatnonzero(np.diff(seen) > _dash_gap(scene, curve)):
+    for index in np.flatnonzero(np.diff(seen) > dash_gap(scene, curve)):
         columns = np.arange(seen[index] + 1, seen[index + 1])
         rows = np.interp(columns + 0.5, *path.T).astype(int)
         around = ((rows + np.arange(-2, 3)[:, None]).clip(0, view.shape[0] - 1), columns)
@@ -55,7 +55,7 @@ def stretches(scene: Scene, curve: Curve, path: Floats) -> tuple[Mask, list[floa
     return hidden, breaks
 
 
-def _dash_gap(scene: Scene, curve: Curve) -> float:
+def dash_gap(scene: Scene, curve: Curve) -> float:
     """The widest step between inked columns that is still part of the curve's pattern."""
     steps = np.diff(curve.columns)
     gaps = steps[steps > 1]

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart.marks.curves import Curve, centreline, find_curves
-from unchart.marks.hidden import complete, stretches
+from unchart.marks.hidden import complete, dash_gap, stretches
 from unchart.marks.keys import Look, match_keys
 from unchart.marks.looks import dash_name, marker_name, rhythm
 from unchart.marks.markers import Markers, find_markers
@@ -83,6 +83,8 @@ def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints, markers: Markers
     shape, size = markers.shape(scene, own) if len(own) else (None, 0.0)
     if size < 1.3 * curve.stroke + 2.2:  # corners and dots, not markers
         own, shape, size = own[:0], None, 0.0
+    beat = _rhythm(scene, curve, path, hidden)
+    gap = 0 if dash_name(beat, curve.stroke) == "solid" else dash_gap(scene, curve)
     marks: list[Mark] = []
     for piece in np.split(path, np.searchsorted(path[:, 0], breaks)):
         if not len(piece):
@@ -90,7 +92,7 @@ def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints, markers: Markers
         centres = markers.centres[own]
         centres = centres[(centres[:, 0] > piece[0, 0] - size) & (centres[:, 0] < piece[-1, 0] + size)]
         marked = len(centres) and view.options.sampling == "auto"
-        points = through_markers(view, piece, centres, size) if marked else vertices(view, piece, curve.stroke)
+        points = through_markers(view, piece, centres, size) if marked else vertices(view, piece, curve.stroke, gap)
         covered = hidden[points[:, 0].astype(int).clip(0, len(hidden) - 1)]
         stretch = [Mark(x, y, hidden=bool(unseen)) for (x, y), unseen in zip(points.tolist(), covered, strict=True)]
         stretch[0].gap = bool(marks)
@@ -98,7 +100,6 @@ def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints, markers: Markers
     _add_band(scene, marks, curve.stroke)
     if len(marks) < 100:
         add_error_bars(view, marks, False, size / 2)
-    beat = _rhythm(scene, curve, path, hidden)
     trace = Trace("line", colour, marks, dash=dash_name(beat, curve.stroke), stroke=curve.stroke, marker_size=size)
     trace.marker = None if shape is None else marker_name(shape)
     trace.doubt = float(hidden.sum() + (~curve.own).sum()) / max(float(np.ptp(path[:, 0])), 1)

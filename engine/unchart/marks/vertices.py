@@ -40,13 +40,16 @@ def simplify(points: Floats, tolerance: float) -> Mask:
     return kept
 
 
-def vertices(view: View, path: Floats, stroke: float) -> Floats:
-    """Regular data points if a polyline through them explains the path, else the path simplified."""
+def vertices(view: View, path: Floats, stroke: float, gap: float = 0) -> Floats:
+    """Regular data points if a polyline through them explains the path, else the path simplified.
+
+    A dashed line may stop short of its last point by up to `gap` pixels.
+    """
     if view.options.sampling != "auto" or len(path) < 8:
         return path
     categorical = view.panel.bottom.calibration is None
     fallback, simplest = None, path[simplify(path, SIMPLIFIED)]
-    for tried, columns in enumerate(_grids(view, path[0, 0], path[-1, 0], stroke)):
+    for tried, columns in enumerate(_grids(view, path[0, 0], path[-1, 0], stroke, gap)):
         if tried > 1 and len(columns) > 1.5 * len(simplest):  # a fine enough grid fits anything
             break
         rows, off = _fit(path, columns, stroke)
@@ -92,11 +95,11 @@ def _on_grid(path: Floats, centres: Floats, columns: Floats, apart: Floats, size
     return np.column_stack([columns, rows])[marked | bent]
 
 
-def _grids(view: View, first: float, last: float, stroke: float) -> Iterator[Floats]:
+def _grids(view: View, first: float, last: float, stroke: float, gap: float = 0) -> Iterator[Floats]:
     """Evenly spaced columns that the axis suggests and that start and end with the path, coarsest first."""
-    slack = stroke + 2
     for columns in _axis_grids(view, first, last):
         pitch = float(np.diff(columns).min())
+        slack = stroke + 2 + min(gap, 0.4 * pitch)
         columns = columns[(columns > first - max(slack, 0.2 * pitch)) & (columns < last + max(slack, 0.2 * pitch))]
         if len(columns) < 2 or pitch < max(CLOSEST, 2 * stroke):
             continue
