@@ -1,6 +1,7 @@
 """Text is found, placed and read in generated pictures."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from training.generator.fonts import BUNDLED, Face, printed
 from training.measure import Tally, tally_maps, tally_text
 from unchart.layout.network import see
 from unchart.scene.arrays import Rgb
+from unchart.scene.box import Box
 from unchart.scene.text import Role, Text
 from unchart.text import read_text
 from unchart.text.ctc import decode
@@ -90,6 +92,17 @@ def test_boxes_are_in_the_pixels_of_a_large_picture() -> None:
 def test_a_blank_picture_of_any_shape_has_no_text(shape: tuple[int, int]) -> None:
     blank = np.full((*shape, 3), 255, np.uint8)
     assert read_text(blank, see(blank)) == []
+
+
+def test_a_minus_sign_that_the_core_misses_is_taken_into_a_tick_label() -> None:
+    rgb, line = written("−2", 20)
+    maps, digit = see(rgb), Box(line.box.right - 9, line.centre[1] - 4, line.box.right - 3, line.centre[1] + 4)
+    core, role = np.zeros_like(maps.text), np.zeros_like(maps.role)
+    core[digit.scaled(1 / maps.stride).window], role[Role.Y_TICK] = 1, 1
+    level = np.stack([np.ones_like(core), 0 * core, 0 * core])
+    height = np.full_like(core, line.height / maps.stride)
+    given = replace(maps, ink=0 * maps.ink, text=core, role=role, text_height=height, text_angle=level)
+    assert [text.string for text in read_text(rgb, given)] == ["-2"]
 
 
 def test_words_of_one_line_are_joined_but_neighbouring_ticks_are_not() -> None:

@@ -69,7 +69,7 @@ def _x_axis(dice: Dice, style: Style, count: int, room: float) -> tuple[Axis, Fl
 
 
 def _y_axis(dice: Dice, style: Style, rows: list[Floats], room: float, log: bool = False) -> tuple[Axis, list[Floats]]:
-    size, shift = scales.magnitude(dice), dice.pick(0, 0, 0, 0.2, 1, -0.4)
+    size, shift = scales.magnitude(dice), dice.pick(0, 0, 0, 0.2, 1, -0.4, -0.6)
     if log:
         size = dice.uniform(2, 6) / max(float(np.ptp(rows)), 0.1)
         shift = dice.randint(-5, 2) / size
@@ -105,7 +105,7 @@ def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
         one.x, one.y = x[start:], one.y[start:]
     extras = {
         "steps": not marked and count < 80 and dice.chance(0.1),
-        "band": not marked and number < 4 and dice.chance(0.12),
+        "band": not marked and number < 4 and dice.chance(0.28),
         "error_bars": marked and count < 14 and dice.chance(0.55 if style.school == "journal" else 0.08),
         "value_labels": count < 36 and number < 4 and dice.chance(0.65 if style.school == "web" else 0.07),
         "reversed": not style.plain and dice.chance(0.02),
@@ -118,7 +118,7 @@ def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
 
 def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
     for series in plot.series * ("band" in plot.tags):
-        reach = series.axis.span * dice.uniform(0.03, 0.1) * (0.5 + shape(dice, "rise", len(series.x)))
+        reach = series.axis.span * dice.spread(0.03, 0.2) * (0.5 + shape(dice, "rise", len(series.x)))
         ends = [np.clip(series.y + sign * reach, series.axis.low, series.axis.high) for sign in (1, -1)]
         upper, lower = (plot.points(series.x, end, series.axis) for end in ends)
         canvas.shape(np.vstack([upper, lower[::-1]]), series.look.colour, None, Ink.AREA, dice.uniform(0.12, 0.4))

@@ -1,6 +1,6 @@
 """A whole generated figure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -19,7 +19,7 @@ from unchart.scene.box import Box
 from unchart.scene.text import Role
 
 KINDS = {"line": 29, "bar": 33, "scatter": 10, "area": 6.5, "pie": 6, "histogram": 4, "box": 4.5, "combo": 5, "none": 5}
-SCHOOLS = {"journal": 3.3, "program": 3.0, "web": 3.7}
+SCHOOLS = {"journal": 3.1, "program": 3.4, "web": 3.5}
 LEAST_PANEL = (19, 14)  # ems
 
 
@@ -50,7 +50,8 @@ def generate(seed: int, kind: str | None = None, plain: bool = False) -> Chart:
         dice.weighted(PICTURES)(canvas, dice, look, box)
         truth: dict[str, Any] = {"kind": "none", "tags": [], "series": []}
     else:
-        truths = [panel(canvas, dice, look, cell, kind) for cell in _cells(canvas, dice, look, box)]
+        cells, beside = _cells(canvas, dice, look, box), replace(look, sharing=dice.chance(0.5))
+        truths = [panel(canvas, dice, beside if cell.left > box.left else look, cell, kind) for cell in cells]
         truth = truths[0]
     image, labels = np.asarray(cv2.cvtColor(canvas.pixels, cv2.COLOR_RGBA2RGB), np.uint8), canvas.labels
     if not plain:
@@ -72,7 +73,7 @@ def _size(dice: Dice, plain: bool, school: str) -> tuple[int, int, float]:
 
 def _cells(canvas: Canvas, dice: Dice, look: Style, box: Box) -> list[Box]:
     """One box for each panel."""
-    if look.plain or not dice.chance(0.22 if look.school == "journal" else 0.08):
+    if look.plain or not dice.chance(0.22 if look.school == "journal" else 0.14):
         return [box]
     columns = dice.randint(1, max(min(int(box.width / look.em / LEAST_PANEL[0]), 3), 1))
     rows = dice.randint(1, max(min(int(box.height / look.em / LEAST_PANEL[1]), 3), 1))

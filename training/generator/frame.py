@@ -52,8 +52,8 @@ class Frame:
         self.column = self._column(box)
         self.widths = [self._width(self.column, self.upright), self._width(plot.y2.labels, plot.y2) if plot.y2 else 0]
         title = self.title_gap + self.title_pen.face.size * 1.1
-        left = self.gap + self.widths[0] + title * self.titled[1]
-        right = self.gap + self.widths[1] + title * self.titled[1] if plot.y2 else em * dice.uniform(0.5, 2)
+        left = self.gap + (self.widths[0] + title * self.titled[1]) * (not style.sharing)
+        right = self.gap + self.widths[1] + title * self.titled[1] if plot.y2 else em * dice.spread(0.2, 2)
         left, right = (right, left) if self.mirrored else (left, right)
         self.row = self._row(max(box.width - left - right, LEAST_SIDE), box.height)
         top, bottom = em * (1.4 if self.upright.offset else 0.6), self.gap + self.row.depth + title * self.titled[0]
@@ -152,7 +152,7 @@ class Frame:
     def draw_text(self, canvas: Canvas) -> None:
         area = self.plot.area
         self._draw_row(canvas)
-        if not self.upright.hidden:
+        if not self.upright.hidden and not self.style.sharing:
             self._draw_column(canvas, self.upright, self.column, 1 if self.mirrored else -1, self.widths[0])
         if self.plot.y2:
             self._draw_column(canvas, self.plot.y2, self.plot.y2.labels, 1, self.widths[1])

@@ -50,6 +50,7 @@ class Style:
     grids: str  # "v" along the value axis, "c" along the other
     minor: bool
     stripes: bool
+    sharing: bool = False  # the panel stands close beside another, and has no labels on its left
 
     @property
     def em(self) -> float:

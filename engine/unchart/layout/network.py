@@ -12,7 +12,7 @@ from unchart.scene.maps import Maps
 
 CELL = 2  # working pixels to a cell of the maps
 BLOCK = 32  # the network takes sides that are multiples of this
-MOST_PIXELS = 560_000  # bounds the time; the network is trained on figures up to this size
+MOST_PIXELS = 420_000  # bounds the time; at 300,000 small text begins to be lost
 LEAST_PIXELS = 300_000  # smaller pictures are enlarged towards this, since their text and markers are tiny
 MOST_ENLARGEMENT = 2.0  # beyond it there is only blur to gain
 LETTER = 12.0  # working pixels: larger letters are reduced to this, as the network knows such type best

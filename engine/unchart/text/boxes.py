@@ -12,16 +12,18 @@ from unchart.scene.text import Role, Text
 from unchart.text.crops import Bytes, ground, upright
 from unchart.text.fragments import mended
 
-CORE = 0.45  # the probability from which a cell is in a core
-SURE = 0.6  # some cell of a core reaches this; fainter blobs are specks
+CORE = 0.4  # the probability from which a cell is in a core
+SURE = 0.5  # some cell of a core reaches this; fainter blobs are specks
 KEY = 0.4  # the mean probability of a legend key from which a core is a key that looks like a letter
 MOST_LINES = 1500  # bounds the time on a page of small print
 UPRIGHT = 13.0  # degrees: charts turn labels by more than this or not at all
 LONG = 2.5  # text heights of core from which its own direction is better than the network's angle
 ALIKE = 14.0  # degrees within which slanted labels are taken to share one angle
-MARGIN = 0.7  # text heights around a box in which its ink is sought
+MARGIN = (1.4, 0.7)  # text heights around a box, along and across, in which its ink is sought
 INK = 0.33  # share of the line's strongest contrast from which a pixel is ink
 REACH = (0.3, 0.12)  # text heights beyond the box, along and across, within which a letter's centre may lie
+MINUS = 0.3  # text heights: a minus sign is longer than this, and thinner
+MINUS_GAP = 0.4  # text heights between a minus sign and its number, at most
 MOST_SHIFT = (0.7, 0.35)  # text heights by which the ink may move a side, along and across
 
 
@@ -81,23 +83,26 @@ def _agreed(lines: list[Text]) -> list[Text]:
 def _tightened(grey: Bytes, line: Text) -> Text:
     """Move the box's sides to the letters in it, unless they run into other ink."""
     size = np.array([line.length, line.height])
-    width, height = (2 * math.ceil(side / 2 + MARGIN * line.height) for side in size)
+    width, height = (2 * math.ceil(half) for half in size / 2 + np.array(MARGIN) * line.height)
     centred = replace(line, centre=(round(line.centre[0]), round(line.centre[1])))  # whole pixels: no resampling
     cos, sin = math.cos(math.radians(line.angle)), math.sin(math.radians(line.angle))
     turn = np.array([[cos, sin], [-sin, cos]])
     middle = np.subtract(line.centre, centred.centre) @ turn + (width / 2, height / 2)
     expected = np.array([middle - size / 2, middle + size / 2])
-    found = _letters(upright(grey, centred, (width, height)), expected, line.height)
-    if found is None:
+    letters = _letters(upright(grey, centred, (width, height)), expected, line.height)
+    if letters is None:
         return line
+    found, others = letters
     sides = np.where(np.abs(found - expected) <= np.array(MOST_SHIFT) * line.height + 0.5, found, expected)
+    if line.role in (Role.X_TICK, Role.Y_TICK):
+        sides[0, 0] = _start_with_minus(sides, others)
     x, y = turn @ (sides.mean(axis=0) - (width / 2, height / 2)) + centred.centre
     length, across = np.maximum(sides[1] - sides[0], 1)
     return replace(line, centre=(float(x), float(y)), length=float(length), height=float(across))
 
 
-def _letters(crop: Bytes, expected: Floats, height: float) -> Floats | None:
-    """The corners `[[left, top], [right, bottom]]` around the blobs that belong to a box."""
+def _letters(crop: Bytes, expected: Floats, height: float) -> tuple[Floats, Ints] | None:
+    """The corners `[[left, top], [right, bottom]]` around the blobs that belong to a box, and of each other whole blob."""
     (left, top), (right, bottom) = np.round(expected).astype(int)
     inside = slice(max(top, 0), bottom + 1), slice(max(left, 0), right + 1)
     contrast = np.abs(crop - np.float32(ground(crop[max(top - 2, 0) : bottom + 2, inside[1]])))
@@ -106,9 +111,22 @@ def _letters(crop: Bytes, expected: Floats, height: float) -> Floats | None:
     starts, ends = stats[:, :2], stats[:, :2] + stats[:, 2:4]
     reach, centres = np.array(REACH) * height, (starts + ends) / 2
     own = ((centres >= expected[0] - reach) & (centres <= expected[1] + reach)).all(axis=1)
-    own &= ((starts > 0) & (ends < crop.shape[::-1])).all(axis=1)
-    own[0] = False
+    whole = ((starts > 0) & (ends < crop.shape[::-1])).all(axis=1)
+    whole[0] = False
+    own &= whole
     within = np.bincount(owners[inside].ravel(), minlength=len(own))
     if not own.any() or within[1:][~own[1:]].sum() > 0.15 * within[own].sum():
         return None
-    return np.array([starts[own].min(axis=0), ends[own].max(axis=0)], float)
+    around = np.array([starts[own].min(axis=0), ends[own].max(axis=0)], float)
+    return around, np.stack([starts, ends], axis=1)[whole & ~own]
+
+
+def _start_with_minus(sides: Floats, blobs: Ints) -> float:
+    """Where a label starts, counting a dash just before it: the network can miss one, as it is so little ink."""
+    (start, top), (_, bottom) = sides.tolist()
+    height = bottom - top
+    for (left, upper), (right, lower) in blobs.tolist():
+        flat = right - left >= 1.5 * (lower - upper) and right - left > MINUS * height > lower - upper
+        if flat and 0 <= start - right < MINUS_GAP * height and abs(upper + lower - top - bottom) < 0.5 * height:
+            return float(left)
+    return float(start)

@@ -14,7 +14,9 @@ from unchart.text.crops import Bytes
 from unchart.text.general import columns, read_general
 from unchart.text.latin import UNKNOWN, read_latin
 
-DOUBT = 0.65  # the confidence under which a line gets a second reading
+UNSURE = 0.9  # the confidence under which the small recogniser tries a looser box
+LONGER, HIGHER = 0.3, 1.12  # text heights added to that box's length, and the factor of its height
+DOUBT = 0.65  # the confidence under which a line is tried upside down, and then by PP-OCR
 LEAST = 0.3  # the confidence under which a lone character is taken for a mark that only looks like text
 DOUBT_BUDGET = 350  # columns of PP-OCR's input for doubtful lines, at about 0.1 ms each
 SCRIPT_BUDGET = 6000  # and for lines in other scripts, which have no other reader
@@ -31,7 +33,7 @@ def read_text(rgb: Rgb, maps: Maps) -> list[Text]:
     """One Text for each line, from the top of the picture down."""
     grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     lines = _read(grey, find_lines(grey, maps))
-    lines = _second_opinions(rgb, _right_way_up(grey, lines))
+    lines = _second_opinions(rgb, _loosened(grey, _right_way_up(grey, lines)))
     lines = [
         replace(line, string=STRAYS[line.role].sub("", line.string)) if line.role in STRAYS else line for line in lines
     ]
@@ -48,6 +50,18 @@ def _right_way_up(grey: Bytes, lines: list[Text]) -> list[Text]:
     doubtful = [line for line in lines if abs(line.angle) > 90 - UPRIGHT and _quality(line) < DOUBT]
     turned = _read(grey, [replace(line, angle=line.angle - np.sign(line.angle) * 180) for line in doubtful])
     better = {line: other for line, other in zip(doubtful, turned, strict=True) if _quality(other) > _quality(line)}
+    return [better.get(line, line) for line in lines]
+
+
+def _loosened(grey: Bytes, lines: list[Text]) -> list[Text]:
+    """Read uncertain labels again through a looser box, and keep the surer string."""
+    unsure = [line for line in lines if line.confidence < UNSURE and line.role in (*NAMING, Role.VALUE)]
+    boxes = [replace(line, length=line.length + LONGER * line.height, height=line.height * HIGHER) for line in unsure]
+    better = {
+        line: replace(line, string=other.string, confidence=other.confidence)
+        for line, other in zip(unsure, _read(grey, boxes), strict=True)
+        if _quality(other) > line.confidence and UNKNOWN not in line.string
+    }
     return [better.get(line, line) for line in lines]
 
 
