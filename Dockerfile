@@ -10,7 +10,7 @@ RUN pip install --no-cache-dir --constraint constraints.txt . \
     && install -d -m 700 -o unchart /data
 
 USER 10001
-RUN python -c "from unchart.extraction import warm_up; warm_up()"
+RUN python -c "from unchart import extraction, similar; extraction.warm_up(); similar.warm_up()"
 WORKDIR /data
 ENV UNCHART_DATA_DIR=/data
 VOLUME /data

@@ -34,7 +34,7 @@ $(BIN)/pip:
 	@echo "Installing unchart in .venv"
 	$(PIP) --editable .
 	@echo "Compiling its numeric kernels"
-	$(BIN)/python -c "from unchart.extraction import warm_up; warm_up()"
+	$(BIN)/python -c "from unchart import extraction, similar; extraction.warm_up(); similar.warm_up()"
 	@touch $@
 
 .venv/.has-%: .venv/.has-product

@@ -61,3 +61,7 @@ class UnsupportedChart(UnchartError):
 
 class NotFound(UnchartError):
     code, title, status = "not_found", "Not found", 404
+
+
+class UnreadableCollection(UnchartError):
+    code, title, status = "unreadable_collection", "Unreadable collection", 409

@@ -83,13 +83,20 @@ class Options(Strict):
     sampling: Literal["auto", "pixels"] | SampleCount | SampleAt = "auto"
     cluster: ClusterOptions = ClusterOptions()
     clean: Literal["auto", "on", "off"] = "auto"
-    collection: str | None = Field(None, pattern=COLLECTION_NAME)
+    collection: str | None = Field(None, pattern=COLLECTION_NAME, description="Also add the picture to it.")
 
     @model_validator(mode="after")
     def _crop_has_an_inside(self) -> Self:
         if self.crop and (self.crop[2] <= self.crop[0] or self.crop[3] <= self.crop[1]):
             raise ValueError("crop is [left, top, right, bottom], with right > left and bottom > top")
         return self
+
+
+def in_process(options: Options) -> Options:
+    """Refuses what only a server can do, which would otherwise be ignored."""
+    if options.collection:
+        raise InvalidOptions("`collection` needs a server. Use one, or add the result to a unchart.similar.Collection.")
+    return options
 
 
 def parse(model: type[Model], given: Model | Mapping[str, Any] | str | bytes | None) -> Model:
