@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -169,4 +170,8 @@ def _in_reading_order(keys: list[Key]) -> list[Key]:
             rows[-1].append(key)
         else:
             rows.append([key])
-    return [key for row in rows for key in sorted(row, key=lambda key: key.box.left)]
+    rows = [sorted(row, key=lambda key: key.box.left) for row in rows]
+    if any(a.box.gap(b.box, 0) > 3 * REACH * a.box.height for row in rows for a, b in pairwise(row)):  # two legends
+        middle = Box.around(key.box for key in keys).centre[0]
+        return sorted((key for row in rows for key in row), key=lambda key: key.box.centre[0] > middle)
+    return [key for row in rows for key in row]

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.marks.blocks import Block, flat_blocks
+from unchart.marks.bins import NARROW_BINS, narrow_bins
+from unchart.marks.blocks import Block, flat_blocks, usual_width
 from unchart.marks.keys import Look, match_keys
 from unchart.marks.looks import fill_name
 from unchart.marks.outlines import outlined_blocks
@@ -51,8 +52,12 @@ def _by_colour(scene: Scene, horizontal: bool) -> Reading:
     blocks = flat_blocks(scene, series, horizontal)
     overlapping = any(len(fills) > 1 for fills in series.values())
     if overlapping and not _all_rooted(scene.view, blocks, horizontal):
-        blocks, overlapping = flat_blocks(scene, {index: [index] for index in looks}, horizontal), False
+        series, overlapping = {index: [index] for index in looks}, False
+        blocks = flat_blocks(scene, series, horizontal)
     reading = _reading(scene.view, blocks, looks, horizontal, overlapping)
+    if blocks and reading.traces[0].kind == "histogram" and not reading.stacked and usual_width(blocks) < NARROW_BINS:
+        bins = narrow_bins(scene, series, reading.baseline, horizontal)
+        return _reading(scene.view, bins or blocks, looks, horizontal, overlapping)
     reading.evidence["irregular"] += _textured(scene)
     return reading
 
@@ -156,7 +161,7 @@ def _reading(view: View, blocks: list[Block], looks: dict[int, Look], horizontal
         look = looks[series]
         fill = "solid" if look.texture is None else fill_name(look.texture, view.panel.background)
         traces.append(Trace(kind, look.colour, marks[series], key, fill=fill))
-        if not stacked:
+        if not stacked and kind == "bar" and blocks[0].width > NARROW_BINS:
             add_error_bars(view, marks[series], horizontal, 1)
     widths = np.array([block.width for block in blocks])
     odd = np.abs(widths - np.median(widths)) > 0.2 * np.median(widths) + 2

@@ -12,7 +12,7 @@ from unchart.scene.arrays import Floats, Mask
 from unchart.scene.view import View
 
 SIMPLIFIED = 0.25  # pixels
-ON_GRID = 0.7  # pixels by which nineteen in twenty samples may miss a polyline through regular data points
+ON_GRID = 0.45  # pixels by which most samples may miss a polyline through regular data points
 CLOSEST = 4.5  # pixels between regular data points that can still be told apart
 DIVISIONS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 20, 25)  # data points to a labelled interval
 
@@ -49,11 +49,17 @@ def vertices(view: View, path: Floats, stroke: float, gap: float = 0) -> Floats:
         return path
     categorical = view.panel.bottom.calibration is None
     fallback, simplest = None, path[simplify(path, SIMPLIFIED)]
-    for tried, columns in enumerate(_grids(view, path[0, 0], path[-1, 0], stroke, gap)):
-        if tried > 1 and len(columns) > 1.5 * len(simplest):  # a fine enough grid fits anything
+    coarsest = 0
+    for columns in _grids(view, path[0, 0], path[-1, 0], stroke, gap):
+        coarsest = coarsest or len(columns)
+        if len(columns) > max(coarsest, 1.5 * len(simplest)):  # a fine enough grid fits anything
             break
         rows, off = _fit(path, columns, stroke)
-        if np.percentile(off, 95) < ON_GRID + 0.08 * stroke and off.max() < 2 + stroke:
+        if ON_GRID < np.percentile(off, 85) < 3 * ON_GRID:  # ticks are often drawn half a pixel off, to be sharp
+            rows, off = min(
+                (_fit(path, columns + shift, stroke) for shift in (-0.5, 0, 0.5)), key=lambda fit: fit[1].sum()
+            )
+        if np.percentile(off, 85) < ON_GRID + 0.05 * stroke and off.max() < 1 + 0.7 * stroke:
             return np.column_stack([columns, rows])
         if categorical and fallback is None and np.percentile(off, 95) < 0.015 * view.panel.box.height:
             fallback = np.column_stack([columns, np.interp(columns, *path.T)])  # a spline through the categories
