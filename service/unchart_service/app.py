@@ -11,14 +11,14 @@ from fastapi_offline import FastAPIOffline
 from unchart import __version__
 from unchart_service.access import LocalOnly
 from unchart_service.problems import answer_with_problems
-from unchart_service.routes import batches, clean, clusters, extract, jobs, operations, trend
+from unchart_service.routes import batches, clean, clusters, collections, extract, jobs, operations, outline, trend
 from unchart_service.spec import PROBLEMS, complete_schema
 from unchart_service.state import Gateway
 from unchart_service.uploads.hangup import HangUp
 from unchart_service.webhooks.delivery import deliver_forever
 from unchart_service.workbench import mount_workbench
 
-ROUTES = (extract, trend, clean, clusters, jobs, batches, operations)
+ROUTES = (extract, trend, clean, clusters, outline, collections, jobs, batches, operations)
 
 
 def create_app(gateway: Gateway | None) -> FastAPI:

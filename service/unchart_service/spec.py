@@ -79,7 +79,11 @@ def submission_route(
 def job_route(kind: JobKind) -> Json:
     """Keyword arguments for the `router.post` of a job kind."""
     files = {name: BINARY for name in ("image", kind.file_part) if name}
-    return submission_route(kind.options, files, Job, _ref(kind.json_body) if kind.json_body else None)
+    route = submission_route(kind.options, files, Job, _ref(kind.json_body) if kind.json_body else None)
+    if not kind.takes_image:
+        content = route["openapi_extra"]["requestBody"]["content"]
+        route["openapi_extra"]["requestBody"] = {"content": {"application/json": content["application/json"]}}
+    return route
 
 
 def complete_schema(app: FastAPI) -> None:

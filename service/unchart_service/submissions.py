@@ -33,7 +33,7 @@ SMALL_BYTES = MB  # up to here an input is cheap to hold and to check, and JSON 
 
 @dataclass(frozen=True)
 class JobKind:
-    """What a route takes. Every kind takes an image, as the part `image` or as the raw body."""
+    """What a route takes. An image is the part `image`, or the raw body."""
 
     name: str  # the module in `unchart_workers.handlers` that runs it
     options: type[BaseModel]
@@ -41,10 +41,11 @@ class JobKind:
     file_part: str | None = None  # a part that holds some other kind of file
     max_file_bytes: int = MAX_BYTES  # for that part alone, which is streamed and never held in memory
     always_long: bool = False
+    takes_image: bool = True  # if not, an empty body stands for an empty JSON object
 
     @property
     def forms(self) -> dict[str, InputForm]:
-        forms: dict[str, InputForm] = {"image": "image", RAW: "image"}
+        forms: dict[str, InputForm] = {"image": "image", RAW: "image"} if self.takes_image else {RAW: "json"}
         if self.json_body:
             forms[JSON] = "json"
         if self.file_part:
@@ -62,6 +63,8 @@ async def submit(call: Call, kind: JobKind, target: str | None = None) -> Respon
 
 
 def _accept_job(call: Call, kind: JobKind, parts: Sequence[Part], target: str | None) -> Entry:
+    if not kind.takes_image and not any(part.name == JSON or (part.name == RAW and not part.size) for part in parts):
+        raise InvalidInput("This route takes JSON, or no body. Send it with `Content-Type: application/json`.")
     part, *others = inputs_among(parts, kind.forms)
     if others:
         raise InvalidInput("This route takes one file. Send several to /batches.")
@@ -73,13 +76,16 @@ def _accept_job(call: Call, kind: JobKind, parts: Sequence[Part], target: str | 
     if form == "image":
         long = is_long_image(part.read())
     elif form == "json" and kind.json_body and not long:
-        parse_body(kind.json_body, part.read())
+        parse_body(kind.json_body, part.read() or b"{}")
 
     def store() -> list[File]:
-        call.gateway.store.put(input_key(submission.id), part.read() if part.size <= SMALL_BYTES else part.open())
+        if part.size <= SMALL_BYTES:
+            call.gateway.store.create(input_key(submission.id), part.read())
+        else:
+            call.gateway.store.put(input_key(submission.id), part.open())
         return [named(part.filename, long=long or kind.always_long)]
 
-    return accept(call, submission, [submission.id], store)
+    return accept(call, submission, 1, store)
 
 
 def is_long_image(data: bytes) -> bool:
@@ -88,8 +94,7 @@ def is_long_image(data: bytes) -> bool:
 
 
 def named(filename: str | None, long: bool = False, error: UnchartError | None = None) -> File:
-    file = File(long=long) if error is None else File(error=error.problem().model_dump_json())
-    return file | {"filename": filename} if filename else file
+    return File(filename or None, long, error.problem().model_dump_json() if error else None)
 
 
 def describe(
@@ -108,24 +113,25 @@ def describe(
     return Submission(entry_id, call.owner, kind.name, lanes, spec, fields.webhook, once, same)
 
 
-def accept(call: Call, submission: Submission, job_ids: Sequence[str], store: Callable[[], list[File]]) -> Entry:
+def accept(call: Call, submission: Submission, count: int, store: Callable[[], list[File]]) -> Entry:
     """Stores the inputs, then enters the jobs, unless the request is a replay or the service cannot take it.
 
     The ledger is asked first only where storing in vain would cost much: for a batch, or while Redis is down.
     """
     gateway, single = call.gateway, submission.lanes == "single"
     if not (single and gateway.ledger.reachable):
-        admission = gateway.ledger.admit(submission, len(job_ids))
+        admission = gateway.ledger.admit(submission, count)
         if admission.verdict == "known":
             return gateway.ledger.get(admission.id, call.owner)
     gateway.store.require_room()
-    with _discarding(gateway.store, job_ids, Exception):
+    blobs = map(input_key, submission.job_ids(count))
+    with _discarding(gateway.store, blobs, Exception):
         files = store()
     # If Redis fails here, the jobs may exist, so their blobs stay. The janitor removes orphans.
-    with _discarding(gateway.store, job_ids, QueueFull, IdempotencyConflict):
+    with _discarding(gateway.store, blobs, QueueFull, IdempotencyConflict):
         admission = gateway.ledger.submit(submission, files)
     if admission.id != submission.id:
-        gateway.store.delete(map(input_key, job_ids))
+        gateway.store.delete(blobs)
         return gateway.ledger.get(admission.id, call.owner)
     wake(gateway.celery, admission.wakes)
     log.info("accepted", extra={"job_id" if single else "batch_id": submission.id})
@@ -133,9 +139,9 @@ def accept(call: Call, submission: Submission, job_ids: Sequence[str], store: Ca
 
 
 @contextmanager
-def _discarding(store: Store, job_ids: Sequence[str], *errors: type[Exception]) -> Iterator[None]:
+def _discarding(store: Store, blobs: Iterator[str], *errors: type[Exception]) -> Iterator[None]:
     try:
         yield
     except errors:
-        store.delete(map(input_key, job_ids))
+        store.delete(blobs)
         raise

@@ -1,11 +1,11 @@
-"""Removes the blobs of deleted, expired and never-accepted jobs."""
+"""Removes the blobs of deleted, expired and never-accepted jobs, and the segments that no collection lists."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from unchart_workers.ledger.client import Ledger
-from unchart_workers.store import HOUR_MS, JOBS, Store, input_key, picture_key, record_key
+from unchart_workers.store import HOUR_MS, JOBS, Store, input_key, picture_key, record_key, segment_key
 
 PAGE = 500
 
@@ -21,6 +21,22 @@ def empty_trash(ledger: Ledger, store: Store, trash: Mapping[str, int]) -> None:
 def remove_expired(ledger: Ledger, store: Store) -> None:
     while trash := ledger.expire(PAGE):
         empty_trash(ledger, store, trash)
+
+
+def delete_segments(ledger: Ledger, store: Store, ids: Sequence[str]) -> None:
+    store.delete(map(segment_key, ids))
+    ledger.call("forget_segments", ids=ids)
+
+
+def remove_loose_segments(ledger: Ledger, store: Store) -> None:
+    """Those that were merged away, deleted or never listed, and this machine's copies of them."""
+    while ids := ledger.call("loose_segments", limit=PAGE):
+        delete_segments(ledger, store, ids)
+    if copies := {path: path.name.partition(".")[0] for path in store.copies.glob("*")}:
+        unlisted = set(ledger.call("unlisted_segments", ids=list(copies.values())))
+        for path, segment_id in copies.items():
+            if segment_id in unlisted:
+                path.unlink(missing_ok=True)
 
 
 def remove_orphans(ledger: Ledger, store: Store, retention_ms: int) -> None:

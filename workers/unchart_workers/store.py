@@ -20,6 +20,7 @@ from unchart_workers.logs import log
 from unchart_workers.settings import MB, Settings
 
 JOBS = "v1/jobs"
+SEGMENTS = "v1/segments"
 HOUR_MS = 3_600_000
 
 
@@ -36,11 +37,16 @@ def picture_key(job_id: str, attempt: int) -> str:
     return record_key(job_id, attempt).removesuffix("json") + "png"
 
 
+def segment_key(segment_id: str) -> str:
+    return f"{SEGMENTS}/{segment_id}"
+
+
 class Store:
     """Every method raises `Unavailable` when the store fails."""
 
     def __init__(self, settings: Settings) -> None:
         self._min_free = settings.min_free_mb * MB
+        self.copies = settings.data_dir / "copies"
         self._blobs: ObjectStore
         if settings.store_url is None:
             settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -60,6 +66,13 @@ class Store:
             else:
                 self._blobs.put(key, data, max_concurrency=2)
 
+    def create(self, key: str, data: bytes) -> None:
+        """A cheaper `put`, for a new key that nothing names until this returns. A crash can leave part of the blob."""
+        if not self.folder:
+            return self.put(key, data)
+        with _reported():
+            return _create_durably(f"{self.folder}/{key}", data)
+
     def get(self, key: str) -> bytes:
         with _reported():
             try:
@@ -68,6 +81,17 @@ class Store:
                 raise NotFound(
                     "The job's file is not in the store. It was deleted, or the store URL differs."
                 ) from None
+
+    def on_disk(self, key: str) -> Path:
+        """A local file with a blob that never changes. A bucket's blob is copied once, under its last name."""
+        if self.folder:
+            return self.folder / key
+        copy = self.copies / key.rpartition("/")[2]
+        with _reported():
+            if not copy.exists():
+                self.copies.mkdir(mode=0o700, parents=True, exist_ok=True)
+                _write_durably(copy, io.BytesIO(self.get(key)))
+        return copy
 
     def delete(self, keys: Iterable[str]) -> None:
         with _reported():
@@ -108,6 +132,26 @@ def _write_durably(path: Path, source: IO[bytes]) -> None:
     _sync_folder(path.parent)
 
 
+def _create_durably(path: str, data: bytes) -> None:
+    """In few system calls, since each hands the interpreter to another thread and waits to get it back."""
+    folder, flags = path.rpartition("/")[0], os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_SYNC
+    try:
+        descriptor = os.open(path, flags, 0o666)
+    except FileNotFoundError:
+        _make_folder(Path(folder))
+        descriptor = os.open(path, flags, 0o666)
+    try:
+        left = memoryview(data)
+        while left:
+            left = left[os.write(descriptor, left) :]
+    except OSError:
+        Path(path).unlink(missing_ok=True)
+        raise
+    finally:
+        os.close(descriptor)
+    _sync_folder(folder)
+
+
 def _make_folder(folder: Path) -> None:
     if not folder.is_dir():
         _make_folder(folder.parent)
@@ -115,7 +159,7 @@ def _make_folder(folder: Path) -> None:
         _sync_folder(folder.parent)
 
 
-def _sync_folder(folder: Path) -> None:
+def _sync_folder(folder: Path | str) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -36,6 +36,7 @@ def run_worker(settings: Settings, concurrency: int) -> int:
     watcher = threading.Thread(target=warden.run, daemon=True)
     watcher.start()
     _repeat(partial(janitor.remove_expired, ledger, store), EXPIRY_SECONDS, warden.stopped)
+    _repeat(partial(janitor.remove_loose_segments, ledger, store), EXPIRY_SECONDS, warden.stopped)
     _repeat(partial(janitor.remove_orphans, ledger, store, settings.retention_ms), ORPHAN_SECONDS, warden.stopped)
 
     app.set_current()

@@ -13,7 +13,7 @@ from unchart.schema.similar import MAX_LEAVES, Dendrogram, Measure, Member, Merg
 from unchart.similar.nearest import Query, at_length, band_of
 from unchart.similar.search import Rows, longest
 
-MAX_CELLS = 2 * 10**11  # of all the warping tables together: a minute or two of one core
+MAX_CELLS = 2 * 10**11  # of all the warping tables together: about a minute of one core
 ROW, NAMES, SPARK, BRANCHES, MARGIN = 16, 260, 120, 420, 10  # pixels of the picture: a leaf's height, then widths
 NAME_LETTERS = 40
 INK, CURVE = "#333333", "#1f6fb2"

@@ -104,11 +104,12 @@ def extract(
     server: str | None,
 ) -> None:
     """Read the charts in files or folders."""
-    from unchart.schema.options import Options, parse
+    from unchart.schema.options import Options, in_process, parse
     from unchart_service.cli.inputs import find_inputs
     from unchart_service.cli.output import Output
 
     parsed, inputs = parse(Options, options), find_inputs(paths, out)
+    parsed = parsed if server else in_process(parsed)
     with Output(inputs, out, form, chart, many=len(paths) > 1 or paths[0].is_dir()) as output:
         if server:
             from unchart_service.cli.remote import extract_remotely

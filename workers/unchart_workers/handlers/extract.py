@@ -5,10 +5,19 @@ from collections.abc import Sequence
 from unchart.extraction import extract_batch
 from unchart.schema.errors import UnchartError
 from unchart.schema.options import Options, parse
+from unchart.schema.result import Result
+from unchart.schema.similar import ItemOptions
 from unchart.stopwatch import Stopwatch
 from unchart_workers.handling import Outcome, Task
+from unchart_workers.shelf import add_image
 
 
 def handle(tasks: Sequence[Task], stopwatch: Stopwatch) -> list[Outcome | UnchartError]:
-    results = extract_batch([(task.data, parse(Options, task.job.spec.options)) for task in tasks], stopwatch)
+    jobs = [(task.data, parse(Options, task.job.spec.options)) for task in tasks]
+    results = extract_batch(jobs, stopwatch)
+    for task, (_, options), result in zip(tasks, jobs, results, strict=True):
+        if options.collection and isinstance(result, Result):
+            with stopwatch("collection"):
+                pages = sorted({chart.page for chart in result.charts})
+                add_image(task, options.collection, ItemOptions(by=["series", "look"]), result, pages)
     return [result if isinstance(result, UnchartError) else Outcome(result) for result in results]

@@ -1,21 +1,22 @@
 """What goes into the ledger and what comes out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, Self, TypedDict, get_args
+from typing import Annotated, Literal, Self, get_args
 
+import msgspec
 from pydantic import BaseModel, BeforeValidator, Json
 
 from unchart.schema.errors import Problem
-from unchart_workers.jobs import BATCH_ID_DIGITS, Batch, Job, JobSummary, Spec, Status, created_ms, moment
+from unchart_workers.jobs import BATCH_ID_DIGITS, Batch, Job, JobSummary, Spec, Status, created_ms, id_in_batch, moment
 
 
-class File(TypedDict, total=False):
+class File(msgspec.Struct, omit_defaults=True, gc=False):
     """One input of a submission. With an `error` (a problem document), its job is born failed."""
 
-    filename: str
-    long: bool
-    error: str
+    filename: str | None = None
+    long: bool = False
+    error: str | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class Submission:
     webhook: str | None = None
     once: str | None = None  # the idempotency key, scoped to the owner
     fingerprint: str | None = None
+
+    def job_ids(self, count: int) -> Iterator[str]:
+        return (self.id if self.lanes == "single" else id_in_batch(self.id, index) for index in range(count))
 
 
 class Admission(BaseModel):
@@ -66,11 +70,9 @@ class Entry(BaseModel):
     def just_queued(cls, submission: Submission, files: Sequence[File]) -> Self:
         """The entry as it was accepted. Asking Redis again could fail, and hide the acceptance from the caller."""
         if submission.lanes == "single":
-            entry = cls(
-                id=submission.id, owner=submission.owner, kind=submission.kind, filename=files[0].get("filename")
-            )
+            entry = cls(id=submission.id, owner=submission.owner, kind=submission.kind, filename=files[0].filename)
         else:
-            failed = sum("error" in file for file in files)
+            failed = sum(file.error is not None for file in files)
             entry = cls(
                 id=submission.id, owner=submission.owner, kind="batch", queued=len(files) - failed, failed=failed
             )
