@@ -2,6 +2,7 @@
 
 import colorsys
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -149,4 +150,6 @@ def _short(value: Coordinate) -> str:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    """Without accents, which Pillow's own font lacks."""
+    letters = (letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return " ".join("".join(letters).split())
