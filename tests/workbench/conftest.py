@@ -13,7 +13,7 @@ FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 PATIENCE_MS = 120_000  # only keeps a broken test from hanging
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser() -> Iterator[Browser]:
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if program is None:
@@ -23,7 +23,7 @@ def browser() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def site(browser: Browser) -> Iterator[Deployment]:
     with Deployment(api_keys=KEY) as deployment:
         deployment.serve()

@@ -1,5 +1,6 @@
 // The matches, drawn over the query: series on one pair of axes, or a thumbnail blended with the picture.
 
+import { seriesName } from "../data/summary.js";
 import { h, show } from "../dom.js";
 import { percent, short } from "../format.js";
 import { colourAt, drawing, extent, path, scale } from "../plot.js";
@@ -12,13 +13,14 @@ export function matchesCards({ query, matches }, picture) {
   if (!matches.length) return card("Matches", note("Nothing in the collection matches."));
   const stage = h("div", { class: "stack" });
   const draw = (index) => show(stage, query ? traces(query, matches, index) : blend(picture, matches[index ?? 0]));
+  const ofSeries = matches.some(({ series }) => series !== undefined);
   const cells = (match, index) => [
     button([swatch(colourAt(index)), match.label ?? match.id], () => draw(index), { class: "plain", title: match.id }),
-    match.name ?? (Number.isInteger(match.series) ? `Series ${match.series + 1}` : ""),
+    ...(ofSeries ? [match.series === undefined ? "" : seriesName(match, match.series)] : []),
     short(match.distance, 3),
   ];
   draw(null);
-  return [card("Matches over the query", stage), card("Matches", table(["item", "series", "distance"], matches.map(cells)))];
+  return [card("Matches over the query", stage), card("Matches", table(["item", ...(ofSeries ? ["series"] : []), "distance"], matches.map(cells)))];
 }
 
 function traces(query, matches, chosen) {
