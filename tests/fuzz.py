@@ -15,15 +15,47 @@ with atheris.instrument_imports(include=["unchart"]):
 
 # Coverage can't see inside regular expressions or Pydantic, so inputs are spliced from the grammar's own pieces.
 PIECES = {
-    "numbers": "0 1 9 000 10 999 . , - − + e E ^ × ( ) % $ € k M bn ⁴ ⁻ * : ٣ USD".split() + [" "],
-    "dates": "0 1 12 29 31 99 0000 2020 9999 Jan Feb März Q1 - / . , : ' T am pm Mon th -- +01:00 | | |".split()
+    "numbers": "0 1 9 000 10 999 . , - − + e E ^ × ( ) % $ € k M bn ⁴ ⁻ * : ٣ USD",
+    "dates": [
+        "0",
+        "1",
+        "12",
+        "29",
+        "31",
+        "99",
+        "0000",
+        "2020",
+        "9999",
+        "Jan",
+        "Feb",
+        "März",
+        "Q1",
+        "-",
+        "/",
+        ".",
+        ",",
+        ":",
+        "'",
+        "T",
+        "am",
+        "pm",
+        "Mon",
+        "th",
+        "--",
+        "+01:00",
+        "|",
+        "|",
+        "|",
+    ]
     + [" "],
 }
-NAMES = [*Options.model_fields, *"x y y2 scale min max references pixel value count method k select weights".split()]
+INNER_NAMES = "x y y2 scale min max references pixel value count method k select weights"
+NAMES = [*Options.model_fields, *INNER_NAMES.split()]
 ATOMS = [None, True, 0, 1, -1, 2.5, 1e308, 10**30, math.nan, "", "log", "time", "auto", "#00ff00", "2020-01", "\ud800"]
 
 
-def text(data, pieces):
+def text(data, grammar):
+    pieces = [*grammar.split(), " "]
     return "".join(pieces[byte % len(pieces)] if byte < 200 else chr(byte * 7) for byte in data)
 
 

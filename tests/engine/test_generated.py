@@ -48,3 +48,20 @@ def test_scaling_padding_and_recolouring_leave_the_values_alone(seed, kind, zoom
     changed = cv2.resize(chart.image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     changed = cv2.copyMakeBorder(changed, *margins, cv2.BORDER_CONSTANT, value=chart.image[0, 0].tolist())
     assert score(chart, np.ascontiguousarray(changed[..., channels])) >= score(chart, chart.image) - 0.1
+
+
+@settings(max_examples=25)
+@given(
+    seed=st.sampled_from(SEEDS),
+    corner=st.tuples(st.floats(0, 0.9), st.floats(0, 0.9)),
+    size=st.tuples(st.integers(1, 500), st.integers(1, 500)),
+    kind=st.sampled_from([None, "line", "bar", "pie", "scatter", "box", "area", "histogram"]),
+)
+def test_any_scrap_of_a_chart_gets_a_result_or_a_refusal(seed, corner, size, kind):
+    image = generate(seed, plain=True).image
+    top, left = np.multiply(corner, image.shape[:2]).astype(int)
+    [outcome] = unchart.extract_many([image[top : top + size[0], left : left + size[1]]], {"kind": kind})
+    if isinstance(outcome, unchart.Result):
+        assert unchart.Result.model_validate_json(outcome.model_dump_json()).charts
+    else:
+        assert outcome.code in ("no_chart_found", "unsupported_chart"), outcome.__cause__

@@ -58,6 +58,7 @@ def test_sampling(image):
 
     assert xs(sampled({"count": 5})) == approx([0, 2.5, 5, 7.5, 10], abs=0.05)
     assert ys(sampled({"x": [1, 5, 99]})) == approx([2, 4], abs=0.05)
+    assert sampled({"x": [99]}).points == []
     assert len(sampled("pixels").points) > 500
 
 

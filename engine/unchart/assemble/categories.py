@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from unchart.notation.dates import read_dates
 from unchart.notation.numbers import parse_number
 from unchart.scene.arrays import Floats, Ints
 from unchart.scene.colour import Colour, ink_distance
@@ -30,16 +31,18 @@ class Slots:
 
 
 def is_categorical(side: Side) -> bool:
-    """Words are categories, and so are numbers that run in order at even spacing but by uneven steps."""
+    """Words are categories, and so are numbers or dates that run in order at even spacing but by uneven steps."""
     calibration = side.calibration
     if calibration is None:
         return len(side.labels) > 1
-    if not (calibration.broken or calibration.misfit) or calibration.scale == "time":
+    if not (calibration.broken or calibration.misfit):
         return False
-    numbers = [parse_number(label.string, calibration.decimal) for label in side.labels]
+    strings = [label.string for label in side.labels]
+    readings = [[number.value if (number := parse_number(text, calibration.decimal)) else None for text in strings]]
+    readings = [dates.days for dates in read_dates(strings)] if calibration.scale == "time" else readings
     gaps = np.diff([label.pixel for label in side.labels])
-    steps = np.diff([number.value for number in numbers if number])
-    return all(numbers) and bool((steps > 0).all() and np.ptp(gaps) < 0.15 * gaps.mean())
+    even = np.ptp(gaps) < 0.15 * gaps.mean()
+    return bool(even and any((np.diff(np.array(values, float)) > 0).all() for values in readings))
 
 
 def find_slots(traces: Sequence[Trace], side: Side) -> Slots:

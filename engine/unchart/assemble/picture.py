@@ -4,16 +4,19 @@ from unchart import trend
 from unchart.assemble.frame import Placement
 from unchart.scene.box import Box
 from unchart.scene.page import Page
-from unchart.schema.errors import NoChartFound
+from unchart.schema.errors import NoChartFound, UnsupportedChart
 from unchart.schema.options import Options
 from unchart.schema.result import Axes, Axis, Chart, ChartWarning
 from unchart.schema.trend import Trend
 
+FOREIGN = 0.8  # of the ink in a plot, as in a heat map
 HOPELESS = 0.3  # the confidence up to which marks with no readable axis may be no chart at all
 
 
 def with_second_look(page: Page, charts: list[Chart], options: Options) -> list[Chart]:
     """Raises `NoChartFound` if neither the marks nor the picture show a chart."""
+    if charts and all(chart.evidence["foreign"] > FOREIGN and len(chart.axes.y.ticks) > 2 for chart in charts):
+        raise UnsupportedChart("The chart has axes, but its marks are not lines, areas, bars, points or boxes.")
     if all(map(_is_hopeless, charts)) and not (charts and (options.kind or options.crop)):
         if (seen := trend.of_picture(page.rgb)) is None:
             raise NoChartFound(

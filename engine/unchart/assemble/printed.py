@@ -57,7 +57,7 @@ def find_printed(reading: Reading, panel: Panel, decimal: DecimalMark) -> Printe
     marks = [mark for trace in reading.traces for mark in trace.marks]
     found = [(text, number) for text in panel.loose if (number := parse_number(text.string, decimal))]
     found = [(text, number) for text, number in found if len(marks) <= MOST_MARKS and text.roles[Role.VALUE] > 0.02]
-    if not found:
+    if not found or not marks:
         return Printed(marks, [], [], np.empty((len(marks), 0)))
     axis = int(reading.horizontal)
     middle = np.array([text.centre[axis] for text, _ in found])

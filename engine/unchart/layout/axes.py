@@ -132,10 +132,10 @@ def _calibrate(
     rest = [text for text in rest if margin.depth(text.box)[1] > 0 and _may_run_on(text, rest, role)]
     wrapped = _labels([block for block in wrap(rank + rest, LEADING[margin.along]) if set(block) & set(rank)], margin)
     best: tuple[list[Label], Calibration, Mask] | None = None
-    for labels in dict.fromkeys(map(tuple, (_with_year(wrapped, margin, texts), wrapped, single))):
-        fit = None if scale == "category" else fit_axis(labels, margin.text_height, decimal, scale)
+    for variant in dict.fromkeys(map(tuple, (_with_year(wrapped, margin, texts), wrapped, single))):
+        fit = None if scale == "category" else fit_axis(variant, margin.text_height, decimal, scale)
         if fit and (best is None or fit[1].sum() > best[2].sum()):
-            best = list(labels), *fit
+            best = list(variant), *fit
     if best is None:
         return [label for label in wrapped if max(line.roles[role] for line in label.lines) > 0.15], None
     labels, calibration, fitting = best

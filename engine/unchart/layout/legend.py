@@ -25,6 +25,8 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], l
     level = [text for text in texts if is_level(text) and text.string.strip()]
     sides = [{text: found for text in level if (found := _swatch(rgb, maps, text, texts, side))} for side in (-1, 1)]
     swatches = max(sides, key=_support)
+    if len(swatches) == 1 and all(parse_number(t.string) and t.role != Role.LEGEND for t in swatches):
+        swatches = {}  # a printed value beside its mark
     bare = [text for text in texts if text not in swatches and text.roles[Role.LEGEND] > 0.4]
     swatches |= {text: (box, 0.0) for text in bare if (box := _like_its_neighbours(rgb, text, swatches))}
     bare = [text for text in bare if text not in swatches]

@@ -33,7 +33,7 @@ def framed_blocks(view: View, horizontal: bool) -> list[Block]:
         rows = slice(floor, None, step)
         for left, right, height in _rectangles(grey[rows], inked[rows], view.panel.text_height):
             ends = sorted((floor + 0.5 - step, floor + 0.5 + step * height))
-            blocks.append(Block(0, left, right, *ends))
+            blocks.append(Block(0, left, right, ends[0], ends[1]))
     width = usual_width(blocks) if blocks else 0
     return [block for block in blocks if abs(block.width - width) < 0.3 * width + 2]
 

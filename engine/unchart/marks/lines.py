@@ -68,9 +68,9 @@ def _share_out(scene: Scene, markers: Markers, curves: list[Curve], paths: list[
         own = np.flatnonzero(owner == index)
         twins = [other for other, curve in enumerate(curves) if curve.ink == curves[index].ink]
         ink = np.bincount(markers.inks[own], minlength=1).argmax()
-        astray = np.count_nonzero(
-            ~np.isin(owner, twins) & (markers.inks == ink) & ((owner < 0) | (ink == curves[index].ink))
-        )
+        loose = ~np.isin(owner, twins) & (markers.inks == ink) & ((owner < 0) | (ink == curves[index].ink))
+        capping = np.abs(x[loose, None] - x[own]).min(axis=1, initial=np.inf) < radius  # the ends of error bars
+        astray = np.count_nonzero(~capping)
         enough = len(own) >= 2 and len(own) >= MARKED * (len(own) + astray / len(twins))
         spread = enough and np.ptp(x[own]) > 0.5 * np.ptp(paths[index][:, 0]) and markers.sure[own].mean() > 0.4
         owned.append(own[x[own].argsort()] if spread else np.empty(0, int))

@@ -43,8 +43,7 @@ def glyph(strength: Floats) -> tuple[Floats, float]:
         (centre[0] + 2, centre[1] + 2),
     )
     square = np.asarray(cv2.resize(patch, (GLYPH, GLYPH), interpolation=cv2.INTER_LINEAR), np.float32)
-    square /= max(float(square.max()), 1.0)
-    return square, size
+    return np.asarray(square / max(float(square.max()), 1.0), np.float32), size
 
 
 def glyph_distance(a: Floats, b: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from scipy.linalg import solveh_banded
 
-from unchart.notation.dates import month_starts
+from unchart.notation.dates import from_days, month_starts
 from unchart.scene.arrays import Floats, Mask
 from unchart.scene.view import View
 
@@ -68,9 +68,8 @@ def vertices(view: View, path: Floats, stroke: float, gap: float = 0) -> Floats:
 
 def through_markers(view: View, path: Floats, centres: Floats, size: float) -> Floats:
     """The markers, with any corners of the path that have none."""
-    for columns in _grids(
-        view, *sorted((min(path[0, 0] + size / 2, centres[0, 0]), max(path[-1, 0] - size / 2, centres[-1, 0]))), 1
-    ):
+    start, end = min(path[0, 0] + size / 2, centres[0, 0]), max(path[-1, 0] - size / 2, centres[-1, 0])
+    for columns in _grids(view, min(start, end), max(start, end), 1):
         apart = np.abs(centres[:, :1] - columns)
         if len(columns) <= 2 * len(centres) and (apart.min(axis=1) < 1 + 0.15 * size).mean() > 0.85:
             return _on_grid(path, centres, columns, apart, size)
@@ -98,7 +97,7 @@ def _on_grid(path: Floats, centres: Floats, columns: Floats, apart: Floats, size
     rows = np.where(marked, centres[apart.argmin(axis=0), 1], np.median(sides, axis=0))
     bent = np.abs(rows - np.interp(columns, columns[marked], rows[marked])) > 1.2
     bent[[0, -1]] = True
-    return np.column_stack([columns, rows])[marked | bent]
+    return np.column_stack([columns[marked | bent], rows[marked | bent]])
 
 
 def _grids(view: View, first: float, last: float, stroke: float, gap: float = 0) -> Iterator[Floats]:
@@ -123,7 +122,10 @@ def _axis_grids(view: View, first: float, last: float) -> Iterator[Floats]:
     if calibration and calibration.scale == "time":
         start, end = sorted(calibration.level([first + origin, last + origin]).tolist())
         if 20 < end - start < 8 * (last - first):
-            yield np.sort(calibration.pixel_of_level(month_starts(start, end))) - origin
+            months = month_starts(start - 62, end + 62)
+            quarters = [day for day in months if from_days(day).month % 3 == 1]
+            for days in (quarters, months) if len(quarters) > 4 else (months,):
+                yield np.sort(calibration.pixel_of_level(days)) - origin
         if 2 < end - start < last - first:
             yield np.sort(calibration.pixel_of_level(np.arange(int(start) - 1, end + 2))) - origin
         return
