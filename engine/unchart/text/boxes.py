@@ -102,7 +102,7 @@ def _tightened(grey: Bytes, line: Text) -> Text:
 
 
 def _letters(crop: Bytes, expected: Floats, height: float) -> tuple[Floats, Ints] | None:
-    """The corners `[[left, top], [right, bottom]]` around the blobs that belong to a box, and of each other whole blob."""
+    """The corners `[[left, top], [right, bottom]]` around a box's own blobs, and of each other whole blob."""
     (left, top), (right, bottom) = np.round(expected).astype(int)
     inside = slice(max(top, 0), bottom + 1), slice(max(left, 0), right + 1)
     contrast = np.abs(crop - np.float32(ground(crop[max(top - 2, 0) : bottom + 2, inside[1]])))
