@@ -1,6 +1,7 @@
 """What the service costs: `python -m benchmarks.service [NAME...]`. Reads peak memory from /proc, so needs Linux."""
 
 import asyncio
+import io
 import os
 import statistics
 import subprocess
@@ -12,10 +13,11 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in a worker
 
 import psutil
+from PIL import Image
 from redis import Redis
 
 import unchart
-from tests.deployment import BLANK, UNCHART, WAIT, Deployment, chart_png
+from tests.deployment import BLANK, UNCHART, WAIT, Deployment, chart_png, png_of
 from tests.service.packing import declaring, tarred, zipped
 
 CHARTS = 30
@@ -123,6 +125,19 @@ def batch_memory() -> None:
             print(f"{count} files: taken in {seconds:.1f} s, peak {peak_mb(pid):.0f} MB, {each:.0f} B of Redis each")
 
 
+def overlays() -> None:
+    """The largest picture that the gateway draws itself, and the largest of all."""
+    chart = Image.open(io.BytesIO(chart_png())).convert("RGBA")
+    with Deployment() as deployment:
+        parts = psutil.Process(deployment.serve().pid).children()
+        [gateway] = (part for part in parts if "gateway" in part.cmdline())
+        for size in ((1500, 1000), (8500, 5800)):
+            job = deployment.http.post("/extract", content=png_of(chart.resize(size)), headers=WAIT).json()
+            answer = deployment.http.get(f"/jobs/{job['id']}/result?format=overlay").raise_for_status()
+            seconds, peak = answer.elapsed.total_seconds(), peak_mb(gateway.pid)
+            print(f"an overlay of {size[0]} x {size[1]}: {seconds:.1f} s, gateway peak {peak:.0f} MB")
+
+
 def refusals() -> None:
     zeros = dict.fromkeys((f"{number}.png" for number in range(30)), bytes(20 * 2**20))
     cases = {
@@ -162,7 +177,8 @@ def start_up() -> None:
 
 
 BENCHMARKS = {
-    function.__name__: function for function in (round_trip, overhead, uploads, batch_memory, refusals, start_up)
+    function.__name__: function
+    for function in (round_trip, overhead, uploads, batch_memory, overlays, refusals, start_up)
 }
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from unchart_service.uploads.archives import MAX_FILES, Member, members, too_man
 from unchart_service.uploads.body import RAW
 from unchart_service.uploads.fields import inputs_among
 from unchart_service.uploads.spool import Part
-from unchart_workers.jobs import Spec, id_in_batch
+from unchart_workers.jobs import Spec
 from unchart_workers.ledger.values import Entry, File
 from unchart_workers.settings import MB
 from unchart_workers.store import Store, input_key
@@ -33,8 +33,8 @@ def accept_batch(call: Call, kind: JobKind, parts: Sequence[Part]) -> Entry:
         raise too_many_files()
     if count > (limit := call.gateway.settings.max_queued):
         raise TooLarge(f"The queue holds at most {limit} jobs. Split the batch.")
-    job_ids = [id_in_batch(submission.id, index) for index in range(count)]
-    return accept(call, submission, job_ids, lambda: _store_all(call.gateway.store, job_ids, _files(inputs)))
+    job_ids = submission.job_ids(count)
+    return accept(call, submission, count, lambda: _store_all(call.gateway.store, job_ids, _files(inputs)))
 
 
 def _files(inputs: Sequence[Part]) -> Iterator[Member]:
@@ -43,7 +43,7 @@ def _files(inputs: Sequence[Part]) -> Iterator[Member]:
     return (Member(part.filename or "", part.size, part.read) for part in inputs)
 
 
-def _store_all(store: Store, job_ids: Sequence[str], files: Iterator[Member]) -> list[File]:
+def _store_all(store: Store, job_ids: Iterator[str], files: Iterator[Member]) -> list[File]:
     entered: list[File] = []
     writes: deque[Future[None]] = deque()
     with ThreadPoolExecutor(WRITERS) as writers:
@@ -55,7 +55,7 @@ def _store_all(store: Store, job_ids: Sequence[str], files: Iterator[Member]) ->
                 entered.append(named(member.name, error=error))
                 continue
             store.require_room()
-            writes.append(writers.submit(store.put, input_key(job_id), data))
+            writes.append(writers.submit(store.create, input_key(job_id), data))
             while len(writes) > (WRITERS if member.size <= SMALL_BYTES else 0):
                 writes.popleft().result()
         for write in writes:

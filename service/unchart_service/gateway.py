@@ -26,6 +26,7 @@ def run_gateway(settings: Settings, host: str, port: int) -> None:
         ws="none",
         log_config=None,
         access_log=False,
+        proxy_headers=False,  # nothing reads the caller's address or scheme
         server_header=False,
         timeout_keep_alive=75,  # longer than a load balancer's usual 60 s
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,

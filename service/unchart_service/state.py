@@ -37,7 +37,9 @@ class Gateway:
         self.celery = celery_app(settings)
         self.waiter = Waiter(redis_url(settings))
         self.light = Threads(16)  # mostly waits for Redis and the store
-        self.heavy = Threads(2)  # holds a large file or a decoded picture
+        self.heavy = Threads(2)  # holds a large file
+        self.drawing = Threads(1)  # holds a decoded picture
+        self.apart = Threads(1)  # waits for a process that draws a large picture
         self.bulk = Threads(2)  # works through a batch
 
     def document(self, entry: Entry) -> bytes:

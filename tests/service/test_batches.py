@@ -59,6 +59,14 @@ def test_cancel_and_delete_cover_the_whole_batch(idle: Deployment) -> None:
     assert idle.blobs() == before
 
 
+def overlapping() -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as packing:
+        packing.writestr("a.png", chart_png())
+        packing.filelist *= 3
+    return archive.getvalue()
+
+
 REFUSED = {
     "climbs": (lambda: zipped({"a.png": BLANK, "../b.png": BLANK}), "invalid_input"),
     "climbs with backslashes": (lambda: zipped({"a\\..\\..\\b.png": BLANK}), "invalid_input"),
@@ -68,6 +76,7 @@ REFUSED = {
     "no files": (lambda: zipped({".DS_Store": b""}), "invalid_input"),
     "not an archive": (lambda: BLANK, "invalid_input"),
     "many files": (lambda: zipped({f"{n}": b"" for n in range(10_001)}, zipfile.ZIP_STORED), "too_large"),
+    "overlapping entries": (overlapping, "invalid_input"),
     "bomb": (lambda: declaring(2**40), "too_large"),
     "header bomb": (lambda: declaring(2**32, tarfile.GNUTYPE_LONGNAME), "invalid_input"),
 }

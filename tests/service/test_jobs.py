@@ -131,3 +131,4 @@ def test_a_pdf_gives_a_chart_and_an_overlay_for_each_page(server: Deployment) ->
     last, second_page = len(job["result"]["charts"]) - 1, job["result"]["pages"][1]
     overlay = server.http.get(f"/jobs/{job['id']}/result", params={"format": "overlay", "chart": last}).content
     assert Image.open(io.BytesIO(overlay)).size == (second_page["width"], second_page["height"])
+    assert server.http.get(f"/jobs/{job['id']}/result?format=overlay&chart=9").json()["code"] == "not_found"

@@ -9,8 +9,9 @@ import pytest
 from tests.deployment import eventually
 from unchart.schema.errors import NotFound
 from unchart_workers.errors import TimedOut
-from unchart_workers.jobs import BATCH_ID_DIGITS
-from unchart_workers.ledger.client import CRASHED, Ledger
+from unchart_workers.jobs import BATCH_ID_DIGITS, Spec, new_id
+from unchart_workers.ledger.client import CRASHED, PREFIX, Ledger
+from unchart_workers.ledger.values import File, Submission
 
 
 def claimed(ledger: Ledger, pid: int = 1, limit: int = 1) -> list[str]:
@@ -109,3 +110,16 @@ def test_any_order_of_events_ends_each_job_once(ledger: Ledger, enter, seed: int
     assert +Counter(ledger.get(batch_id, "ann").as_batch().counts) == Counter(job.status for job in jobs)
     assert sum(ledger.stats().counters.values()) == len(ids)
     assert all(lane.depth == 0 for lane in ledger.stats().lanes.values())
+
+
+def test_a_lingering_process_gets_a_new_job_without_a_celery_message(ledger: Ledger) -> None:
+    first, second = (Submission(new_id(), "ann", "trend", "single", Spec()) for _ in range(2))
+    ledger.call("claim", worker="w", pid=1, limit=1, token="t", linger=600_000)
+    assert [ledger.submit(each, [File()]).wakes for each in (first, second)] == [0, 1]
+    assert ledger.redis.llen(f"{PREFIX}nudge:w:1") == 1
+    assert {ledger.claim("w", pid, 1, linger=0.01)[0].id for pid in (1, 2)} == {first.id, second.id}
+
+
+def test_a_process_that_has_stopped_lingering_needs_a_celery_message(ledger: Ledger) -> None:
+    assert ledger.claim("w", 1, 1, linger=0.01) == []
+    assert ledger.submit(Submission(new_id(), "ann", "trend", "single", Spec()), [File()]).wakes == 1

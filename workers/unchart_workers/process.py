@@ -18,6 +18,7 @@ from unchart_workers.wake import TASK, wake
 WORKER_ID_VARIABLE = "_UNCHART_WORKER_ID"
 SHIFT_SECONDS = 30  # a task ends this often, which is when Celery can replace a process that has grown
 PAUSE_SECONDS = 1
+LINGER_SECONDS = 1  # after a job, a process waits this long for the next before it goes back to Celery
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,18 @@ def _warm_up(**_: object) -> None:
 def drain(task: "Task[[], None]") -> None:
     process, worker, pid = _process(), os.environ[WORKER_ID_VARIABLE], os.getpid()
     ledger, shift_ends = process.runner.ledger, time.monotonic() + SHIFT_SECONDS
+    linger = 0
     while True:
         try:
             if time.monotonic() > shift_ends:
                 ledger.release(worker, pid)
                 wake(task.app, 1)
                 return
-            jobs = ledger.claim(worker, pid, process.claim_size)
+            jobs = ledger.claim(worker, pid, process.claim_size, linger)
             if not jobs:
                 return
             process.runner.run(jobs)
+            linger = LINGER_SECONDS
         except Unavailable as error:
             log.warning("waiting for Redis or the store", extra={"cause": str(error.__cause__)})
             time.sleep(PAUSE_SECONDS)

@@ -59,7 +59,7 @@ class Runner:
                 blobs[picture_key(job.id, entry.attempts)] = ending.png
         blobs[record_key(job.id, entry.attempts)] = job.model_dump_json().encode()
         for key, data in blobs.items():
-            self.store.put(key, data)
+            self.store.create(key, data)
         code = job.error.code if job.error else None
         if self.ledger.commit(entry, job.status, code, metrics.increments(seconds, stages)):
             facts = {"job_id": job.id, "kind": job.kind, "status": job.status, "code": code}

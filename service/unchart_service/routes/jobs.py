@@ -1,17 +1,19 @@
 """Reading, listing, canceling and deleting jobs."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 import msgspec
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from unchart.export.formats import FILE_TYPES, Format, export
-from unchart.schema.errors import InvalidOptions, NotFound
+from unchart.export.formats import FILE_TYPES, Format
+from unchart.schema.errors import InvalidOptions, NotFound, Problem
 from unchart.schema.result import Result
 from unchart_service.access import Caller
 from unchart_service.answers import find, settled, show
-from unchart_service.pictures import picture_as_sent
+from unchart_service.drawing import Order, render_apart
 from unchart_service.problems import problem_response
 from unchart_service.spec import BINARY, PREFER
 from unchart_service.state import Gateway
@@ -19,7 +21,7 @@ from unchart_workers.errors import Canceled, NotFinished
 from unchart_workers.janitor import empty_trash
 from unchart_workers.jobs import Job, JobSummary
 from unchart_workers.ledger.values import Entry
-from unchart_workers.store import input_key, picture_key
+from unchart_workers.store import picture_key
 
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
@@ -71,11 +73,14 @@ async def get_result(
     record = await gateway.light(gateway.document, entry)
     if entry.status == "failed" and (problem := Job.model_validate_json(record).error):
         return problem_response(problem)
-    threads = gateway.heavy if format in ("overlay", "wpd", "png") else gateway.light
-    body = await threads(_render, gateway, entry, record, format, chart)
+    body = await _render(gateway, entry, record, format, chart)
+    if isinstance(body, Problem):
+        return problem_response(body)
     suffix, media_type = FILE_TYPES[format]
     headers = {"Content-Disposition": f'inline; filename="{entry.id}{suffix}"', "X-Content-Type-Options": "nosniff"}
-    return Response(body, headers=headers, media_type=media_type)
+    if isinstance(body, bytes):
+        return Response(body, headers=headers, media_type=media_type)
+    return StreamingResponse(body, headers=headers, media_type=media_type)
 
 
 @router.post("/{id}/cancel", response_model=Job)
@@ -95,21 +100,21 @@ def erase(gateway: Gateway, entry: Entry) -> None:
     empty_trash(gateway.ledger, gateway.store, gateway.ledger.delete(entry.id, entry.owner))
 
 
-def _render(gateway: Gateway, entry: Entry, record: bytes, form: Literal[Format, "png"], chart: int | None) -> bytes:
+async def _render(
+    gateway: Gateway, entry: Entry, record: bytes, form: Literal[Format, "png"], chart: int | None
+) -> bytes | Iterator[bytes] | Problem:
     if form == "png":
         try:
-            return gateway.store.get(picture_key(entry.id, entry.record or 0))
+            return await gateway.heavy(gateway.store.get, picture_key(entry.id, entry.record or 0))
         except NotFound:
             raise InvalidOptions("This job made no picture. For an extraction, ask for format=overlay.") from None
-    result = bytes(msgspec.json.decode(record, type=_Record).result)
+    text = bytes((await gateway.light(msgspec.json.Decoder(_Record).decode, record)).result)
     if form == "json" and chart is None:
-        return result
+        return text
     if entry.kind != "extract":
         raise InvalidOptions("Only an extraction has charts and exports. Ask for format=json, without `chart`.")
-    return export(
-        Result.model_validate_json(result),
-        form,
-        entry.filename or "",
-        lambda page: picture_as_sent(gateway.store.get(input_key(entry.id)), page),
-        chart,
-    )
+    result = await gateway.light(Result.model_validate_json, text)
+    order = Order(job_id=entry.id, filename=entry.filename or "", result=result, form=form, chart=chart)
+    if order.is_large:
+        return await gateway.apart(render_apart, order, gateway.settings)
+    return await (gateway.drawing if order.draws else gateway.light)(order.render, gateway.store)

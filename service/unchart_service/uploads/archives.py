@@ -17,6 +17,7 @@ from typing import Any
 from unchart.schema.errors import InvalidInput, TooLarge, UnreadableImage
 from unchart_service.uploads.body import MAX_NAME
 from unchart_service.uploads.spool import Part
+from unchart_service.uploads.zip_index import PackedZip
 from unchart_workers.settings import MB
 
 MAX_FILES = 10_000
@@ -88,7 +89,7 @@ def _clean_name(name: str) -> str:
 
 
 class _ShortReads(io.BufferedReader):
-    """`zipfile` loads its whole index with one read, and makes an object of every entry."""
+    """`zipfile` loads its whole index with one read."""
 
     limit: int | None = MAX_ZIP_INDEX
 
@@ -100,9 +101,9 @@ class _ShortReads(io.BufferedReader):
 
 def _zip(archive: Part) -> Iterator[Member]:
     file = _ShortReads(archive.open().detach())
-    with zipfile.ZipFile(file) as zipped:
+    with PackedZip(file, archive.size) as zipped:
         file.limit = None
-        for info in zipped.infolist():
+        for info in zipped.entries():
             name = info.filename
             if not info.flag_bits & _UTF8_FLAG:
                 with suppress(UnicodeError):  # macOS and Linux write UTF-8 without saying so

@@ -63,7 +63,7 @@ class Ledger:
     def _own_client(self) -> Redis:
         """Each thread keeps its connection, since taking one from the pool costs more than most calls."""
         if not hasattr(self._threads, "client"):
-            self._threads.client = self.redis.client()
+            self._threads.client = Redis(connection_pool=self.redis.connection_pool, single_connection_client=True)
         client: Redis = self._threads.client
         return client
 

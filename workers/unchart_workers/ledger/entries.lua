@@ -48,7 +48,7 @@ function ops.submit(args)
     for i, id in ipairs(members(batch)) do create_job(id, args, args.files[i], {batch = args.id}) end
   end
   if args.once then call('SET', key('once', args.once), args.id .. ' ' .. args.fingerprint) end
-  answer.wakes = wakes(math.min(args.count, all_slots()))
+  answer.wakes = wakes(nudge(math.min(args.count, all_slots())))
   return answer
 end
 

@@ -44,7 +44,9 @@ end
 
 -- Long jobs leave one process free for short ones, unless there is only one.
 function ops.claim(args)
+  local process = args.worker .. ':' .. args.pid
   release(args.worker, args.pid)
+  call('ZREM', key('lingering'), process)
   if tonumber(call('HGET', key('slots'), args.worker) or 0) == 0 then return {} end
   call('SADD', key('ready'), args.worker)
   local room_for_long = call('SCARD', key('long')) < math.max(1, all_slots() - 1)
@@ -55,10 +57,11 @@ function ops.claim(args)
       local claim = {token = args.token, pid = args.pid, long = long, jobs = {}}
       for i, job in ipairs(jobs) do claim.jobs[i] = {id = job.id, attempt = job.attempts} end
       call('HSET', key('claims', args.worker), args.pid, cjson.encode(claim))
-      if long then call('SADD', key('long'), args.worker .. ':' .. args.pid) end
+      if long then call('SADD', key('long'), process) end
       return jobs
     end
   end
+  if args.linger then call('ZADD', key('lingering'), now + args.linger, process) end
   return {}
 end
 

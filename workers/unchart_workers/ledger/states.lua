@@ -12,6 +12,8 @@
 --   ready           set   workers that have a process with its models loaded
 --   claims:WORKER   hash  what each process of a worker is running
 --   long            set   the processes that are running a long job
+--   lingering       zset  idle processes that wait for a nudge, by when they give up
+--   nudge:PROCESS   list  tells a lingering process to claim again
 --   metrics         hash  counters
 
 local ops = {}
@@ -113,4 +115,18 @@ end
 -- How many more Celery messages it takes for `wanted` processes to look at the queue.
 local function wakes(wanted)
   return math.max(0, wanted - call('LLEN', key('wake')))
+end
+
+-- Nudges up to `wanted` lingering processes, and returns how many more are wanted.
+local function nudge(wanted)
+  while wanted > 0 do
+    local process, deadline = unpack(call('ZPOPMAX', key('lingering')))
+    if not process then break end
+    if tonumber(deadline) > now then
+      call('RPUSH', key('nudge', process), 1)
+      call('PEXPIREAT', key('nudge', process), deadline)
+      wanted = wanted - 1
+    end
+  end
+  return wanted
 end
