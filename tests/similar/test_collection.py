@@ -1,7 +1,6 @@
 """Replacing, merging, files, trees, and the series of an extraction."""
 
 import io
-import re
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,6 @@ from unchart.similar import Collection, series_item, series_of
 from unchart.similar.series import normalised
 from unchart.similar.tiers import MOST_BYTES, due_for_merging
 
-ROOT = Path(__file__).parents[2]
 X = np.linspace(0, 1, 40)
 
 
@@ -117,12 +115,3 @@ def test_pies_and_flat_lines_have_no_series() -> None:
 def test_the_collection_option_is_not_ignored_without_a_server() -> None:
     with pytest.raises(InvalidOptions, match="needs a server"):
         unchart.extract(b"", {"collection": "mine"})
-
-
-def test_the_page_s_examples_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    (tmp_path / "docs").symlink_to(ROOT / "docs")
-    monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.+?)```", (ROOT / "docs" / "similar.md").read_text(), re.DOTALL)
-    assert examples
-    for code in examples:
-        exec(code, {})

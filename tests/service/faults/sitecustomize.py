@@ -24,8 +24,11 @@ def misbehave(fault: str | float) -> None:
 
 
 def install(**_: object) -> None:
+    from unchart_workers import engine
     from unchart_workers.handlers import trend
 
+    if "STORM_JOBS" not in os.environ:  # these jobs use no model, and only the full storm times its restarts
+        engine.warm_up = lambda: None
     handle = trend.handle
 
     def faulty(tasks, stopwatch):
