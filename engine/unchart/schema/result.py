@@ -21,7 +21,7 @@ Bbox = tuple[float, float, float, float]
 Coordinate = int | float | str | None
 
 
-def _only_when_set() -> Any:
+def only_when_set() -> Any:
     return Field(None, exclude_if=lambda value: value is None)
 
 
@@ -32,10 +32,10 @@ class Point(BaseModel):
     source: PointSource = "measured"
     low: float | None = Field(None, description="The lower end of an error bar or band, or a box's first quartile.")
     high: float | None = None
-    min: float | None = _only_when_set()
-    max: float | None = _only_when_set()
-    width: float | None = _only_when_set()
-    gap: bool | None = _only_when_set()
+    min: float | None = only_when_set()
+    max: float | None = only_when_set()
+    width: float | None = only_when_set()
+    gap: bool | None = only_when_set()
 
 
 class Series(BaseModel):
@@ -118,5 +118,5 @@ class Result(BaseModel):
     engine_version: str = __version__
     backend: str = "cpu"
     image: ImageInfo
-    pages: list[PageInfo] | None = _only_when_set()
+    pages: list[PageInfo] | None = only_when_set()
     charts: list[Chart]

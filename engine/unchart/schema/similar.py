@@ -2,12 +2,13 @@
 
 import math
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
 from unchart.schema.errors import InvalidInput, TooLarge
 from unchart.schema.options import Strict
+from unchart.schema.result import only_when_set
 
 MAX_LENGTH = 4096  # values in a series: a warping path takes the square of this in memory
 MAX_MATCHES = 1000
@@ -88,26 +89,22 @@ class ImageSearchOptions(SearchOptions, OutlineOptions):
     series: int | None = Field(None, ge=0, description="By series: its index in the chart.")
 
 
-def _only_when_set() -> Any:
-    return Field(default=None, exclude_if=lambda value: value is None)
-
-
 class Member(BaseModel):
     """An item, and for a picture the part of it that is meant."""
 
     id: str | int
     label: str | int | float | None = None
-    page: int | None = _only_when_set()
-    chart: int | None = _only_when_set()
-    series: int | None = _only_when_set()
-    name: str | None = _only_when_set()
+    page: int | None = only_when_set()
+    chart: int | None = only_when_set()
+    series: int | None = only_when_set()
+    name: str | None = only_when_set()
 
 
 class Match(Member):
     distance: float
-    values: list[float] | None = _only_when_set()  # as they were compared: normalised, and as long as the query
-    path: list[tuple[int, int]] | None = _only_when_set()  # pairs of a place in the query and a place in `values`
-    thumbnail: str | None = _only_when_set()  # a data URL
+    values: list[float] | None = only_when_set()  # as they were compared: normalised, and as long as the query
+    path: list[tuple[int, int]] | None = only_when_set()  # pairs of a place in the query and a place in `values`
+    thumbnail: str | None = only_when_set()  # a data URL
 
 
 class Matches(BaseModel):
