@@ -51,7 +51,7 @@ def main() -> None:
         other.append(next(match.distance for match in matches if match.id != source))
     print(f"A search takes {(time.process_time() - start) / len(own) * 1000:.0f} ms. The source came first for")
     print(", ".join(f"{damage} {sum(hits)}/{len(hits)}" for damage, hits in sorted(right.items())))
-    for limit in (0.1, 0.2, 0.3):
+    for limit in (0.15, 0.25, 0.35):
         sources, others = np.mean(np.less(own, limit)), np.mean(np.less(other, limit))
         print(f"Within {limit}: the source for {sources:.1%} of copies, another chart for {others:.1%}")
 

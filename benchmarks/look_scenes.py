@@ -8,6 +8,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from unchart.scene.arrays import Floats, Ints
@@ -15,12 +16,13 @@ from unchart.similar.vocabulary import Vocabulary, root_sift
 
 SIDE, STEP, SIZE = 256, 8, 3  # pixels: every picture is made this square, and described on a grid of this step
 GRID = [cv2.KeyPoint(x, y, SIZE, 0) for y in range(STEP // 2, SIDE, STEP) for x in range(STEP // 2, SIDE, STEP)]
+BLUR = 0.8  # pixels: half of what SIFT uses to find keypoints, which a grid does not need
 BRANCHES = LEAVES = 20
 PYRAMID = {1: 0.25, 2: 0.25, 4: 0.5}  # cells a side, and the level's weight
 
 
 def described(folder: Path) -> tuple[list[str], Ints]:
-    paths, sift = sorted(folder.glob("*/*.jpg")), cv2.SIFT.create()
+    paths, sift = sorted(folder.glob("*/*.jpg")), cv2.SIFT.create(sigma=BLUR)
     greys = (cv2.resize(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE), (SIDE, SIDE)) for path in paths)
     return [path.parent.name for path in paths], np.array(
         [sift.compute(grey, GRID)[1].astype(np.uint8) for grey in greys]
@@ -45,7 +47,7 @@ def main() -> None:
         known, new = (np.array([pyramid(vocabulary, each) for each in part]) for part in (train, test))
         for name, columns in {"words": slice(len(vocabulary.centres)), "spatial pyramid": slice(None)}.items():
             a, b = (part[:, columns] / np.linalg.norm(part[0, columns]) for part in (known, new))
-            model = SVC(C=10, kernel="precomputed").fit(np.exp(2 * (a @ a.T - 1)), taught)
+            model = OneVsRestClassifier(SVC(C=10, kernel="precomputed")).fit(np.exp(2 * (a @ a.T - 1)), taught)
             score = model.score(np.exp(2 * (b @ a.T - 1)), truth)
             print(f"{'with' if weighted else 'without'} weights, {name}: {score:.1%}", flush=True)
 

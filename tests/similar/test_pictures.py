@@ -11,6 +11,8 @@ from PIL import Image
 from unchart.schema.errors import InvalidInput, UnreadableImage
 from unchart.similar import Collection, image_item, outline
 
+COPY = 0.25  # the distance that the docs give
+
 
 def silhouette(seed: int, turn: float = 0, size: int = 200) -> np.ndarray:
     """A dark blob with no symmetry, on white."""
@@ -25,11 +27,14 @@ def written(word: str, slant: float = 0, scale: float = 2) -> np.ndarray:
     return cv2.warpAffine(page, np.array([[1, -slant, 60 * slant], [0, 1, 0.0]]), (520, 120), borderValue=235)
 
 
-def chart(seed: int) -> np.ndarray:
-    """All in one template: only the line differs."""
+def chart(seed: int, bars: list[float] | None = None) -> np.ndarray:
+    """All in one template: only the data differ."""
     figure, png = Figure((5, 3.6)), io.BytesIO()
     axes = figure.subplots()
-    axes.plot(range(2001, 2021), np.random.default_rng(seed).uniform(10, 90, 20), color="#5599dd")
+    if bars:
+        axes.bar(list("ABCDEFGH"), bars)
+    else:
+        axes.plot(range(2001, 2021), np.random.default_rng(seed).uniform(10, 90, 20), color="#5599dd")
     axes.set(ylim=(0, 100), title="Quarterly revenue by region", xlabel="Fiscal year", ylabel="Millions")
     figure.savefig(png)
     return np.asarray(Image.open(png).convert("RGB"))
@@ -66,12 +71,20 @@ def charts(tmp_path_factory: pytest.TempPathFactory) -> Collection:
 )
 def test_a_copy_is_told_from_other_charts_in_its_template(charts: Collection, damage) -> None:
     first, second = charts.search_look(damage(chart(4)), k=2).matches
-    assert first.id == 4 and first.distance < 0.2 and second.distance > 0.3
+    assert first.id == 4 and first.distance < COPY < second.distance
 
 
 def test_a_new_chart_in_the_template_is_no_copy(charts: Collection) -> None:
     [match] = charts.search_look(chart(99), k=1, details=True).matches
-    assert match.distance > 0.3 and match.thumbnail.startswith("data:image/jpeg;base64,/9j/")
+    assert match.distance > COPY and match.thumbnail.startswith("data:image/jpeg;base64,/9j/")
+
+
+def test_one_changed_bar_is_no_copy() -> None:
+    bars, collection = [30, 55, 70, 20, 80, 45, 60, 35], Collection()
+    pictures = {"same": chart(0, bars), "changed": chart(0, [*bars[:3], 50, *bars[4:]])}
+    collection.add(image_item(name, picture, by=["look"]) for name, picture in pictures.items())
+    first, second = collection.search_look(photographed(pictures["same"])).matches
+    assert first.id == "same" and first.distance < COPY < second.distance
 
 
 def test_a_silhouette_is_found_turned_scaled_mirrored_and_in_negative() -> None:

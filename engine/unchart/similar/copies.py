@@ -18,7 +18,9 @@ POSE_TURN = 20  # degrees, and
 POSE_ZOOM = 0.35  # natural log of the scale: how far the pairs of one copy lie from each other
 ROUGH, BENT, EXACT = 4.0, 12.0, 1.5  # thumbnail pixels: a similarity's error, what perspective adds, a homography's
 FINE, COARSE, PATCH = 1.0, 3.0, 4.0  # thumbnail pixels: the band of detail that is compared, and the patch it is in
-FAINT = 3.0  # grey levels of detail: less is noise, and much more counts no more, so pale lines weigh as text does
+FAINT = 12.0  # grey levels of detail, about a grid line's: much more counts no more, so pale lines weigh as text does
+FADING = 1.3  # how many times stronger a mark may be in one picture than in the other
+CONFLICT_COST = 0.5  # the distance that one clearly moved mark makes, however much else agrees
 ZOOMS = 0.05, 8.0  # thumbnail pixels to a query pixel: a fit outside this range is chance
 CROP_COST = 0.25  # added to the distance for all of the stored picture left out, and in proportion for less
 LEAST_SEEN = 0.2  # of the stored picture's detail: a smaller part, such as one axis, could be from any chart
@@ -83,7 +85,7 @@ def _homography(ours: Floats, theirs: Floats) -> Floats | None:
 
 
 def _agreement(query: Rgb, stored: Rgb, fit: Floats) -> float:
-    """The correlation of the two pictures' detail where they overlap, less a cost for what the query leaves out."""
+    """The correlation of the two pictures' detail where they overlap, less costs for cropping and moved marks."""
     zoom = float(np.sqrt(abs(np.linalg.det(fit[:2, :2]))))
     if not ZOOMS[0] < zoom < ZOOMS[1]:
         return 0.0
@@ -92,7 +94,14 @@ def _agreement(query: Rgb, stored: Rgb, fit: Floats) -> float:
     whole, theirs = float((theirs**2).sum()), theirs * covered
     seen, energy = float((theirs**2).sum()) / max(whole, 1), float((ours**2 + theirs**2).sum())
     correlation = max(2 * float((ours * theirs).sum()) / max(energy, 1), 0)
-    return correlation * (1 - CROP_COST * (1 - seen)) * min(seen / LEAST_SEEN, 1)
+    moved = min(_unanswered(ours, theirs), _unanswered(theirs, ours), 1)  # damage adds ink or loses it, seldom both
+    return correlation * (1 - CONFLICT_COST * moved) * (1 - CROP_COST * (1 - seen)) * min(seen / LEAST_SEEN, 1)
+
+
+def _unanswered(detail: Floats, other: Floats) -> float:
+    """The strength of the worst patch of detail that has nothing within a pixel of it in the other picture."""
+    excess = np.maximum(np.abs(detail) - FADING * cv2.dilate(np.abs(other), np.ones((3, 3))), 0)
+    return float(np.sqrt(cv2.GaussianBlur(excess**2, (0, 0), PATCH).max()))
 
 
 def _laid_over(query: Rgb, stored: Rgb, fit: Floats, zoom: float) -> tuple[Rgb, Floats]:
