@@ -19,6 +19,18 @@ def chart(lines: tuple[tuple[int, ...], ...] = (RISING, FALLING), form: str = "p
         axes.plot(YEARS, values, "o-", label=name, color=colour)
     axes.set(title="Electricity", ylim=(0, 100))
     axes.legend(loc="lower right")
+    return _saved(figure, form)
+
+
+def bars_beside_a_pie() -> bytes:
+    figure = Figure(figsize=(10, 4), dpi=100)
+    left, right = figure.subplots(1, 2)
+    left.bar(["North", "South", "West"], [30, 50, 20], yerr=4, capsize=5)
+    right.pie([30, 50, 20], labels=["Wind", "Coal", "Solar"])
+    return _saved(figure, "png")
+
+
+def _saved(figure: Figure, form: str) -> bytes:
     file = io.BytesIO()
     figure.savefig(file, format=form)
     return file.getvalue()

@@ -10,7 +10,20 @@ import pytest
 from playwright.sync_api import Page, expect
 
 from tests.deployment import BLANK, WAIT, Deployment
-from tests.workbench.driving import FALLING, KEY, RISING, YEARS, card, chart, column, drag, open_file, press, settle
+from tests.workbench.driving import (
+    FALLING,
+    KEY,
+    RISING,
+    YEARS,
+    bars_beside_a_pie,
+    card,
+    chart,
+    column,
+    drag,
+    open_file,
+    press,
+    settle,
+)
 
 HAND_OVER = """([kind, bytes]) => {
   const files = new DataTransfer();
@@ -82,6 +95,18 @@ def test_a_colour_and_a_tick_can_be_picked_in_the_picture(page: Page) -> None:
         dot.click(force=True)
     assert options(page)["colors"][-1] == "#1f77b4"
     assert options(page)["axes"]["y"]["references"][1]["pixel"] == pytest.approx(float(dot.get_attribute("cy")), abs=1)
+
+
+def test_a_correction_narrows_the_run_to_the_chart_on_show(page: Page) -> None:
+    open_file(page, bars_beside_a_pie())
+    for index, kind in ((1, "pie"), (0, "bar")):
+        page.get_by_label("Chart", exact=True).select_option(index=index)
+        expect(card(page, "Reading")).to_contain_text(f"{kind} chart")
+    page.get_by_label("y value 1").fill("500")
+    press(page, "Run again")
+    assert "crop" in options(page)
+    expect(page.get_by_label("Chart", exact=True)).to_have_count(0)
+    expect(card(page, "Table").locator("td:first-child")).to_have_text(["North", "South", "West"])
 
 
 def test_every_export_downloads(page: Page) -> None:
