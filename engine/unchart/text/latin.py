@@ -81,5 +81,10 @@ def _spelled(frames: NDArray[np.float32]) -> tuple[str, float]:
         return STROKES.sub(lambda stroke: "l" if stroke[0] == "I" else "I", string), confidence
     if count < max(2, CYRILLIC_SHARE * sum(map(str.isalnum, string))):
         return decode(frames[:, : -len(CYRILLIC)], ALPHABET, SPACE)
-    twins = str.maketrans(*TWINS)
-    return re.sub(f"\\b[{CYRILLIC}{TWINS[0]}]+\\b", lambda word: word[0].translate(twins), string), confidence
+    return re.sub(f"\\b[{CYRILLIC}{TWINS[0]}]+\\b", _in_cyrillic, string), confidence
+
+
+def _in_cyrillic(match: re.Match[str]) -> str:
+    """Most small letters are the capitals' shapes, so a word's case is settled by its majority."""
+    word = match[0].translate(str.maketrans(*TWINS))
+    return word.upper() if 2 * sum(map(str.isupper, word)) > len(word) + 1 else word[0] + word[1:].lower()
