@@ -6,6 +6,7 @@ DePlot needs `torch`, `transformers` and `sentencepiece`, and downloads google/d
 import argparse
 import json
 import random
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -33,13 +34,14 @@ def deplot() -> Peer:
     processor = Pix2StructProcessor.from_pretrained("google/deplot")
     model = Pix2StructForConditionalGeneration.from_pretrained("google/deplot").eval()
     font = str(Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans.ttf")
+    module = sys.modules[type(processor.image_processor).__module__]
+    render = module.render_text
+    module.render_text = lambda text, **_: render(text, font_path=font)  # or it would download one
     prompt = "Generate underlying data table of the figure below:"
 
     def read(image: Path, truth: dict) -> tuple[list[dict], float]:
         rgb, start = open_document(image).page(1).rgb, time.process_time()
-        inputs = processor.image_processor(
-            rgb, header_text=prompt, font_path=font, max_patches=4096, return_tensors="pt"
-        )
+        inputs = processor.image_processor(rgb, header_text=prompt, max_patches=4096, return_tensors="pt")
         with torch.inference_mode():
             tokens = model.generate(**inputs, max_new_tokens=512, use_cache=True)
         seconds = time.process_time() - start

@@ -16,38 +16,7 @@ with atheris.instrument_imports(include=["unchart"]):
 # Coverage can't see inside regular expressions or Pydantic, so inputs are spliced from the grammar's own pieces.
 PIECES = {
     "numbers": "0 1 9 000 10 999 . , - − + e E ^ × ( ) % $ € k M bn ⁴ ⁻ * : ٣ USD",
-    "dates": [
-        "0",
-        "1",
-        "12",
-        "29",
-        "31",
-        "99",
-        "0000",
-        "2020",
-        "9999",
-        "Jan",
-        "Feb",
-        "März",
-        "Q1",
-        "-",
-        "/",
-        ".",
-        ",",
-        ":",
-        "'",
-        "T",
-        "am",
-        "pm",
-        "Mon",
-        "th",
-        "--",
-        "+01:00",
-        "|",
-        "|",
-        "|",
-    ]
-    + [" "],
+    "dates": "0 1 12 29 31 99 0000 2020 9999 Jan Feb März Q1 - / . , : ' T am pm Mon th -- +01:00 | | |",
 }
 INNER_NAMES = "x y y2 scale min max references pixel value count method k select weights"
 NAMES = [*Options.model_fields, *INNER_NAMES.split()]

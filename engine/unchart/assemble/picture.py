@@ -15,7 +15,7 @@ HOPELESS = 0.3  # the confidence up to which marks with no readable axis may be 
 
 def with_second_look(page: Page, charts: list[Chart], options: Options) -> list[Chart]:
     """Raises `NoChartFound` if neither the marks nor the picture show a chart."""
-    if charts and all(chart.evidence["foreign"] > FOREIGN and len(chart.axes.y.ticks) > 2 for chart in charts):
+    if charts and all(chart.evidence.get("foreign", 0) > FOREIGN and len(chart.axes.y.ticks) > 2 for chart in charts):
         raise UnsupportedChart("The chart has axes, but its marks are not lines, areas, bars, points or boxes.")
     if all(map(_is_hopeless, charts)) and not (charts and (options.kind or options.crop)):
         if (seen := trend.of_picture(page.rgb)) is None:

@@ -24,9 +24,11 @@ def pie_points(
     marks = reading.traces[0].marks
     shares = np.array([mark.share for mark in marks])
     labels = _labels(panel, reading, decimal)
+    if len(panel.legend) <= sum(bool(name) for _, name, _ in labels):  # only some labels have a bullet
+        labels += [(key.box, *split_name_and_number(key.name, decimal)) for key in panel.legend]
     worded, figured = [label for label in labels if label[1]], [label for label in labels if label[2]]
     names: dict[int, str] = {}
-    if panel.legend:
+    if len(panel.legend) > len(worded):
         costs = [
             [colour_cost(m.colour, k, panel.background, True) for k in panel.legend]
             for m in marks
@@ -56,7 +58,7 @@ def pie_points(
     ]
     evidence = {
         "unlabelled": 1 - len(names) / len(marks),
-        "unmatched_keys": max(len(panel.legend) or len(worded), len(names)) / max(len(names), 1) - 1,
+        "unmatched_keys": max(len(panel.legend), len(worded), len(names)) / max(len(names), 1) - 1,
         "disagreeing": max(min(len(figured), len(marks)) - len(figures), 0) / len(marks),
     }
     return points, next((number.unit for number in figures.values()), "%"), evidence

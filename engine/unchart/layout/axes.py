@@ -71,7 +71,8 @@ def read_side(
         role = Role.Y_TICK if margin.along else Role.X_TICK
         merit = sum(max(line.roles[role] for line in label.lines) for label in labels)
         if not calibration:  # numbers that fit no scale are more likely printed values than categories
-            merit *= 1 - 0.6 * sum(bool(parse_number(label.string)) for label in labels) / max(len(labels), 1)
+            numbers = sum(bool(parse_number(label.string)) for label in labels)
+            merit *= 1 - (numbers - min(0.4 * numbers, 4)) / max(len(labels), 1)
         merit += len(calibration.ticks) * (1 if len(calibration.ticks) > 2 else 0.2) if calibration else 0
         merit /= 1 + 0.15 * max(0.0, min(margin.depth(text.box)[0] for text in rank)) / margin.text_height
         if merit > max(best[0], 0.3):
@@ -124,7 +125,7 @@ def _calibrate(
     """Try the rank's lines as they are, and as the first lines of wrapped labels."""
     role, other = (Role.Y_TICK, Role.X_TICK) if margin.along else (Role.X_TICK, Role.Y_TICK)
     rank = [text for text in rank if text.roles[other] < 0.7 or parse_number(text.string)]
-    rank = [part for text in rank for part in _run_together(text)]
+    rank = [part for text in rank if margin.along or not _is_wedged(text, rank) for part in _run_together(text)]
     single = _labels([[text] for text in rank], margin)
     rest = [
         text for text in texts if text not in rank and not _is_counting(text) and margin.beside(margin.anchor(text))
@@ -139,6 +140,11 @@ def _calibrate(
     if best is None:
         return [label for label in wrapped if max(line.roles[role] for line in label.lines) > 0.15], None
     labels, calibration, fitting = best
+    if margin.edge == "right" and (calibration.levels[0] < calibration.levels[-1] or calibration.misfit):
+        plain = [replace(label, string=label.string.lstrip("- ")) for label in labels]  # ticks read as minus signs
+        fit = fit_axis(plain, margin.text_height, decimal, scale)
+        if fit and fit[0].levels[0] > fit[0].levels[-1] and fit[1].sum() >= fitting.sum():
+            labels, (calibration, fitting) = plain, fit
     kept = [label for label, fits in zip(labels, fitting, strict=True) if fits or label.lines[0].role == role]
     return kept, replace(calibration, misfit=1 - fitting.sum() / len(kept))
 
@@ -148,6 +154,12 @@ def _may_run_on(text: Text, others: list[Text], role: Role) -> bool:
     in_row = sum(other.box.gap(text.box, 1) < 0 and other.role == text.role for other in others)
     rival = text.roles[Role.VALUE] + text.roles[Role.AXIS_TITLE] * (role == Role.Y_TICK or in_row < 2)
     return text.roles[role] + text.roles[Role.AXIS_TITLE] * (role == Role.X_TICK and in_row > 1) > 0.2 * rival
+
+
+def _is_wedged(text: Text, rank: list[Text]) -> bool:
+    """The gap between two crowded labels may be read as a third."""
+    touching = [other for other in rank if other.length > text.length and other.box.gap(text.box, 0) < 1]
+    return is_level(text) and len({other.centre[0] < text.centre[0] for other in touching}) == 2
 
 
 def _is_counting(text: Text) -> bool:
@@ -197,10 +209,16 @@ def _with_offset(calibration: Calibration, margin: Margin, texts: Sequence[Text]
 
 def _title(margin: Margin, texts: Sequence[Text], labels: set[Text]) -> list[Text]:
     outermost = max((margin.depth(text.box)[1] for text in labels), default=0.0)
+
+    def is_centred(text: Text) -> bool:
+        off = abs(text.centre[margin.along] - margin.plot.centre[margin.along])
+        next_to_labels = margin.depth(text.box)[0] < outermost + 2 * margin.text_height
+        return bool(margin.along) or (margin.edge == "bottom" and off < margin.text_height and next_to_labels)
+
     titles = [
         text
         for text in texts
-        if (text.role == Role.AXIS_TITLE or (margin.along and abs(text.angle) > 78 and text.role != Role.VALUE))
+        if (text.role == Role.AXIS_TITLE or (is_centred(text) and text.role != Role.VALUE))
         and is_level(text) != bool(margin.along)
         and margin.beside(text.centre[margin.along])
         and 0 < margin.depth(text.box)[0] < outermost + 6 * margin.text_height

@@ -107,11 +107,12 @@ def _guesses(strings: list[str], decimal: DecimalMark | None) -> Iterator[Guess]
     for dates in read_dates(strings):
         yield Guess("time", np.array(dates.days, float), calendar=dates.calendar)
     short = [re.fullmatch(r"['’‘`]?(\d\d)", string) for string in strings]
-    if any(short) and any(re.fullmatch(r"['’‘`]\d\d|(19|20)\d\d", string) for string in strings):
+    marked = sum(bool(match and match[0] != match[1]) for match in short) > 2
+    if marked or (any(short) and any(re.fullmatch(r"(19|20)\d\d", string) for string in strings)):
         years = np.array(
             [full_year(int(match[1])) if match else _value(s, ".") for match, s in zip(short, strings, strict=True)]
         )
-        yield Guess("linear", years, penalty=0.2)
+        yield Guess("linear", years)
     strings = [s.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OolI|]+", s) else s for s in strings]
     for mark in (decimal,) if decimal else decimal_marks(strings):
         values = np.array([_value(string, mark) for string in strings])

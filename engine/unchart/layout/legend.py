@@ -24,7 +24,7 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], l
     """The legend's entries in reading order, the names that have no swatch, and the texts of the entries."""
     level = [text for text in texts if is_level(text) and text.string.strip()]
     sides = [{text: found for text in level if (found := _swatch(rgb, maps, text, texts, side))} for side in (-1, 1)]
-    swatches = max(sides, key=_support)
+    swatches = max(map(_confirmed, sides), key=_support)
     if len(swatches) == 1 and all(parse_number(t.string) and t.role != Role.LEGEND for t in swatches):
         swatches = {}  # a printed value beside its mark
     bare = [text for text in texts if text not in swatches and text.roles[Role.LEGEND] > 0.4]
@@ -41,6 +41,24 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], l
                 bare.remove(line)
     legend = [_key(rgb, sorted(block, key=lambda t: t.centre[1]), swatches[head][0]) for head, block in blocks.items()]
     return _in_reading_order(legend), as_names(rgb, bare), {line for block in blocks.values() for line in block}
+
+
+def _confirmed(swatches: dict[Text, tuple[Box, float]]) -> dict[Text, tuple[Box, float]]:
+    """A doubtful swatch counts only in line with another, since a curve may pass beside a label."""
+
+    def in_line(a: Box, b: Box) -> bool:
+        return (
+            a is not b
+            and min(abs(a.centre[0] - b.centre[0]), abs(a.centre[1] - b.centre[1])) < 3
+            and a.distance(b) < 40 * a.width
+        )
+
+    boxes = [box for box, _ in swatches.values()]
+    return {
+        text: (box, sure)
+        for text, (box, sure) in swatches.items()
+        if sure > 0.7 or any(in_line(box, other) for other in boxes)
+    }
 
 
 def _support(swatches: dict[Text, tuple[Box, float]]) -> float:
@@ -83,6 +101,8 @@ def _swatch(rgb: Rgb, maps: Maps, text: Text, texts: Sequence[Text], side: int) 
     inked = contrast(rgb[rows, columns], _paper(rgb, text.box)) > FAINTEST
     if not inked.size:
         return None
+    upright = inked.all(axis=0)
+    inked[:, upright] = upright.sum() > 3  # fewer are the legend's frame
     cells = [
         ((np.arange(count) + part.start) / maps.stride).astype(int).clip(0, most - 1)
         for count, part, most in zip(inked.shape, strip.window, maps.plot.shape, strict=True)
@@ -130,7 +150,9 @@ def _key(rgb: Rgb, block: list[Text], swatch: Box | None) -> Key:
     box = Box.around(line.box for line in block)
     paper = _paper(rgb, box)
     patch = rgb[(swatch or box).window]
-    colour = edge = strongest(patch, paper)
+    inked, vivid = contrast(patch, paper) > 2 * FAINTEST, np.ptp(patch - paper, axis=2) > 2 * COLOURED
+    coloured = swatch and vivid.sum() > 0.2 * inked.sum()  # black rims say nothing of a series
+    colour = edge = strongest(patch[vivid] if coloured else patch, paper)
     if swatch is None:
         return Key(join(block), box, colour, edge, paper)
     if swatch.height >= 5:

@@ -26,7 +26,7 @@ def find_panels(page: Page, maps: Maps, texts: Sequence[Text], options: Options)
     plots = [crop_box(page, options.crop)] if options.crop else find_plots(page.rgb, maps)
     if not plots:
         return []
-    texts = [text for text in texts if text.string.strip()]
+    texts = [text for text in texts if any(map(str.isalnum, text.string))]
     legend, names, keyed = find_keys(page.rgb, maps, [text for text in texts if not _is_tick(text)])
     panels = []
     for plot in plots:
@@ -107,6 +107,8 @@ def _stands_alone(side: Side, margin: Margin, sides: dict[Edge, Side]) -> bool:
         return len(sides["bottom"].labels) < 2 and len(side.labels) > 1 and bool(sure > 0.5)
     if side.calibration is None:
         return not sides["left"].labels and bool(sure > 0.7)
+    if np.ptp(side.calibration.pixels) < 0.3 * margin.plot.height:  # a legend of numbers
+        return False
     steps = np.diff([level for _, level in side.calibration.ticks])
     return bool(sure > 0.5 or (len(steps) > 1 and np.ptp(steps) < 0.01 * abs(steps[0])))
 
@@ -135,7 +137,7 @@ def _background(rgb: Rgb, maps: Maps, plot: Box) -> Colour:
     for box in (plot, plot.grown(0.1 * plot.width)):
         rows, columns = box.scaled(1 / maps.stride).window
         at = np.argwhere(maps.ink[Ink.BACKGROUND][rows, columns][::3, ::3] > 0.7) * 3 + (rows.start, columns.start)
-        if len(at) > 30:
+        if len(at) > 0.05 * box.area / (3 * maps.stride) ** 2:
             pixels = np.minimum((at + 0.5) * maps.stride, np.array(rgb.shape[:2]) - 1).astype(int)
             return commonest(rgb[pixels[:, 0], pixels[:, 1]])
     return commonest(rgb)

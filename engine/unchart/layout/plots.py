@@ -8,7 +8,7 @@ import numpy as np
 from unchart.scene.arrays import Mask, Rgb, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.box import Box
-from unchart.scene.maps import FILLED, STROKED, Maps
+from unchart.scene.maps import FILLED, STROKED, Ink, Maps
 
 SMALLEST = 0.12  # of the largest plot area; anything smaller is an inset, a legend or a logo
 LEAST_CELLS = 25  # of data marks
@@ -19,7 +19,7 @@ GUTTER = 0.05  # of the width of two panels: the widest gap that the network ove
 
 def find_plots(rgb: Rgb, maps: Maps) -> list[Box]:
     """In reading order, in the picture's pixels."""
-    data = reduce(np.add, (maps.ink[ink] for ink in FILLED + STROKED)) > 0.5
+    data = reduce(np.add, (maps.ink[ink] for ink in (*FILLED, *STROKED, Ink.WHISKER))) > 0.5
     inside = cv2.morphologyEx((maps.plot > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     boxes = []
     for left, top, own in find_blobs(inside.view(bool))[:MOST_PANELS]:
@@ -39,14 +39,13 @@ def _parted(rgb: Rgb, box: Box, axis: int) -> list[Box]:
     if min(grey.shape) < 40:
         return [box]
     probes = grey[(np.linspace(0.05, 0.95, 24) * len(grey)).astype(int)].astype(np.int16)
-    ruled = (
-        (np.abs(probes[:, 3:-3] - probes[:, :-6]) > FRAME) | (np.abs(probes[:, 3:-3] - probes[:, 6:]) > FRAME)
-    ).all(axis=0)
-    ruled &= np.abs(probes[:, 3:-3] - np.median(probes)).min(axis=0) > FRAME
+    before, after = probes[:, 3:-3] - probes[:, :-6], probes[:, 3:-3] - probes[:, 6:]
+    ruled = (np.maximum(np.minimum(before, after), -np.maximum(before, after)) > FRAME).mean(axis=0) > 0.75
     lines = np.flatnonzero(ruled & ~np.roll(ruled, 1)) + 3
     lines = lines[(lines > 0.1 * grey.shape[1]) & (lines < 0.9 * grey.shape[1])]
-    paired = len(lines) in (2, 4, 6) and (lines[1::2] - lines[::2] < GUTTER * grey.shape[1]).all()
-    if not paired or np.abs(probes[:, (lines[1::2] + lines[::2]) // 2] - np.median(probes)).mean() > FRAME / 2:
+    if len(lines) not in (2, 4, 6) or (lines[1::2] - lines[::2] > GUTTER * grey.shape[1]).any():
+        return [box]
+    if np.ptp(probes[:, lines], axis=0).max() > FRAME / 2:  # the sides of a bar end, and a frame does not
         return [box]
     first, last = box.span(axis)
     edges = [first, *(int(first) + lines).tolist(), last]

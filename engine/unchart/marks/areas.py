@@ -19,6 +19,7 @@ from unchart.scene.view import Scene
 INKS = (Ink.AREA,)
 
 LEAST_SPAN = 0.04  # of the plot's width
+MISSED_LAYER = 0.12  # of the plot's height: a gap in a stack where a layer is too pale to see
 SLIVER = 0.1  # of the filled area
 RESTING = 0.7  # of an area's columns stand on the baseline or on another area; a band floats
 
@@ -40,7 +41,10 @@ def read(scene: Scene) -> list[Reading]:
         base = floors[nearest, np.arange(len(top))]
         seen = np.isfinite(top)
         hanging = np.abs(top - baseline) <= slack  # below zero, the lower edge is the value
-        if ((np.abs(base - bottom) <= slack) | hanging)[seen].mean() > RESTING or view.options.kind == "area":
+        afloat = np.abs(base - bottom) > slack
+        if layers and (np.abs(base - bottom)[seen] < MISSED_LAYER * view.panel.box.height).all():
+            base, afloat = np.where(afloat, bottom, base), np.zeros_like(afloat)
+        if (~afloat | hanging)[seen].mean() > RESTING or view.options.kind == "area":
             under = hanging & (bottom > baseline + slack)
             rooted = len(series[index]) > 1 or (nearest == 0)[seen].mean() > 0.95
             layers.append((index, np.where(under, bottom, top), np.where(under | rooted, baseline, base)))

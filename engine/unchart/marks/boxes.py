@@ -59,10 +59,11 @@ def _box(view: View, rough: Block, horizontal: bool) -> tuple[Mark, Colour]:
     block = fit_block(rgb, rough, int(max(2 * view.maps.stride, 0.6 * view.panel.text_height)))
     top = max(int(block.top), 0)
     inside = rgb[
-        top : int(block.bottom) + 1, int(rough.left + 0.2 * rough.width) : int(rough.right - 0.2 * rough.width) + 1
+        top : int(block.bottom) + 1, int(rough.left + 0.12 * rough.width) : int(rough.right - 0.12 * rough.width) + 1
     ]
     colour = commonest(inside)
-    shades = inside.mean(axis=1)
+    flanks = np.abs(np.linspace(-1, 1, inside.shape[1])) > 0.5  # a mean is often marked in the middle
+    shades = inside[:, flanks].mean(axis=1)
     ruled = np.abs(shades - np.median(shades, axis=0)).max(axis=1)
     rows = np.flatnonzero(ruled > 0.5 * ruled.max())
     lines = [run for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(run)]

@@ -62,7 +62,8 @@ def marker_name(shape: Floats) -> str:
 def _templates() -> list[tuple[str, Floats]]:
     def polygon(corners: int, turn: float, inner: float = 1.0) -> Floats:
         angles = np.radians(turn + np.arange(corners) * 360 / corners)
-        return np.column_stack([np.sin(angles), -np.cos(angles)]) * np.resize([1, inner], corners)[:, None]
+        radii = np.resize([1, inner], corners)
+        return np.column_stack([radii * np.sin(angles), -radii * np.cos(angles)])
 
     outlines = {
         "circle": polygon(32, 0),

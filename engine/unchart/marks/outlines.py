@@ -28,14 +28,12 @@ def outlined_blocks(view: View, horizontal: bool, framed: bool) -> tuple[list[Bl
         filled = upright(view.filled, horizontal)
         if len(frames) < 2 or np.mean([filled[frame.box.window].mean() for frame in frames]) < LEAST_FILLED:
             return [], []
-        if np.mean([_is_stack(rgb, frame) for frame in frames]) > 0.4:
-            return [], []
         for frame in frames:
             fitted = fit_block(rgb, frame, max(2, round(view.panel.text_height / 6)))
             frame.top, frame.bottom = fitted.top, fitted.bottom
         apart = [b for b in blocks if all(min(b.right, f.right) - max(b.left, f.left) < 0.3 * b.width for f in frames)]
         blocks = frames + [block for block in apart if abs(block.width - frames[0].width) < 0.25 * block.width]
-    if not blocks:
+    if not blocks or np.mean([_is_stack(rgb, block) for block in blocks]) > 0.25:
         return [], []
     usual = usual_width(blocks)
     blocks = [block for block in blocks if block.width >= NARROW * usual]
@@ -44,12 +42,12 @@ def outlined_blocks(view: View, horizontal: bool, framed: bool) -> tuple[list[Bl
 
 
 def _is_stack(rgb: Rgb, frame: Block) -> bool:
-    """A frame takes a whole stack for one bar."""
+    """An outline may take a whole stack for one bar."""
     inside = rgb[frame.box.grown(-0.15 * min(frame.width, frame.box.height)).window]
-    if len(inside) < 12:
+    if len(inside) < 12 or not inside.size:
         return False
     thirds = [part.mean(axis=(0, 1)) for part in np.array_split(inside, 3)]
-    return bool(np.linalg.norm(np.ptp(thirds, axis=0)) > 1.5 * SAME_TEXTURE)
+    return bool(np.linalg.norm(np.ptp(thirds, axis=0)) > 1.2 * SAME_TEXTURE)
 
 
 def _seen(view: View, horizontal: bool) -> Iterator[Block]:

@@ -11,12 +11,14 @@ from unchart.marks.pixels import nearest_colour
 from unchart.scene.arrays import Floats, Ints
 from unchart.scene.colour import Colour, from_hex, ink_features
 from unchart.scene.palette import NO_INK, PAPER, Layer, Palette
+from unchart.scene.panel import Key
 from unchart.scene.view import View
 
 MOST_INKS = 24
 STROKE_RESOLUTION, FILL_RESOLUTION = 15.0, 8.0  # the radius of a cluster, in its layer's features
 STROKE_REACH, FILL_REACH = 60.0, 36.0  # the farthest that a pixel may be from its ink
 STROKE_BLUR, FILL_BLUR = 85.0, 30.0  # how far noise and anti-aliasing can scatter one ink
+RINGING = 0.02  # of a fill's pixels
 MINGLED = 0.1  # contacts for each pixel of the smaller cluster; distinct inks touch only where they cross
 
 
@@ -62,7 +64,7 @@ def _strokes(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
 def _fills(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
     paper = view.panel.background
     centres = _centres(pigment, clustering)
-    keyed = [key.colour for key in view.panel.legend if key.swatch and key.swatch.height >= 5]
+    keyed = [_on_plot(key, paper, centres) for key in view.panel.legend if key.swatch and key.swatch.height >= 5]
     cluster = cdist(pigment.features, centres).argmin(axis=1)
     groups, colours = _inks(view, pigment, cluster, centres, keyed, FILL_BLUR)
     blank = [index for index, colour in enumerate(colours) if np.linalg.norm(colour - paper) < FILL_RESOLUTION]
@@ -81,6 +83,14 @@ def _fills(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
     return Layer(colours, labels)
 
 
+def _on_plot(key: Key, paper: Colour, centres: Floats) -> Colour:
+    """A translucent fill looks different on the plot's background than on the legend's."""
+    shades = key.colour + np.outer([0, 0.3, 0.5, 0.7], paper - key.background)
+    apart = cdist(shades, centres).min(axis=1)
+    shade: Colour = shades[apart.argmin() if apart.min() < FILL_RESOLUTION else 0]
+    return shade
+
+
 def _outlines(view: View, pigment: Pigment, inks: Ints, colours: list[Colour], keyed: list[Floats]) -> list[int]:
     """The inks that only ever show as thin strokes, in the stronger shade of a fill or in grey."""
     inks, paper = inks[pigment.which], view.panel.background
@@ -95,6 +105,7 @@ def _outlines(view: View, pigment: Pigment, inks: Ints, colours: list[Colour], k
     hues = ink_features(np.array(colours), paper)[:, :3]
     shaded = (cdist(hues, hues[~thin]) < 30).any(axis=1) | (np.ptp(colours, axis=1) < 12)
     named = cdist(colours, keyed).min(axis=1) < 2 * FILL_RESOLUTION if keyed else np.zeros(len(colours), bool)
+    named &= ~(cdist(hues, hues[~thin & ~named]) < 30).any(axis=1)  # a key may show the outline of a paler fill
     return np.flatnonzero(thin & (shaded | bool(keyed)) & ~named).tolist() if not thin.all() else []
 
 
@@ -151,7 +162,11 @@ def _merge(contacts: Floats, sizes: Floats, centres: Floats, keyed: list[Floats]
         apart = cdist(centres, centres)
         mingling = contacts / np.maximum(np.minimum.outer(sizes, sizes), 1)
         merit = (mingling + 0.02) / (MINGLED * (0.1 + (3 * apart / blur) ** 2))
-        merit[(apart > blur) | np.outer(claimed, claimed) | np.eye(len(sizes), dtype=bool)] = 0
+        merit[apart > blur] = 0
+        if centres.shape[1] == 3:  # compression rings along the edges of a fill, in patches that don't mingle
+            ringing = np.minimum.outer(sizes, sizes) < RINGING * np.maximum.outer(sizes, sizes)
+            merit += ringing * (apart < 1.3 * blur) * (1 + 1 / (1 + apart))
+        merit[np.outer(claimed, claimed) | np.eye(len(sizes), dtype=bool)] = 0
         merit[np.minimum.outer(sizes, sizes) < 0] = 0
         first, second = np.unravel_index(merit.argmax(), merit.shape)
         if merit[first, second] < 1:

@@ -99,7 +99,7 @@ class View:
         """Pixels within a line of text."""
         mask = np.zeros(self.shape, np.uint8)
         for text in self.texts:
-            if text.role != Role.NOTE or text.confidence > 0.5:
+            if text.confidence > (0.5 if text.role == Role.NOTE else 0.2) and any(map(str.isalnum, text.string)):
                 centre = (text.centre[0] - self.origin[0] - 0.5, text.centre[1] - self.origin[1] - 0.5)
                 corners = cv2.boxPoints((centre, (text.length + 3, text.height + 3), -text.angle))
                 cv2.fillConvexPoly(mask, np.rint(corners).astype(np.int32), 1)

@@ -18,7 +18,7 @@ KIND_INKS = {
     "area": (Ink.AREA,),
     "bar": (Ink.BAR,),
     "histogram": (Ink.BAR,),
-    "scatter": (Ink.MARKER, Ink.LINE),
+    "scatter": (Ink.MARKER, Ink.LINE, Ink.WHISKER),
     "pie": (Ink.SLICE,),
     "box": (Ink.BOX,),
     "combo": (Ink.BAR, Ink.LINE),
@@ -61,6 +61,8 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
     if lines and points and points.reading.traces:  # a short line among markers is only some markers in a row
         lines.reading.traces = [t for t in lines.reading.traces if _is_long(scene, t) and not _is_broken(t)]
     kept = [account for account in (fill, lines, points) if account and account.reading.traces]
+    if (not kept or kept[0].reading.evidence.get("irregular", 0) >= 1) and (means := accounts(Ink.WHISKER)):
+        return means[0].reading
     reading = replace(kept[0].reading) if kept else Reading([])
     reading.traces = _limited([trace for account in kept for trace in account.reading.traces], scene)
     reading.evidence = {name: value for account in kept for name, value in account.reading.evidence.items()}
@@ -90,11 +92,18 @@ def _best_fill(scene: Scene, accounts: list[Account]) -> tuple[Account | None, M
     return best[1], best[2]
 
 
-def _share_on(mask: Mask, trace: Trace, dense: bool) -> float:
-    x, y = trace.path.T
-    if dense:
-        x, y = np.linspace(x[0], x[-1], 100), np.interp(np.linspace(x[0], x[-1], 100), x, y)
-    return float(mask[y.astype(int).clip(0, len(mask) - 1), x.astype(int).clip(0, mask.shape[1] - 1)].mean())
+def _share_on(mask: Mask, line: Trace) -> float:
+    x, y = line.path.T
+    columns = np.linspace(x[0], x[-1], 100)
+    rows = np.interp(columns, x, y).astype(int).clip(0, len(mask) - 1)
+    return float(mask[rows, columns.astype(int).clip(0, mask.shape[1] - 1)].mean())
+
+
+def _columns_on(mask: Mask, scatter: Trace) -> float:
+    """The share of markers on a mask, counting those straight above or below such a one, as caps are."""
+    x, y = scatter.path.T
+    on = mask[y.astype(int), x.astype(int)]
+    return float((np.abs(x[:, None] - x[on]).min(axis=1, initial=np.inf) < 2).mean())
 
 
 def _is_data(scene: Scene, line: Trace, fill: Account | None, filled: Mask) -> bool:
@@ -109,7 +118,7 @@ def _is_data(scene: Scene, line: Trace, fill: Account | None, filled: Mask) -> b
     rims = cv2.morphologyEx(filled.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((11, 11), np.uint8))
     for trace in fill.reading.traces if fill.reading.traces[0].kind == "area" else ():
         cv2.polylines(rims, [trace.path.astype(np.int32)], False, 1, 7)
-    return _is_long(scene, line) and not line.key and _share_on(rims.view(bool), line, True) < OUTLINE
+    return _is_long(scene, line) and not line.key and _share_on(rims.view(bool), line) < OUTLINE
 
 
 def _is_level(scene: Scene, line: Trace) -> bool:
@@ -149,7 +158,7 @@ def _free_markers(scene: Scene, points: Account, lines: Account | None, fill: Ac
         own_key = trace.key and unlike and all(trace.key is not other.key for other in others)
         alike = [other for other in others if other.colour is trace.colour or (trace.key and other.key is trace.key)]
         lined = sum(len(other.marks) for other in alike if other.marker) > 0.5 * len(trace.marks)
-        if own_key or not (lined or _share_on(on_lines, trace, False) > ON_LINES):
+        if own_key or not (lined or _columns_on(on_lines, trace) > ON_LINES):
             marks = [mark for mark in trace.marks if own_key or not taken[int(mark.end), int(mark.along)]]
             free += [replace(trace, marks=marks)] if len(marks) >= (1 if own_key else 4) else []
     return free
