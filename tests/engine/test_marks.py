@@ -155,3 +155,20 @@ def test_unsupported_charts_are_never_trusted(kind):
             d.ax.bar3d(AT, AT, 0, 0.6, 0.6, OLD)
         [outcome] = unchart.extract_many([d.image])
     assert isinstance(outcome, unchart.UnchartError) or max(chart.confidence for chart in outcome.charts) < 0.5
+
+
+def test_means_on_error_bars():
+    with drawing() as d:
+        d.ax.errorbar(FRUIT, OLD, 5, fmt="k.", capsize=8)
+        [series] = d.read().series
+    assert (series.kind, xs(series)) == ("scatter", FRUIT)
+    assert ys(series) == approx(OLD, abs=0.2)
+    assert [point.high for point in series.points] == approx(OLD + 5, abs=0.3)
+
+
+def test_a_histogram_of_very_narrow_bins():
+    counts = np.random.default_rng(2).integers(5, 60, 150)
+    with drawing() as d:
+        d.ax.bar(np.arange(150) + 0.5, counts, 1)
+        [series] = d.read().series
+    assert ys(series) == approx(counts, abs=0.3)

@@ -85,10 +85,12 @@ def _series_evidence(valued: list[Valued], panel: Panel, options: Options) -> di
         "unmatched_keys": 0.0 if chosen else sum(key not in keys for key in panel.legend) / max(len(panel.legend), 1),
         "unmatched_names": 0.0 if chosen else sum(name not in keys for name in panel.names) / (len(panel.names) + 1),
         "unnamed": sum(trace.key is None for trace in traces) / len(traces) * (len(traces) > 1 and not chosen),
+        "unkeyed": sum(trace.key is None for trace in traces) / len(traces) * (len(panel.legend) > 1 and not chosen),
         "hidden": max(trace.doubt for trace in traces),
         "gaps": min(sum(mark.gap for trace in traces for mark in trace.marks), 8) / 8,
         "short_lines": float(1 - spans.min() / max(panel.box.width, 1) > 0.3) if len(spans) else 0.0,
         "miscounted": float(len(valued) < (options.series_count or len(options.colors or ()))),
+        "lone_mark": float(sum(len(trace.marks) for trace in traces) == 1 and options.sampling == "auto"),
         "not_data": float(len(traces) < len(valued)),
         "small_text": max(0.0, 8 - panel.text_height) / 2,
     }

@@ -14,6 +14,7 @@ from unchart.scene.text import Role, join
 from unchart.schema.result import Point
 
 FARTHEST = 0.12  # turns by which a label may lie outside its slice
+LEADERS = " -·•"  # what a leader line or a bullet is read as
 SLACK = 0.008  # turns by which a slice may differ from its printed value
 
 
@@ -58,6 +59,7 @@ def pie_points(
     ]
     evidence = {
         "unlabelled": 1 - len(names) / len(marks),
+        "unkeyed": 1 - len(names) / len(marks) if names else 0.0,
         "unmatched_keys": max(len(panel.legend), len(worded), len(names)) / max(len(names), 1) - 1,
         "disagreeing": max(min(len(figured), len(marks)) - len(figures), 0) / len(marks),
     }
@@ -82,10 +84,10 @@ def _labels(panel: Panel, reading: Reading, decimal: DecimalMark) -> list[tuple[
         ends = [i + 1 for i, line in enumerate(block[:-1]) if split_name_and_number(line.string, decimal)[1]]
         for first, last in zip([0, *ends], [*ends, len(block)], strict=True):
             lines = block[first:last]
-            name, number = split_name_and_number(join(lines), decimal)
+            name, number = split_name_and_number(join(lines).rstrip(LEADERS), decimal)
             if number and name and not number.unit and len(lines) == 1 and ":" not in lines[0].string:
                 name, number = join(lines), None  # "Windows 10"
-            labels.append((Box.around(line.box for line in lines), name.strip(" -·•"), number))
+            labels.append((Box.around(line.box for line in lines), name.strip(LEADERS), number))
     return labels
 
 

@@ -152,6 +152,8 @@ def _calibrate(
 def _may_run_on(text: Text, others: list[Text], role: Role) -> bool:
     """Whether a text may be a further line of a label. An axis title is alone in its row."""
     in_row = sum(other.box.gap(text.box, 1) < 0 and other.role == text.role for other in others)
+    if text.role == Role.AXIS_TITLE and in_row < 2:
+        return False
     rival = text.roles[Role.VALUE] + text.roles[Role.AXIS_TITLE] * (role == Role.Y_TICK or in_row < 2)
     return text.roles[role] + text.roles[Role.AXIS_TITLE] * (role == Role.X_TICK and in_row > 1) > 0.2 * rival
 

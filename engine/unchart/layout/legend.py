@@ -64,7 +64,7 @@ def _confirmed(swatches: dict[Text, tuple[Box, float]]) -> dict[Text, tuple[Box,
 def _support(swatches: dict[Text, tuple[Box, float]]) -> float:
     """In a row of entries each swatch lies between two names, and belongs to the nearer: most often the next."""
     return sum(
-        sure + text.roles[Role.LEGEND] - 0.4 * box.gap(text.box, 0) / text.height + 0.3 * (box.left < text.box.left)
+        sure + text.roles[Role.LEGEND] - 0.8 * box.gap(text.box, 0) / text.height + 0.15 * (box.left < text.box.left)
         for text, (box, sure) in swatches.items()
     )
 

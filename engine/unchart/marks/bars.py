@@ -35,7 +35,8 @@ def read(scene: Scene) -> list[Reading]:
     readings = [_by_colour(scene, horizontal)] if scene.palette.fills.colours else []
     doubtful = not readings or _misses(view, readings[0])
     named = sum(trace.key is not None for reading in readings for trace in reading.traces)
-    if 1 < named == len(view.panel.legend) and readings[0].evidence["irregular"] < 0.1:
+    complete = readings and len({len(trace.marks) for trace in readings[0].traces}) == 1
+    if complete and 1 < named == len(view.panel.legend) and readings[0].evidence["irregular"] < 0.1:
         return readings
     grey = all(np.ptp(colour) < COLOURED for colour in scene.palette.fills.colours)
     for framed, wanted in ((False, doubtful), (True, doubtful or whiskered or grey or named < len(view.panel.legend))):

@@ -61,7 +61,7 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
     if lines and points and points.reading.traces:  # a short line among markers is only some markers in a row
         lines.reading.traces = [t for t in lines.reading.traces if _is_long(scene, t) and not _is_broken(t)]
     kept = [account for account in (fill, lines, points) if account and account.reading.traces]
-    if (not kept or kept[0].reading.evidence.get("irregular", 0) >= 1) and (means := accounts(Ink.WHISKER)):
+    if (not kept or kept[0].reading.evidence.get("irregular", 0) >= 0.5) and (means := accounts(Ink.WHISKER)):
         return means[0].reading
     reading = replace(kept[0].reading) if kept else Reading([])
     reading.traces = _limited([trace for account in kept for trace in account.reading.traces], scene)

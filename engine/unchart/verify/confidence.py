@@ -19,6 +19,7 @@ WARNINGS = {
     "invented": (0.1, "weak_trace", "Part of a series has little ink under it."),
     "irregular": (0.15, "irregular_marks", "The marks are not as regular as their kind of chart should be."),
     "unmatched_keys": (0.01, "legend_unmatched", "The legend names a series that was not found."),
+    "unkeyed": (0.01, "series_unnamed", "A series or slice was found that has no name, though the others have."),
     "disagreeing": (0.01, "label_disagrees", "A printed value disagrees with its mark. The measured value is given."),
     "guessed_axis": (0.5, "axis_assignment", "The picture does not show which value axis a series belongs to."),
     "miscounted": (0.5, "series_count", "Fewer series were found than `series_count` gives."),
@@ -30,6 +31,9 @@ CEILINGS = {
     "ambiguous": (0.5, 0.6),
     "foreign": (0.3, 0.3),
     "irregular": (0.5, 0.3),
+    "misfit": (0.4, 0.8),
+    "lone_mark": (0.5, 0.8),
+    "unkeyed": (0.01, 0.85),
     "miscounted": (0.5, 0.3),
 }
 
