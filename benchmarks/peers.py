@@ -76,10 +76,9 @@ def kmeans() -> Peer:
 
     def read(image: Path, truth: dict) -> tuple[list[dict], float]:
         [ours] = unchart.extract_many([image])
-        if not isinstance(ours, unchart.Result) or "relative" in (
-            ours.charts[0].axes.x.scale,
-            ours.charts[0].axes.y.scale,
-        ):
+        if not isinstance(ours, unchart.Result) or {ours.charts[0].axes.x.scale, ours.charts[0].axes.y.scale} != {
+            "linear"
+        }:
             return [], 0.0
         chart, start = ours.charts[0], time.process_time()
         left, top, right, bottom = (round(side) for side in chart.bbox)

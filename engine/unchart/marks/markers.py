@@ -7,6 +7,7 @@ import numpy as np
 
 from unchart.marks.looks import glyph
 from unchart.scene.arrays import Floats, Ints
+from unchart.scene.blobs import find_blobs
 from unchart.scene.colour import contrast
 from unchart.scene.maps import Ink
 from unchart.scene.view import Scene
@@ -35,7 +36,7 @@ class Markers:
 
 def find_markers(scene: Scene) -> Markers:
     view, labels = scene.view, scene.palette.strokes.labels
-    centres, sure = _peaks(scene)
+    centres, sure = _with_lone_blobs(scene, *_peaks(scene))
     size = _size(scene, len(centres))
     inks = np.full(len(centres), -1)
     for index, (x, y) in enumerate(centres):
@@ -66,6 +67,22 @@ def _peaks(scene: Scene) -> tuple[Floats, Floats]:
     centres = (np.column_stack([columns, rows]) + shift - 0.5) * maps.stride - view.origin
     inside = ((centres >= 0) & (centres < view.shape[::-1])).all(axis=1)
     return centres[inside], heat[rows, columns][inside]
+
+
+def _with_lone_blobs(scene: Scene, centres: Floats, sure: Floats) -> tuple[Floats, Floats]:
+    """A round blob that passes for a marker is one, even where its centre's peak is faint, as an open marker's is."""
+    chance, height = scene.view.chance(Ink.MARKER), scene.view.panel.text_height
+    if scene.view.amount(Ink.MARKER) < 0.2:
+        return centres, sure
+    for blob in find_blobs(scene.palette.coverage > 0.25, 4):
+        box = blob.box
+        compact = max(box.width, box.height) < min(1.3 * min(box.width, box.height), 2 * height)
+        if compact and chance[box.window][blob.own].mean() > 0.45 and not scene.view.lettering[box.window].all():
+            inside = ((centres > box[:2]) & (centres < box[2:])).all(axis=1)
+            sure = np.where(inside, np.maximum(sure, 0.55), sure)
+            if not inside.any():
+                centres, sure = np.vstack([centres, box.centre]), np.append(sure, 0.55)
+    return centres, sure
 
 
 def _size(scene: Scene, count: int) -> float:

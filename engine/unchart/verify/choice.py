@@ -160,7 +160,7 @@ def _free_markers(scene: Scene, points: Account, lines: Account | None, fill: Ac
         lined = sum(len(other.marks) for other in alike if other.marker) > 0.5 * len(trace.marks)
         if own_key or not (lined or _columns_on(on_lines, trace) > ON_LINES):
             marks = [mark for mark in trace.marks if own_key or not taken[int(mark.end), int(mark.along)]]
-            free += [replace(trace, marks=marks)] if len(marks) >= (1 if own_key else 4) else []
+            free += [replace(trace, marks=marks)] if len(marks) >= (1 if own_key else 3) else []
     return free
 
 
@@ -181,7 +181,7 @@ def _assign_roles(traces: list[Trace], scene: Scene) -> None:
         named = trace.key is not None and all(other.key is not trace.key for other in scattered)
         if level and len(traces) > 1 and not named and (trace.dash != "solid" or np.ptp(trace.colour) < COLOURED):
             trace.role = "reference"
-        elif sum(len(other.marks) for other in scattered) >= 4:
+        elif sum(len(other.marks) for other in scattered) >= 3:
             trace.role = "fit"
     if all(trace.role != "data" for trace in traces):
         for trace in traces:

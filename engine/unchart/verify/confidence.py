@@ -31,7 +31,7 @@ CEILINGS = {
     "ambiguous": (0.5, 0.6),
     "foreign": (0.3, 0.3),
     "irregular": (0.5, 0.3),
-    "misfit": (0.4, 0.8),
+    "misfit": (0.33, 0.8),
     "lone_mark": (0.5, 0.8),
     "unkeyed": (0.01, 0.85),
     "miscounted": (0.5, 0.3),
