@@ -81,6 +81,8 @@ def kmeans() -> Peer:
         }:
             return [], 0.0
         chart, start = ours.charts[0], time.process_time()
+        if not chart.axes.y.ticks:
+            return [], 0.0
         left, top, right, bottom = (round(side) for side in chart.bbox)
         plot = open_document(image).page(1, reduce=False).rgb[top + 2 : bottom - 2, left + 2 : right - 2]
         labels = (
