@@ -22,6 +22,7 @@ from unchart.schema.result import MarkKind
 
 INKS = (Ink.BAR,)
 
+UNCERTAIN_BINS = 3.0  # pixels; a narrower bin is easily mistaken for its neighbour
 TOUCHING = 0.15  # of a bar's width: the widest gap between the bins of a histogram
 OUTLINE_HANDICAP = 0.04  # flat colour gives the more exact edges, so outlines must explain this much more
 
@@ -60,7 +61,9 @@ def _by_colour(scene: Scene, horizontal: bool) -> Reading:
     reading = _reading(scene.view, blocks, looks, horizontal, overlapping)
     if blocks and reading.traces[0].kind == "histogram" and not reading.stacked and usual_width(blocks) < NARROW_BINS:
         bins = narrow_bins(scene, series, reading.baseline, horizontal)
-        return _reading(scene.view, bins or blocks, looks, horizontal, overlapping)
+        reading = _reading(scene.view, bins or blocks, looks, horizontal, overlapping)
+        reading.evidence["narrow_bins"] = float(reading.traces[0].marks[0].width < UNCERTAIN_BINS)
+        return reading
     reading.evidence["irregular"] += _textured(scene)
     return reading
 

@@ -4,35 +4,48 @@ import numpy as np
 
 from unchart.marks.blocks import Block
 from unchart.scene.arrays import Ints, upright
+from unchart.scene.colour import contrast
 from unchart.scene.palette import NO_INK
 from unchart.scene.view import Scene
 
 NARROW_BINS = 6.0  # pixels
+EXACT = 12.0  # levels
 PITCHES = np.geomspace(1.7, 2 * NARROW_BINS, 2500)
 
 
 def narrow_bins(scene: Scene, series: dict[int, list[int]], baseline: float, horizontal: bool) -> list[Block]:
     step = 1 if horizontal else -1
     first = max(int(baseline + 1.5 * step), 0)
-    labels = upright(scene.palette.fills.labels, horizontal)[first::step]
+    exact = scene.palette.fills.labels.copy()
+    for index, colour in enumerate(scene.palette.fills.colours):
+        exact[(exact == index) & (contrast(scene.view.rgb, colour) > EXACT)] = NO_INK
+    labels, exact = (upright(image, horizontal)[first::step] for image in (scene.palette.fills.labels, exact))
     blocks = []
     for index, fills in series.items():
-        own = np.isin(labels, fills)
-        reached = np.logical_and.accumulate(own | (labels == NO_INK), axis=0) & own
-        counts = reached.sum(axis=0)
-        heights = np.where(counts > 0, len(own) - reached[::-1].argmax(axis=0), 0)
-        seams = (counts < 0.5 * heights) | ((counts == 0) & (labels[0] == NO_INK))  # neighbours overlap, and darken
-        heights[seams] = np.minimum(np.roll(heights, 1), np.roll(heights, -1))[seams]
-        lone = np.maximum(np.roll(heights, 1), np.roll(heights, -1)) == 0
-        heights[lone & ~(reached & (labels == index)).any(axis=0)] = 0  # a seam of another series
+        heights, covered = _heights(labels, fills), ~(labels == index).any(axis=0)
+        heights[covered & (np.maximum(np.roll(heights, 1), np.roll(heights, -1)) == 0)] = 0
         if np.count_nonzero(heights) < 8:
             continue
         pitch, start = _grid(heights)
+        certain = _heights(exact, fills)  # a seam of the series in front resembles an overlap of the two
+        certain = np.where(certain, certain, np.maximum(np.roll(certain, 1), np.roll(certain, -1)))
+        heights = np.where(covered, np.minimum(heights, certain), heights)
         for left in np.arange(start, len(heights) - pitch, pitch).tolist():
             if height := int(heights[int(left + pitch / 2)]):
                 ends = sorted((baseline, first + 0.5 + step * (height - 0.5)))
                 blocks.append(Block(index, left, left + pitch, ends[0], ends[1]))
     return blocks
+
+
+def _heights(labels: Ints, fills: list[int]) -> Ints:
+    """How far some fills reach in each column, from the first row."""
+    own = np.isin(labels, fills)
+    reached = np.logical_and.accumulate(own | (labels == NO_INK), axis=0) & own
+    counts = reached.sum(axis=0)
+    heights: Ints = np.where(counts > 0, len(own) - reached[::-1].argmax(axis=0), 0)
+    seams = (counts < 0.5 * heights) | ((counts == 0) & (labels[0] == NO_INK))  # neighbours overlap, and darken
+    heights[seams] = np.minimum(np.roll(heights, 1), np.roll(heights, -1))[seams]
+    return heights
 
 
 def _grid(heights: Ints) -> tuple[float, float]:

@@ -33,6 +33,7 @@ CEILINGS = {
     "irregular": (0.5, 0.3),
     "misfit": (0.33, 0.8),
     "lone_mark": (0.5, 0.8),
+    "narrow_bins": (0.5, 0.8),
     "unkeyed": (0.01, 0.85),
     "miscounted": (0.5, 0.3),
 }
