@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from unchart.assemble.pairing import cheapest_pairs
 from unchart.scene.box import Box
 from unchart.scene.colour import COLOURED, ink_distance
 from unchart.scene.panel import Key, Panel, Side
@@ -21,9 +21,8 @@ def name_by_labels(reading: Reading, panel: Panel) -> None:
     if not traces or not panel.names:
         return
     costs = np.array([[_cost(reading, trace, name, panel) for name in panel.names] for trace in traces])
-    for row, column in zip(*linear_sum_assignment(np.minimum(costs, FARTHEST)), strict=True):
-        if costs[row, column] < FARTHEST:
-            traces[row].key = panel.names[column]
+    for row, column in cheapest_pairs(costs, FARTHEST, unpaired=1):
+        traces[row].key = panel.names[column]
 
 
 def _cost(reading: Reading, trace: Trace, name: Key, panel: Panel) -> float:

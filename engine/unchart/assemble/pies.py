@@ -1,8 +1,10 @@
 """The names and values of a pie's slices."""
 
-import numpy as np
-from scipy.optimize import linear_sum_assignment
+from functools import partial
 
+import numpy as np
+
+from unchart.assemble.pairing import cheapest_pairs
 from unchart.layout.blocks import wrap
 from unchart.marks.keys import UNLIKE, colour_cost
 from unchart.notation.numbers import DecimalMark, Number, split_name_and_number
@@ -16,6 +18,8 @@ from unchart.schema.result import Point
 FARTHEST = 0.12  # turns by which a label may lie outside its slice
 LEADERS = " -·•"  # what a leader line or a bullet is read as
 SLACK = 0.008  # turns by which a slice may differ from its printed value
+
+_pairs = partial(cheapest_pairs, unpaired=1.2)
 
 
 def pie_points(
@@ -64,11 +68,6 @@ def pie_points(
         "disagreeing": max(min(len(figured), len(marks)) - len(figures), 0) / len(marks),
     }
     return points, next((number.unit for number in figures.values()), "%"), evidence
-
-
-def _pairs(costs: Floats, most: float) -> list[tuple[int, int]]:
-    rows, columns = linear_sum_assignment(np.minimum(costs, 1.2 * most))
-    return [(int(i), int(j)) for i, j in zip(rows, columns, strict=True) if costs[i, j] < most]
 
 
 def _labels(panel: Panel, reading: Reading, decimal: DecimalMark) -> list[tuple[Box, str, Number | None]]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from unchart.assemble.pairing import cheapest_pairs
 from unchart.notation.numbers import DecimalMark, Number, decimal_marks, parse_number
 from unchart.scene.arrays import Floats
 from unchart.scene.calibration import Calibration
@@ -16,6 +17,8 @@ from unchart.scene.text import Role, Text
 FARTHEST = 2.2  # text heights between a printed value and its mark
 SLACK = 1.6  # pixels by which a measurement may differ from the value that it stands for
 MOST_MARKS = 600
+
+_pairs = partial(cheapest_pairs, most=FARTHEST, unpaired=2)
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,6 @@ class Printed:
         left = self.distances.copy()
         left[list(agreed)] = left[:, list(taken)] = np.inf
         return agreed, sum(self.sure[j] for _, j in _pairs(left)) / len(self.marks)
-
-
-def _pairs(costs: Floats) -> list[tuple[int, int]]:
-    rows, columns = linear_sum_assignment(np.minimum(costs, 2 * FARTHEST))
-    return [(int(i), int(j)) for i, j in zip(rows, columns, strict=True) if costs[i, j] < FARTHEST]
 
 
 def decimal_mark(texts: Sequence[Text], axis: Calibration | None, given: DecimalMark | None) -> DecimalMark:

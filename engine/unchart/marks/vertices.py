@@ -56,9 +56,8 @@ def vertices(view: View, path: Floats, stroke: float, gap: float = 0) -> Floats:
             break
         rows, off = _fit(path, columns, stroke)
         if ON_GRID < np.percentile(off, 85) < 3 * ON_GRID:  # ticks are often drawn half a pixel off, to be sharp
-            rows, off = min(
-                (_fit(path, columns + shift, stroke) for shift in (-0.5, 0, 0.5)), key=lambda fit: fit[1].sum()
-            )
+            fits = _fit(path, columns - 0.5, stroke), (rows, off), _fit(path, columns + 0.5, stroke)
+            rows, off = min(fits, key=lambda fit: fit[1].sum())
         if np.percentile(off, 85) < ON_GRID + 0.05 * stroke and off.max() < 1 + 0.7 * stroke:
             return np.column_stack([columns, rows])
         if categorical and fallback is None and np.percentile(off, 95) < 0.015 * view.panel.box.height:
