@@ -106,13 +106,17 @@ class Network(nn.Module):
         return levels[0], risen[-1], self.text_head(risen[-1]) + context
 
     def forward(self, contrast: Tensor) -> tuple[Tensor, ...]:
+        """The four cells under each stride-4 feature stay groups of channels to the end, which runs fastest."""
         fine, coarse, text = self.features(contrast)
-        cells = self.cell_head(functional.relu(_interleaved(self.unfold(coarse)) + self.detail(fine)))
-        role, shape = (
-            functional.interpolate(planes, scale_factor=2.0)
-            for planes in (_shares(text[:, : len(Role)]), text[:, len(Role) :])
-        )
-        return _shares(cells[:, : len(Ink)]), cells[:, len(Ink) :].sigmoid(), role, shape
+        unfold = self.unfold.weight.view(HIDDEN, 4, -1, 1, 1).transpose(0, 1).flatten(0, 1)
+        detail = (torch.eye(4).view(4, 1, 1, 2, 2) * self.detail.weight).flatten(0, 1)
+        hidden = functional.conv2d(coarse, unfold, self.unfold.bias.view(HIDDEN, 4).T.flatten())
+        hidden = functional.relu(functional.conv2d(fine, detail, stride=2) + hidden)
+        head = self.cell_head.weight.repeat(4, 1, 1, 1), self.cell_head.bias.repeat(4)
+        ink, flags = _interleaved(functional.conv2d(hidden, *head, groups=4)).split([len(Ink), len(FLAG_WEIGHTS)], 1)
+        role, shape = text.split([len(Role), 4], 1)
+        role, shape = (functional.interpolate(planes, scale_factor=2.0) for planes in (_shares(role), shape))
+        return _shares(ink), flags.sigmoid(), role, shape
 
     def at(self, contrast: Tensor, image: Tensor, row: Tensor, column: Tensor) -> tuple[Tensor, Tensor]:
         """What `forward` computes, as logits and for the given cells only."""
@@ -127,14 +131,15 @@ class Network(nn.Module):
 def _interleaved(planes: Tensor) -> Tensor:
     """A pixel shuffle of one picture, as two simple transpositions that ONNX Runtime does faster."""
     rows, columns = planes.shape[2:]
-    wide = planes.reshape(2 * HIDDEN, 2, -1).transpose(1, 2).reshape(HIDDEN, 2, rows, -1)
-    return wide.transpose(1, 2).reshape(1, HIDDEN, 2 * rows, 2 * columns)
+    wide = planes.reshape(2, 2, -1).transpose(1, 2).reshape(2, -1, 2 * columns)
+    return wide.transpose(0, 1).reshape(1, -1, 2 * rows, 2 * columns)
 
 
 def _shares(logits: Tensor) -> Tensor:
-    """A softmax over channels that needs no transposition."""
-    powers = (logits - logits.amax(1, True)).clamp(min=-30).exp()
-    return powers / powers.sum(1, True)
+    """A softmax over channels that needs no transposition, and sums by a product, which is faster."""
+    powers = logits.clamp(-80, 80).exp()
+    totals = torch.ones(1, int(logits.shape[1])) @ powers.flatten(2)
+    return powers / totals.view(1, 1, logits.shape[2], logits.shape[3])
 
 
 def _rows(planes: Tensor, index: Tensor) -> Tensor:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from training.generator import Chart
 from training.generator.canvas import SHIFT, Point, fixed
 from unchart.layout.network import CELL, from_paper
-from unchart.scene.maps import Ink, text_core
+from unchart.scene.maps import FILLED, Ink, text_core
 from unchart.scene.text import Role, Text
 
 PEAK = 0.9  # the standard deviation of a marker's peak, in cells
@@ -102,5 +102,6 @@ def targets(chart: Chart, left: int, top: int, width: int, height: int) -> Targe
     busy = cv2.morphologyEx(_cells(contrast[..., 1]), cv2.MORPH_GRADIENT, square) > 0.15
     borders = cv2.morphologyEx(ink[..., 0] + 16 * (plot > 0.5).astype(np.uint8), cv2.MORPH_GRADIENT, square) > 0
     interest = 1 + 0.5 * (ink[..., 0] > 0) + 4 * (busy | borders) + 7 * _near(SMALL[ink[..., 0]]) + 4 * _near(seam > 0)
-    interest += 14 * _near(peaks > 0.3) + 10 * _near(ink[..., 0] == Ink.SWATCH) + 14 * cv2.dilate(text[..., 0], square)
+    interest += 10 * _near(peaks > 0.3) + 10 * _near(ink[..., 0] == Ink.SWATCH) + 14 * cv2.dilate(text[..., 0], square)
+    interest += 2 * (np.isin(ink[..., 0], FILLED) & (np.abs(_cells(contrast[..., 1])) < 0.1))  # known only by outline
     return Targets(contrast, ink, np.dstack([plot, peaks, seam, core]), text, interest.astype(np.float32))

@@ -1,21 +1,20 @@
 """Files in, results out: runs the pipeline over pages and batches, so that each fails alone."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from unchart import trend
 from unchart.cluster import Clustering
 from unchart.intake import Document, Source, open_document
 from unchart.pipeline import Prepared, finish, fit_palettes, prepare
 from unchart.schema.errors import InvalidOptions, NoChartFound, UnchartError
-from unchart.schema.options import Options, in_process, parse
+from unchart.schema.options import GivenOptions, Options, in_process, parse
 from unchart.schema.result import Chart, ImageInfo, PageInfo, Result
 from unchart.schema.trend import Trend
 from unchart.specimen import specimens
 from unchart.stopwatch import Stopwatch
 
-GivenOptions = Options | Mapping[str, Any] | None
 Value = TypeVar("Value")
 
 

@@ -12,6 +12,7 @@ from unchart.layout.framing import card, legibility, quarter_turns
 from unchart.layout.network import see
 from unchart.layout.panels import find_panels
 from unchart.marks import READERS, palette
+from unchart.marks.markers import find_markers
 from unchart.marks.pigments import Pigments, gather
 from unchart.scene.maps import Maps
 from unchart.scene.page import Page
@@ -69,8 +70,9 @@ def finish(prepared: Prepared, clusterings: Sequence[Clustering], timed: Stopwat
     page, charts, fitted = prepared.page, [], iter(clusterings)
     for view, pigments in prepared.panels:
         with timed("palette"):
-            scene = Scene(view, palette.build(view, pigments, list(islice(fitted, len(pigments.present)))))
+            inks = palette.build(view, pigments, list(islice(fitted, len(pigments.present))))
         with timed("marks"):
+            scene = Scene(view, inks, find_markers(view, inks))
             reading = choose(scene, READERS).moved(*view.origin)
         with timed("values"):
             charts += [build_chart(page, view.panel, reading, prepared.options)] if reading.traces else []

@@ -26,6 +26,8 @@ def specimens() -> Iterator[Rgb]:
                 draw.rectangle((51, row - 18, column, row + 18), fill="steelblue")
         if kind == "combo":
             draw.line(CURVE, fill="firebrick", width=3)
+            for corner in CURVE:
+                draw.circle(corner, 6, fill="firebrick")
         elif kind == "area":
             draw.polygon([*CURVE, (415, 279), (95, 279)], fill="steelblue")
         yield np.array(image)

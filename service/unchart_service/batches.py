@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from unchart.intake import check_bytes
 from unchart.schema.errors import InvalidInput, TooLarge, UnreadableImage
-from unchart.schema.limits import MAX_BYTES
 from unchart_service.access import Call
 from unchart_service.submissions import SMALL_BYTES, JobKind, accept, describe, is_long_image, named
 from unchart_service.uploads.archives import MAX_FILES, Member, members, too_many_files
@@ -14,7 +14,6 @@ from unchart_service.uploads.fields import inputs_among
 from unchart_service.uploads.spool import Part
 from unchart_workers.jobs import Spec
 from unchart_workers.ledger.values import Entry, File
-from unchart_workers.settings import MB
 from unchart_workers.store import Store, input_key
 
 WRITERS = 8  # small files are written side by side, to hide the store's latency
@@ -49,7 +48,8 @@ def _store_all(store: Store, job_ids: Iterator[str], files: Iterator[Member]) ->
     with ThreadPoolExecutor(WRITERS) as writers:
         for job_id, member in zip(job_ids, files, strict=True):
             try:
-                data = _read(member)
+                check_bytes(member.size)
+                data = member.read()
                 entered.append(named(member.name, long=is_long_image(data)))
             except (UnreadableImage, TooLarge) as error:
                 entered.append(named(member.name, error=error))
@@ -61,9 +61,3 @@ def _store_all(store: Store, job_ids: Iterator[str], files: Iterator[Member]) ->
         for write in writes:
             write.result()
     return entered
-
-
-def _read(member: Member) -> bytes:
-    if member.size > MAX_BYTES:
-        raise TooLarge(f"The file is over the limit of {MAX_BYTES // MB} MB. Send a smaller one.")
-    return member.read()

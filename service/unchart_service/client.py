@@ -12,12 +12,10 @@ import httpx
 from pydantic import ValidationError
 
 from unchart.schema.errors import Problem, UnchartError
-from unchart.schema.options import Options, parse
+from unchart.schema.options import GivenOptions, Options, parse
 from unchart.schema.result import Result
 from unchart_workers.errors import Canceled, Unavailable
 from unchart_workers.jobs import LIVE, Batch, Job
-
-GivenOptions = Options | Mapping[str, Any] | None
 
 WAIT_SECONDS = 30
 MAX_PAUSE_SECONDS = 10

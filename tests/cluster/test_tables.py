@@ -52,8 +52,9 @@ def test_a_table_reads_the_same_however_it_was_saved(data: bytes, tmp_path: Path
     assert tables.read(data).sample.points.tolist() == tables.read(tmp_path / "table").sample.points.tolist() == ROWS
 
 
-def test_names_and_columns_of_text_are_reported() -> None:
-    table = tables.read(b"id;height;mass\nAda;1,7;60\nBo;1,8;80\n")
+@pytest.mark.parametrize("first", [b"Ada", b'"Ada\nKing"', b";m;kg\nAda"], ids=["plain", "line break", "row of units"])
+def test_names_and_columns_of_text_are_reported(first: bytes) -> None:
+    table = tables.read(b"id;height;mass\n%b;1,7;60\nBo;1,8;80\n" % first)
     assert (table.names, table.skipped) == (["height", "mass"], ("id",))
 
 

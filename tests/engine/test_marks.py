@@ -172,3 +172,69 @@ def test_a_histogram_of_very_narrow_bins():
         d.ax.bar(np.arange(150) + 0.5, counts, 1)
         [series] = d.read().series
     assert ys(series) == approx(counts, abs=0.3)
+
+
+def test_hatched_stacks_are_parted_by_the_legend():
+    with drawing() as d:
+        style = {"edgecolor": "black", "width": 0.6}
+        d.ax.bar(FRUIT, OLD, color="white", hatch="///", label="Before", **style)
+        d.ax.bar(FRUIT, NEW, bottom=OLD, color="white", label="After", **style)
+        d.ax.bar(FRUIT, 8, bottom=OLD + NEW, color="grey", hatch="..", label="Later", **style)
+        d.figure.legend(loc="outside right upper")
+        series = named(d.read())
+    assert ys(series["Before"]) + ys(series["After"]) + ys(series["Later"]) == approx([*OLD, *NEW, *[8] * 4], abs=0.6)
+
+
+def test_upright_hatching_does_not_cut_bars_up():
+    with drawing() as d:
+        d.ax.bar(FRUIT, OLD, color="white", edgecolor="black", hatch="||")
+        [series] = d.read().series
+    assert ys(series) == approx(OLD, abs=0.4)
+
+
+def test_boxes_in_groups_are_told_apart_by_their_fill():
+    with drawing() as d:
+        for name, medians, shift, fill in (("Before", OLD, -0.17, "white"), ("After", NEW, 0.17, "darkgrey")):
+            stats = [{"med": m, "q1": m - 4, "q3": m + 6, "whislo": m - 9, "whishi": m + 11} for m in medians]
+            style = {"boxprops": {"facecolor": fill}, "medianprops": {"color": "black"}, "patch_artist": True}
+            d.ax.bxp(stats, AT + shift, widths=0.3, showfliers=False, label=name, **style)
+        d.ax.set_xticks(AT, FRUIT)
+        d.figure.legend(loc="outside right upper")
+        series = named(d.read())
+    assert xs(series["After"]) == FRUIT
+    assert ys(series["Before"]) + ys(series["After"]) == approx([*OLD, *NEW], abs=0.5)
+
+
+def test_black_markers_are_told_apart_by_symbol():
+    rng = np.random.default_rng(3)
+    x, heights = np.linspace(1, 19, 9), rng.permutation(np.linspace(0, 30, 27)).reshape(3, 9)
+    with drawing() as d:
+        for name, y, shift, marker, fill in zip(FRUIT, heights, (0, 0.7, 1.4), "oo^", "kwk", strict=False):
+            d.ax.plot(x + shift, y, marker, color="black", markerfacecolor=fill, markersize=8, label=name)
+        d.figure.legend(loc="outside right upper")
+        chart = d.read()
+    assert [(s.name, s.marker) for s in chart.series] == [
+        ("Apples", "circle"),
+        ("Pears", "open-circle"),
+        ("Plums", "triangle"),
+    ]
+    assert np.array([ys(series) for series in chart.series]) == approx(heights, abs=0.15)
+
+
+def test_black_lines_that_cross_follow_their_markers():
+    heights = np.array([[10, 22, 15, 30, 19, 33], [20, 14, 23, 21, 28, 25], [28, 30, 8, 12, 9, 16]])
+    with drawing() as d:
+        for name, y, marker in zip(FRUIT, heights, "s^o", strict=False):
+            d.ax.plot(np.arange(6), y, marker=marker, color="black", markersize=8, label=name)
+        d.figure.legend(loc="outside right upper")
+        chart = d.read()
+    assert [series.name for series in chart.series] == FRUIT[:3]
+    assert np.array([ys(series) for series in chart.series]) == approx(heights, abs=0.2)
+
+
+def test_one_letter_labels_that_nearly_touch():
+    letters = list("ABCDEFGHKLMNPRSTUVZ")
+    with drawing(size=(3.3, 3)) as d:
+        d.ax.bar(letters, np.arange(len(letters)) % 7 + 2)
+        [series] = d.read().series
+    assert xs(series) == letters

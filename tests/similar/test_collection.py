@@ -106,6 +106,13 @@ def test_uneven_points_keep_their_places(scale: str, xs: list) -> None:
     assert series_of(result_with(scale, xs, [0, 5, 2])) == pytest.approx(normalised(drawn), abs=1e-5)
 
 
+def test_dates_with_no_year_keep_their_places() -> None:
+    bare, full = (
+        result_with("time", [f"{year}-03-{day}" for day in (10, 11, 20)], [0, 5, 2]) for year in ("-", "2020")
+    )
+    assert series_of(bare) == pytest.approx(series_of(full))
+
+
 def test_pies_and_flat_lines_have_no_series() -> None:
     for result in (result_with("category", ["a", "b"], [1, 2], "pie"), result_with("linear", [1, 2], [3, 3])):
         with pytest.raises(InvalidInput, match="no such data series"):

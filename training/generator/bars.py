@@ -91,7 +91,7 @@ class Bars:
         cap = min(cap, style.em * dice.uniform(0.3, 1.5)) * dice.chance(0.88)
         both, lettered, pen = dice.chance(0.5), dice.chance(0.5), style.type(dice.uniform(0.8, 1.1))
         for x, end in ends:
-            reach = np.copysign(min(plot.y.span * dice.spread(0.008, 0.16), abs(end)), end)
+            reach = np.copysign(min(plot.y.span * dice.spread(0.008, 0.2), abs(end) * 2), end)
             for tip in (end + reach, end - reach)[: 1 + both]:
                 tip = min(max(tip, plot.y.low), plot.y.high)
                 marks.whisker(canvas, plot.point(x, end), plot.point(x, tip), cap, stroke)
@@ -157,6 +157,8 @@ def _bar_values(dice: Dice, layout: str, number: int, count: int) -> Floats:
         return np.asarray(values / values.sum(axis=0) * dice.pick(100, 100, dice.arrays.uniform(75, 100, count)))
     if layout == "single" and dice.chance(0.4):
         values = -np.sort(-values)
+    if layout == "grouped" and dice.chance(0.15):
+        values *= dice.arrays.uniform(0.2, 1, (number, 1)) ** 2
     if layout in ("single", "grouped") and dice.chance(0.13):
         values -= values.max() * dice.uniform(0.2, 0.7)
     return np.asarray(values * size)
@@ -164,8 +166,8 @@ def _bar_values(dice: Dice, layout: str, number: int, count: int) -> Floats:
 
 def bar_chart(dice: Dice, style: Style, box: Box, with_line: bool = False) -> Plot:
     journal, web = style.school == "journal", style.school == "web"
-    horizontal = not with_line and dice.chance(0.08 if journal else 0.45 if web else 0.3)
-    piled = 0.3 if journal else 1.0
+    horizontal = not with_line and dice.chance(0.14 if journal else 0.45 if web else 0.3)
+    piled = 0.45 if journal else 1.0
     layout = dice.weighted(
         {
             "single": 4,
@@ -179,7 +181,9 @@ def bar_chart(dice: Dice, style: Style, box: Box, with_line: bool = False) -> Pl
     room = (box.height / style.em / 1.7 if horizontal else box.width / style.em / 1.3) / number ** (
         0.7 * (layout == "grouped")
     )
-    count = dice.count(2 + web, max(min(int(room), 7 if journal else 12 if style.plain else 32), 3))
+    count = dice.count(
+        2 + web, max(min(int(room), dice.pick(6, 6, 6, 24) if journal else 12 if style.plain else 45), 3)
+    )
     values, signs = _bar_values(dice, layout, number, count), [1] * number
     bases = (np.cumsum(values, axis=0) - values) * (layout in ("stacked", "full"))
     if layout == "diverging":
@@ -258,17 +262,19 @@ def histogram(dice: Dice, style: Style, box: Box) -> Plot:
 
 
 def box_plot(dice: Dice, style: Style, box: Box) -> Plot:
-    number, count, size = dice.pick(1, 1, 1, 2, 3), dice.count(2, 8), scales.magnitude(dice)
-    steps = dice.arrays.uniform(0.03, 0.25, (number, count, 5))
+    number, count, size = dice.pick(1, 1, 1, 2, 3), dice.count(2, 11), scales.magnitude(dice)
+    steps = dice.arrays.uniform(dice.pick(0.03, 0.03, -0.05), 0.25, (number, count, 5)).clip(0.002)
     levels = (np.cumsum(steps, axis=2) + dice.arrays.uniform(0, 0.7, (number, count, 1))) * size
     y = scales.linear(dice, style, float(levels.min()) * 0.7, float(levels.max()) * 1.1, box.height / style.em / 1.5)
     outline = Stroke(style.ink, style.axis.width * dice.uniform(0.8, 1.3))
     looks = [replace(look, stroke=outline) for look in fills(dice, style, number)]
     if number == 1 and dice.chance(0.5):
         looks = [Look(style.panel, outline)]
+    own = fills(dice, style, count) if number == 1 and dice.chance(0.25) else looks[:1] * count
     width, capped = dice.uniform(0.4, 0.85) / number, dice.pick(0, 0.5, 0.5, 1)
     arm = replace(outline, dash=dice.pick((), (), (), (4, 3)))
     median = Stroke(dice.pick(style.ink, style.ink, (1.0, 0.5, 0.05)), outline.width * dice.pick(1, 2))
+    pale = replace(median, colour=WHITE)
     dot = Look(style.ink, None, dice.pick("o", "o", "+", "D"), style.em * 0.2, dice.pick(None, style.ink), outline)
 
     def draw(canvas: Canvas, plot: Plot) -> None:
@@ -278,8 +284,9 @@ def box_plot(dice: Dice, style: Style, box: Box) -> Plot:
             cap = capped * abs(float(plot.x.pixel(half) - plot.x.pixel(0)))
             marks.whisker(canvas, plot.point(x, low), plot.point(x, least), cap, arm)
             marks.whisker(canvas, plot.point(x, high), plot.point(x, most), cap, arm)
-            marks.block(canvas, plot.box(x - half, x + half, low, high), looks[index], Ink.BOX)
-            canvas.line(plot.points([x - half, x + half], middle), median)
+            look = looks[index] if index else replace(own[place], stroke=outline)
+            marks.block(canvas, plot.box(x - half, x + half, low, high), look, Ink.BOX)
+            canvas.line(plot.points([x - half, x + half], middle), pale if lightness(look.colour) < 0.2 else median)
             canvas.label_seam(plot.box(x - half, x + half, low, middle))
             if dice.chance(0.3):
                 marks.markers(canvas, plot.points(x, dice.arrays.uniform(most, y.high, dice.count(1, 3))), dot)

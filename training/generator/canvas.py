@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -41,6 +41,13 @@ class Pen:
     shadow: bool = False  # the halo is soft and falls downwards
 
 
+class Marker(NamedTuple):
+    centre: Point
+    symbol: str  # as matplotlib names it
+    hollow: bool
+    radius: float
+
+
 @dataclass
 class Labels:
     """What a picture holds, pixel for pixel."""
@@ -49,8 +56,12 @@ class Labels:
     seam: NDArray[np.uint8]  # 1 on the borders of bars
     plot: NDArray[np.uint8]  # 1 inside plot areas
     areas: list[Box]
-    centres: list[Point]
+    markers: list[Marker]
     texts: list[Text]
+
+    @property
+    def centres(self) -> list[Point]:
+        return [marker.centre for marker in self.markers]
 
 
 def corners(box: Box) -> list[Point]:
@@ -123,6 +134,13 @@ class Canvas:
             if ink is not None:
                 self.label_lines(list(ends), stroke.width, ink)
 
+    def arrow(self, tail: Point, tip: Point, stroke: Stroke, head: float) -> None:
+        """A pointer, which is no data. Its head is `head` pixels long."""
+        back = np.subtract(tail, tip) / max(math.dist(tail, tip), 1) * head
+        side = 0.35 * back[::-1] * (1, -1)
+        self.line([tail, tip + back / 2], stroke)
+        self.shape([tip, tip + back + side, tip + back - side], stroke.colour, None)
+
     def label_lines(self, lines: list[Any], width: float, ink: Ink) -> None:
         """OpenCV draws a line one pixel wider than asked, so these are at least 3 pixels wide."""
         thickness = max(round(width), 2)
@@ -161,7 +179,7 @@ class Canvas:
     def cover(self, box: Box, fill: Colour, edge: Stroke | None) -> None:
         """An opaque card that hides the marks under it."""
         self.rectangle(box, fill, edge, Ink.BACKGROUND)
-        self.labels.centres = [centre for centre in self.labels.centres if not box.holds(centre)]
+        self.labels.markers = [marker for marker in self.labels.markers if not box.holds(marker.centre)]
         self.labels.texts = [text for text in self.labels.texts if not box.holds(text.centre)]
 
     def write(

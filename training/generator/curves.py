@@ -1,4 +1,4 @@
-"""Line, area and scatter charts."""
+"""Line and area charts."""
 
 from dataclasses import replace
 
@@ -38,6 +38,12 @@ def shape(dice: Dice, form: str, count: int) -> Floats:
 
 def _values(dice: Dice, series: int, count: int) -> list[Floats]:
     form, apart, rows = dice.weighted(FORMS), dice.chance(0.5), []
+    if series > 1 and dice.chance(0.14):  # a family of like curves, side by side or fanning out from one start
+        common, fanned = shape(dice, form, count), dice.chance(0.5)
+        gains = dice.arrays.permutation(np.linspace(dice.pick(-1, 0.3, 0.6), 1, series))
+        wobble = dice.arrays.normal(0, dice.pick(0, 0.01, 0.04), (series, count))
+        family = np.outer(gains, common - common[0]) if fanned else common + gains[:, None] * dice.spread(0.3, 3)
+        return list((family + wobble - np.min(family + wobble)) / max(np.ptp(family + wobble), 1e-9))
     for index in range(series):
         height = dice.spread(0.25, 1) if series == 1 or not apart else dice.spread(0.3, 2) / series
         floor = index / series if apart else dice.uniform(0, 1 - height) * (form != "peak")
@@ -47,7 +53,7 @@ def _values(dice: Dice, series: int, count: int) -> list[Floats]:
     return dice.sample(rows, series)
 
 
-def _x_axis(dice: Dice, style: Style, count: int, room: float) -> tuple[Axis, Floats]:
+def along_axis(dice: Dice, style: Style, count: int, room: float) -> tuple[Axis, Floats]:
     form = dice.weighted({"category": 6 * (count <= 40), "years": 3 * (count > 4), "linear": 4, "log": 0.7})
     x = np.arange(count, dtype=float)
     if form == "category":
@@ -68,7 +74,9 @@ def _x_axis(dice: Dice, style: Style, count: int, room: float) -> tuple[Axis, Fl
     return axis, x
 
 
-def _y_axis(dice: Dice, style: Style, rows: list[Floats], room: float, log: bool = False) -> tuple[Axis, list[Floats]]:
+def value_axis(
+    dice: Dice, style: Style, rows: list[Floats], room: float, log: bool = False
+) -> tuple[Axis, list[Floats]]:
     size, shift = scales.magnitude(dice), dice.pick(0, 0, 0, 0.2, 1, -0.4, -0.6)
     if log:
         size = dice.uniform(2, 6) / max(float(np.ptp(rows)), 0.1)
@@ -80,29 +88,32 @@ def _y_axis(dice: Dice, style: Style, rows: list[Floats], room: float, log: bool
     return scales.linear(dice, style, 0 if low > 0 and dice.chance(0.4) else low, high, room), rows
 
 
-def _named(dice: Dice, count: int) -> list[str | None]:
+def named(dice: Dice, count: int) -> list[str | None]:
     return [None] if count == 1 and dice.chance(0.8) else list(words.names(dice, count))
 
 
 def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
     number = dice.count(1, 4) if style.plain or dice.chance(0.85) else dice.randint(4, 12)
     count = dice.count(3, 40) if dice.chance(0.6) else dice.count(40, 150 if style.plain else 600)
-    marked = count <= 70 and dice.chance(0.65)
-    x_axis, x = _x_axis(dice, style, count, box.width / style.em)
+    marked = count <= 70 and dice.chance(0.8 if style.school == "journal" else 0.62)
+    x_axis, x = along_axis(dice, style, count, box.width / style.em)
     rows, room = _values(dice, number, count), box.height / style.em
     second = number // 2 if number > 1 and dice.chance(0.08) else 0
-    y_axis, values = _y_axis(
+    y_axis, values = value_axis(
         dice, style, rows[: number - second], room, dice.chance(0.05 if style.school == "web" else 0.17)
     )
-    y2, others = _y_axis(dice, style, rows[-second:], room) if second else (None, [])
+    y2, others = value_axis(dice, style, rows[-second:], room) if second else (None, [])
     looks, axes = traces(dice, style, number, True, marked), [y_axis] * len(values) + [y2 or y_axis] * second
     series = [
         Series(name, "line", look, x, y, axis)
-        for name, look, y, axis in zip(_named(dice, number), looks, values + others, axes, strict=True)
+        for name, look, y, axis in zip(named(dice, number), looks, values + others, axes, strict=True)
     ]
     for one in series[1:] * (not style.plain and count > 8 and dice.chance(0.15)):
         start = dice.randrange(count // 2 + 1)
         one.x, one.y = x[start:], one.y[start:]
+    if not style.plain and marked and count >= 4 * number and dice.chance(0.08):  # the series take turns
+        for index, one in enumerate(series):
+            one.x, one.y = one.x[index::number], one.y[index::number]
     extras = {
         "steps": not marked and count < 80 and dice.chance(0.1),
         "band": not marked and number < 4 and dice.chance(0.28),
@@ -111,7 +122,7 @@ def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
         "reversed": not style.plain and dice.chance(0.02),
     }
     y_axis.hidden = extras["value_labels"] and not second and not style.plain and dice.chance(0.2)
-    naming = "ends" if not second and dice.chance(0.3 if style.school == "web" else 0.12) else "legend"
+    naming = "ends" if not second and dice.chance(0.12 if style.school == "program" else 0.28) else "legend"
     tags = [tag for tag, drawn in extras.items() if drawn]
     return Plot("line", x_axis, y_axis, series, lambda c, p: _draw_lines(c, p, dice, style), False, y2, naming, tags)
 
@@ -164,12 +175,14 @@ def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: St
 
 
 def area_chart(dice: Dice, style: Style, box: Box) -> Plot:
-    number, count = dice.count(1, 6), dice.count(6, 150)
+    number, count = dice.count(1, 6), dice.count(6, 150 if style.plain else 300)
     stacked, size = number > 1 and dice.chance(0.6), scales.magnitude(dice)
-    x_axis, x = _x_axis(dice, style, count, box.width / style.em)
+    x_axis, x = along_axis(dice, style, count, box.width / style.em)
     form = "peak" if not stacked and count > 30 and dice.chance(0.5) else dice.pick("walk", "walk", "rise")
     floor = 0 if form == "peak" else dice.uniform(0.1, 1.5)
     rows = [(floor + shape(dice, form, count)) * size * dice.spread(0.15 if stacked else 0.5, 1) for _ in range(number)]
+    if form == "peak" and dice.chance(0.5):
+        rows = _passbands(dice, number, count, size)
     if stacked and dice.chance(0.35):
         rows = list(100 * np.array(rows) / np.sum(rows, axis=0))
     top = round(float(np.max(np.sum(rows, axis=0) if stacked else rows)), 9)
@@ -178,8 +191,16 @@ def area_chart(dice: Dice, style: Style, box: Box) -> Plot:
     width = dice.uniform(1, 2.5) * dice.chance(0.7 if alpha < 1 else 0.15)
     parted = Stroke(dice.pick(style.panel, style.panel, style.ink)) if stacked and dice.chance(0.25) else None
     looks = [Look(c, Stroke(c, width) if width else parted, alpha=alpha) for c in colours(dice, style, number)]
-    series = [Series(n, "area", k, x, y, y_axis) for n, k, y in zip(_named(dice, number), looks, rows, strict=True)]
+    series = [Series(n, "area", k, x, y, y_axis) for n, k, y in zip(named(dice, number), looks, rows, strict=True)]
     return Plot("area", x_axis, y_axis, series, _draw_areas, tags=["stacked"] * stacked)
+
+
+def _passbands(dice: Dice, number: int, count: int, size: float) -> list[Floats]:
+    """Rough plateaus in a row, each at zero elsewhere."""
+    t, width, edge = np.linspace(-0.5, number + 0.5, count), dice.uniform(0.3, 0.6), dice.pick(4, 8, 16)
+    rough = 1 + dice.pick(0.02, 0.1, 0.3) * dice.arrays.uniform(-1, 1, (number, count))
+    plateaus = [np.exp(-(((t - index - 0.5) / width) ** edge).clip(max=50)) for index in range(number)]
+    return [plateau * ripple * size * dice.uniform(0.3, 1) for plateau, ripple in zip(plateaus, rough, strict=True)]
 
 
 def _draw_areas(canvas: Canvas, plot: Plot) -> None:
@@ -192,53 +213,3 @@ def _draw_areas(canvas: Canvas, plot: Plot) -> None:
     for series, top in zip(plot.series, tops, strict=True):
         if series.look.stroke:
             canvas.line(top, series.look.stroke, Ink.AREA)
-
-
-def scatter_chart(dice: Dice, style: Style, box: Box) -> Plot:
-    if not style.plain and dice.chance(0.27):
-        return _means_chart(dice, style, box)
-    number, count = dice.count(1, 5), dice.count(4, 25 if style.plain else 80)
-    form, noise = dice.pick("straight", "straight", "rise", "decay"), dice.spread(0.02, 0.4)
-    x_axis, grid = _x_axis(dice, style, 200, box.width / style.em)
-    even = dice.chance(0.2) and count < 40
-    picks = [
-        np.linspace(4, 195, count).astype(int) if even else dice.arrays.integers(2, 198, count) for _ in range(number)
-    ]
-    trends = [shape(dice, form, 200) * dice.uniform(0.3, 1) + dice.uniform(0, 0.5) for _ in range(number)]
-    rows = [trend[p] + dice.arrays.normal(0, noise, count) for trend, p in zip(trends, picks, strict=True)]
-    y_axis, values = _y_axis(dice, style, rows, box.height / style.em, dice.chance(0.1))
-    looks = traces(dice, style, number, False, True)
-    series = [
-        Series(name, "scatter", look, grid[p], y, y_axis)
-        for name, look, p, y in zip(_named(dice, number), looks, picks, values, strict=True)
-    ]
-    extras = {"fit": dice.chance(0.35), "error_bars": count < 15 and dice.chance(0.4)}
-    tags = [tag for tag, drawn in extras.items() if drawn]
-    return Plot("scatter", x_axis, y_axis, series, lambda c, p: _draw_scatter(c, p, dice, style), tags=tags)
-
-
-def _means_chart(dice: Dice, style: Style, box: Box) -> Plot:
-    """Points over categories: means with their error bars, or strips of observations."""
-    number, count, each = dice.count(1, 4), dice.randint(2, 9), dice.pick(1, 1, 1, dice.count(3, 12))
-    places, dodge = np.arange(count).repeat(each), dice.pick(0, 0.6 / number)
-    rows: list[Floats] = [
-        dice.arrays.uniform(0.2, 1, count)[places] + dice.arrays.normal(0, 0.1, len(places)) for _ in range(number)
-    ]
-    y_axis, values = _y_axis(dice, style, rows, box.height / style.em)
-    jitter = dice.arrays.uniform(-0.15, 0.15, len(places)) * (each > 1)
-    looks = traces(dice, style, number, False, True)
-    series = [
-        Series(name, "scatter", look, places + jitter + dodge * (index - (number - 1) / 2), y, y_axis)
-        for index, (name, look, y) in enumerate(zip(_named(dice, number), looks, values, strict=True))
-    ]
-    x_axis, tags = scales.categorical(words.categories(dice, count)), ["error_bars"] * (each == 1)
-    return Plot("scatter", x_axis, y_axis, series, lambda c, p: _draw_scatter(c, p, dice, style), tags=tags)
-
-
-def _draw_scatter(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
-    for series in plot.series:
-        if "fit" in plot.tags and len(set(series.x)) > 3:
-            x, y = np.polynomial.Polynomial.fit(series.x, series.y, dice.pick(1, 1, 2, 3)).linspace(60)
-            stroke = Stroke(dice.pick(series.look.colour, style.ink), dice.uniform(0.8, 2.2), dice.pick((), (), (6, 3)))
-            canvas.line(plot.points(x, y.clip(plot.y.low, plot.y.high)), stroke, Ink.LINE)
-        draw_trace(canvas, plot, series, dice, style)

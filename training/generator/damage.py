@@ -30,7 +30,8 @@ def _skew(dice: Dice, image: Rgb, labels: Labels) -> tuple[Rgb, Labels]:
     )
     texts = [replace(text, centre=moved(text.centre), angle=text.angle + angle) for text in labels.texts]
     turned = np.asarray(cv2.warpAffine(image, turn, size, borderMode=cv2.BORDER_REPLICATE), np.uint8)
-    return turned, Labels(ink, seam, plot, labels.areas, [moved(centre) for centre in labels.centres], texts)
+    markers = [marker._replace(centre=moved(marker.centre)) for marker in labels.markers]
+    return turned, Labels(ink, seam, plot, labels.areas, markers, texts)
 
 
 def _paper(dice: Dice, image: NDArray[Any]) -> NDArray[Any]:

@@ -18,8 +18,8 @@ from unchart.scene.arrays import Rgb
 from unchart.scene.box import Box
 from unchart.scene.text import Role
 
-KINDS = {"line": 29, "bar": 33, "scatter": 10, "area": 6.5, "pie": 6, "histogram": 4, "box": 4.5, "combo": 5, "none": 5}
-SCHOOLS = {"journal": 3.1, "program": 3.4, "web": 3.5}
+KINDS = {"line": 29, "bar": 30, "scatter": 16, "area": 6, "pie": 4, "histogram": 4, "box": 6, "combo": 4, "none": 4}
+SCHOOLS = {"journal": 4.2, "program": 3.0, "web": 2.8}
 LEAST_PANEL = (19, 14)  # ems
 
 
@@ -30,10 +30,11 @@ class Chart:
     labels: Labels
 
 
-def generate(seed: int, kind: str | None = None, plain: bool = False) -> Chart:
+def generate(seed: int, kind: str | None = None, plain: bool = False, mono: bool = False) -> Chart:
     """Draw a figure of a kind in `KINDS`; "none" is a picture with no chart that can be read.
 
     A `plain` figure is one undamaged chart in fonts that come with matplotlib, so it is the same on every machine.
+    A `mono` one is a journal's, in black, white and grey.
     """
     if kind is not None and kind not in KINDS:
         raise ValueError(f"Unknown kind {kind!r}: choose from {', '.join(KINDS)}.")
@@ -41,9 +42,9 @@ def generate(seed: int, kind: str | None = None, plain: bool = False) -> Chart:
     kind = kind or dice.weighted(KINDS | ({"none": 0} if plain else {}))
     if not plain and dice.chance(0.025):
         dice.alphabet = dice.choice(words.ALPHABETS)
-    school = dice.weighted(SCHOOLS | ({"journal": 0} if plain else {}))
+    school = "journal" if mono else dice.weighted(SCHOOLS | ({"journal": 0} if plain else {}))
     width, height, em = _size(dice, plain, school)
-    look = style(dice, em, plain, school)
+    look = style(dice, em, plain, school, mono)
     canvas = Canvas(width, height, look.paper, crisp=dice.chance(0.55))
     box = furnish(canvas, dice, look)
     if kind == "none":

@@ -42,7 +42,7 @@ class Frame:
             not axis.hidden and dice.chance(titled * (0.5 if axis.scale == "category" else 1))
             for axis in (self.across, self.upright)
         ]
-        self.turned = self.upright.scale != "category" and style.school != "web" and dice.chance(0.11)
+        self.turned = self.upright.scale != "category" and style.school != "web" and dice.chance(0.17)
         self.mirrored = not plot.y2 and not plot.horizontal and not style.plain and dice.chance(0.03)
         self.on_top = plot.horizontal and not style.plain and dice.chance(0.08)
         plainly = style.plain or self.mirrored or plot.y2 or plot.horizontal or plot.y.hidden
@@ -79,10 +79,12 @@ class Frame:
 
     def _row(self, width: float, height: float) -> Row:
         axis, dice, face = self.across, self.dice, self.style.pen.face
-        if axis.hidden or (self.style.school == "journal" and not self.plot.horizontal and dice.chance(0.06)):
+        if axis.hidden or (
+            self.style.school == "journal" and not (self.plot.horizontal or self.style.plain) and dice.chance(0.06)
+        ):
             return Row([], 0, 1, 0)  # a panel may share the labels of one that was cropped away
         pitch = width / axis.span * (axis.ticks[1] - axis.ticks[0] if len(axis.ticks) > 1 else axis.span)
-        widest, clear = max(measure(label, face) for label in axis.labels), face.size * dice.uniform(0.2, 0.6)
+        widest, clear = max(measure(label, face) for label in axis.labels), face.size * dice.uniform(0.12, 0.6)
         if widest + clear < pitch and dice.chance(0.88 if axis.scale == "category" else 0.96):
             return Row(axis.labels, 0, 1, face.size)
         wrapped = [wrap(label, face, pitch) for label in axis.labels]
@@ -111,6 +113,10 @@ class Frame:
             start = self.dice.uniform(area.left, area.right - area.width * 0.2)
             stripe = Box(start, area.top, start + area.width * self.dice.uniform(0.03, 0.2), area.bottom)
             canvas.rectangle(stripe, mix(style.panel, style.ink, self.dice.uniform(0.05, 0.2)))
+        if style.school == "journal" and not style.plain and self.dice.chance(0.1):  # a rule between two groups
+            x = area.left + area.width * self.dice.pick(0.5, self.dice.uniform(0.2, 0.8))
+            rule = Stroke(style.ink, style.axis.width * 0.7, self.dice.pick((), (1, 2), (5, 3)))
+            canvas.line([(x, area.top), (x, area.bottom)], rule, Ink.GRID)
         faint = replace(style.grid, width=style.grid.width * 0.6)
         for axis, key in ((self.plot.y, "v"), (self.plot.x, "c")):
             if key in style.grids and not axis.hidden:

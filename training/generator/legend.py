@@ -28,12 +28,13 @@ class Legend:
         em = self.pen.face.size
         self.place = dice.weighted(PLACES[style.school] | ({"inside": 0} if outside else {}))
         self.key = dice.weighted({"own": 6, "dot": 3 if style.school == "web" else 0.3, "block": 0.7})
-        lined = self.key == "own" and any(s.kind == "line" for s in series)
-        self.key_height = em * dice.uniform(0.55, 1.15)
+        self.outlined = "area" if series[0].look.stroke and dice.chance(0.4) else ""  # keyed by its line alone
+        lined = self.key == "own" and any(s.kind == "line" or s.kind == self.outlined for s in series)
+        self.key_height = em * dice.uniform(0.45, 1.15)
         self.key_width = em * dice.uniform(1.3, 3) if lined else self.key_height * dice.pick(1, 1, 1, 2, 2.8)
         if self.key == "dot":
             self.key_width = self.key_height
-        self.gap, self.pitch, self.pad = em * dice.uniform(0.25, 0.8), em * dice.uniform(1.25, 1.9), em * 0.5
+        self.gap, self.pitch, self.pad = em * dice.uniform(0.15, 0.8), em * dice.uniform(1.25, 1.9), em * 0.5
         self.flipped = style.school == "program" and dice.chance(0.15)  # names before keys
         self.heading = words.phrase(dice, 1, 1) if self.place in ("right", "inside") and dice.chance(0.15) else ""
         self.names = [one.name or "" for one in self.series]
@@ -113,7 +114,7 @@ class Legend:
         look, (x, y) = series.look, box.centre
         if self.style.panel != self.style.paper and self.style.tick[1] % 1 < 0.3:
             canvas.rectangle(box.grown(2), self.style.panel)
-        if series.kind in ("line", "scatter") and (self.key == "own" or self.style.mono):
+        if series.kind in ("line", "scatter", self.outlined) and (self.key == "own" or self.style.mono):
             if look.stroke:
                 canvas.line([(box.left, y), (box.right, y)], look.stroke)
             if look.marker:

@@ -9,7 +9,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from training.generator.canvas import SHIFT, Canvas, Point, Stroke, fixed
+from training.generator.canvas import SHIFT, Canvas, Marker, Point, Stroke, fixed
 from training.generator.style import Look
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
@@ -31,7 +31,7 @@ def markers(canvas: Canvas, points: ArrayLike, look: Look, ink: Ink = Ink.MARKER
         radius = round(max(look.radius + 0.3, 2) * (1 << SHIFT))
         cv2.circle(canvas.labels.ink, fixed(centre).tolist(), radius, int(ink), -1, shift=SHIFT)
         if ink == Ink.MARKER:
-            canvas.labels.centres.append((centre[0], centre[1]))
+            canvas.labels.markers.append(Marker((centre[0], centre[1]), look.marker, look.hollow, look.radius))
 
 
 def block(canvas: Canvas, box: Box, look: Look, ink: Ink) -> None:
@@ -45,7 +45,7 @@ def block(canvas: Canvas, box: Box, look: Look, ink: Ink) -> None:
 
 def _hatch(canvas: Canvas, box: Box, look: Look) -> None:
     left, top, right, bottom = box
-    gap, pairs = max(look.hatch_gap, 3.0), []
+    gap, pairs = max(look.hatch_gap, 2.2), []
     slants = np.arange(left - box.height, right, gap * 1.4)
     if look.hatch in "/x":
         pairs += [(x, bottom, x + box.height, top) for x in slants]
@@ -57,7 +57,8 @@ def _hatch(canvas: Canvas, box: Box, look: Look) -> None:
         pairs += [(x, top, x, bottom) for x in np.arange(left, right, gap)]
     stroke = look.hatch_stroke
     if look.hatch == ".":
-        stroke = Stroke(stroke.colour, stroke.width * 1.4, (stroke.width * 1.4, gap * 0.8))
+        dot = stroke.width * 1.2
+        stroke = Stroke(stroke.colour, dot, (dot, gap * 0.8))
     canvas.segments(pairs, stroke, clip=box)
 
 

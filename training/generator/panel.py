@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from training.generator import bars, curves, words
+import numpy as np
+
+from training.generator import bars, curves, scatters, words
 from training.generator.canvas import Canvas, Stroke
 from training.generator.dice import Dice
 from training.generator.fonts import measure, printed
@@ -22,7 +24,7 @@ CROWDING = 0.16  # the largest share of a panel that its legend may take
 PLANS: dict[str, Callable[[Dice, Style, Box], Plot]] = {
     "line": curves.line_chart,
     "area": curves.area_chart,
-    "scatter": curves.scatter_chart,
+    "scatter": scatters.scatter_chart,
     "bar": bars.bar_chart,
     "combo": partial(bars.bar_chart, with_line=True),
     "histogram": bars.histogram,
@@ -42,7 +44,7 @@ def panel(canvas: Canvas, dice: Dice, style: Style, box: Box, kind: str) -> dict
     if legend and legend.width * legend.height > CROWDING * box.area and not style.plain:
         legend, named = None, False
     room, at_ends = legend.reserve(box) if legend else box, named and plot.naming == "ends"
-    beside = at_ends and (style.plain or dice.chance(0.6))
+    beside = at_ends and (style.plain or dice.chance(0.35 if style.school == "journal" else 0.65))
     if beside:
         widest = max(measure(series.name or "-", style.pen.face) for series in plot.series)
         room = room._replace(right=room.right - min(widest + style.em, room.width * 0.35))
@@ -79,6 +81,7 @@ def _axes_over_marks(canvas: Canvas, frame: Frame) -> None:
 def _name_lines(canvas: Canvas, dice: Dice, style: Style, plot: Plot, beside: bool) -> None:
     tinted, carded, cut = dice.chance(0.8), not beside and dice.chance(0.3), dice.pick(0, 0, 1)
     led = dice.chance(0.25)
+    pointed = not beside and not carded and dice.chance(0.6)
     gap = style.em * (dice.uniform(1.2, 2) if led else dice.uniform(0.3, 0.9))
     for series in plot.series:
         pen = style.type(1, cut, series.look.colour if tinted else None)
@@ -91,8 +94,11 @@ def _name_lines(canvas: Canvas, dice: Dice, style: Style, plot: Plot, beside: bo
             canvas.write(name, card.centre, pen, Role.LEGEND)
             continue
         for shift in (0, -1, 1, -2, 2) if beside else (-1.3, 1.3):
-            at = (x + gap * beside, y + shift * em)
+            at = (x + gap * beside - 1.5 * em * pointed, y + shift * em * (2.6 if pointed else 1))
             if canvas.write(name, at, pen, Role.LEGEND, (0 if beside else 0.8, 0.5)):
+                if pointed:
+                    tail, tip = (at[0], at[1] - 0.6 * em * shift), (x - 0.2 * em, y + 0.35 * em * shift)
+                    canvas.arrow(tail, tip, Stroke(style.ink, 0.8 * style.axis.width), em * dice.pick(0, 0.5, 0.7))
                 if beside and led:
                     canvas.line([(x + 3, y), (at[0] - 3, at[1])], Stroke(mix(style.paper, style.ink, 0.3), 0.7))
                 break
@@ -111,10 +117,13 @@ def _annotate(canvas: Canvas, dice: Dice, style: Style, area: Box) -> None:
         x, y = area.left + area.width * dice.uniform(0.2, 0.8), area.top + area.height * dice.uniform(0.05, 0.8)
         if not (canvas.labels.ink[Box(x - 4 * em, y - em, x + 4 * em, y + em).window] > Ink.GRID).any():
             canvas.write(words.annotation(dice), (x, y), style.type(dice.uniform(0.8, 1.1)), Role.NOTE)
-            if dice.chance(0.25):  # a bracket over the groups that a test compares
+            if dice.chance(0.35):  # a bracket over the groups that a test compares, or an underline
                 reach, row = em * dice.uniform(2, 4), y + em * 0.8
                 bracket = [(x - reach, row + em / 3), (x - reach, row), (x + reach, row), (x + reach, row + em / 3)]
-                canvas.line(bracket, Stroke(style.ink, style.axis.width * 0.8))
+                canvas.line(bracket[dice.pick(np.s_[:], np.s_[1:3])], Stroke(style.ink, style.axis.width * 0.8))
+            elif dice.chance(0.15):
+                tip = (x + em * dice.uniform(-4, 4), y + em * dice.uniform(2.5, 4))
+                canvas.arrow((x, y + 0.7 * em), tip, Stroke(style.ink, style.axis.width * 0.8), 0.6 * em)
 
 
 def _scale(axis: Axis) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from training.generator.fonts import Face, Family, families
 
 PALETTES = ("tab10", "tab10", "Set1", "Set2", "Dark2", "Paired", "tab20", "Accent", "Pastel1", "Set3", "tab20b")
 DASHES = ((3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6), (4, 4), (8, 4), (2, 2), (1, 3), (6, 3, 2, 3))  # line widths
-MARKERS = "os^vDd<>p*hPXx+"
-HATCHES = ("/", "\\", "x", "-", "|", "+", ".")
+MARKERS = "os^vDdo<>p*hPXx+"
+HATCHES = ("/", "\\", "x", "-", "|", "+", ".", ".")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,10 @@ class Look:
     hatch_gap: float = 6.0
     hatch_stroke: Stroke = Stroke(BLACK)  # noqa: RUF009
     alpha: float = 1.0
+
+    @property
+    def hollow(self) -> bool:
+        return self.marker_fill != self.colour
 
 
 @dataclass(frozen=True)
@@ -101,10 +105,11 @@ def _grid(dice: Dice, school: str, paper: Colour, panel: Colour, ink: Colour, we
         return Stroke(paper, width * 1.2)
     strong = dice.chance({"journal": 0.65, "program": 0.18, "web": 0.02}[school])
     share = min(dice.uniform(0.5, 1.4), 1) if strong else dice.spread(0.04, 0.33) * (1.4 if dash else 1)
-    return Stroke(mix(panel, ink, share), width, tuple(weight * step for step in dash))
+    tone = any_colour(dice) if school != "web" and dice.chance(0.06) else ink
+    return Stroke(mix(panel, tone, share), width, tuple(weight * step for step in dash))
 
 
-def style(dice: Dice, em: float, plain: bool, school: str) -> Style:
+def style(dice: Dice, em: float, plain: bool, school: str, mono: bool = False) -> Style:
     paper, panel = _grounds(dice, school)
     ink = BLACK if lightness(paper) > 0.5 else WHITE
     family = dice.weighted(families(not plain))
@@ -128,7 +133,7 @@ def style(dice: Dice, em: float, plain: bool, school: str) -> Style:
     return Style(
         school=school,
         plain=plain,
-        mono=dice.chance(0.75 if school == "journal" else 0.06 * (not plain and ink == BLACK)),
+        mono=dice.chance(0.68 if school == "journal" else 0.06 * (not plain and ink == BLACK)) or mono,
         family=family,
         paper=paper,
         panel=panel,
@@ -167,10 +172,10 @@ def fills(dice: Dice, look: Style, count: int) -> list[Look]:
     """Looks for bars, boxes and slices."""
     outline = Stroke(look.ink, look.axis.width * dice.uniform(0.7, 1.2))
     if look.mono:
-        hatched, gap = dice.chance(0.5), look.em * dice.uniform(0.2, 0.9)
+        hatched, gap = dice.chance(0.6), look.em * dice.spread(0.14, 0.9)
         tones = [WHITE, BLACK, grey(dice.uniform(0.65, 0.87)), grey(dice.uniform(0.25, 0.6))]
         plain = [Look(tone, outline if tone == WHITE or dice.chance(0.85) else None) for tone in tones]
-        thin = Stroke(BLACK, outline.width * dice.uniform(0.5, 1.3))
+        thin = Stroke(grey(dice.pick(0, 0, 0.4)), min(outline.width * dice.uniform(0.5, 1.3), gap / 3))
         pool = (
             plain
             + plain[:1] * (count == 1) * 2
@@ -179,9 +184,12 @@ def fills(dice: Dice, look: Style, count: int) -> list[Look]:
                 for hatch in HATCHES * hatched
             ]
         )
-        return (
-            dice.sample(pool, count) if count <= len(pool) else [Look(grey(i / count), outline) for i in range(count)]
-        )
+        pale = Stroke(WHITE, thin.width)
+        pool += [Look(tones[3], outline, hatch=dice.choice(HATCHES), hatch_gap=gap, hatch_stroke=pale)] * hatched
+        if count > len(pool):
+            return [Look(grey(i / count), outline) for i in range(count)]
+        chosen = dice.sample(pool, count)
+        return chosen if plain[0] in chosen or dice.chance(0.45) else [plain[0], *chosen[1:]]
     edge = dice.weighted({"none": 6, "ink": 8 if look.school == "journal" else 1, "paper": 1.5, "own": 0.8})
     strokes = {"none": None, "ink": outline, "paper": Stroke(look.panel, dice.uniform(0.6, 1.6))}
     alpha = dice.uniform(0.25, 0.7) if edge == "own" else dice.pick(1, 1, 1, 1, 1, 1, 0.8)
@@ -198,18 +206,18 @@ def traces(dice: Dice, look: Style, count: int, lines: bool, markers: bool) -> l
     width = max(look.em / 12, 0.9) ** 0.7 * dice.spread(
         1.3 if look.plain else 0.7, (3 if look.school == "web" else 2) if markers else 3.2
     )
-    radius = max(look.em * dice.spread(0.13, 0.5), 1.5, width * dice.uniform(1.05, 1.9) * lines)
-    dashed = dice.chance(0.7 if look.mono and not markers else 0.22)
-    shapes = dice.sample(MARKERS[: dice.pick(5, 15)] * 3, count) if look.mono or dice.chance(0.4) else ["o"] * count
-    finish = dice.weighted({"solid": 6, "open": 1.2, "mixed": 6 if look.mono else 0.5, "rimmed": 1})
+    radius = max(look.em * dice.spread(0.13, 0.55), 1.5, width * dice.uniform(1.05, 1.9) * lines)
+    dashed = dice.chance((0.4 if markers else 0.7) if look.mono else 0.22)
+    shapes = dice.sample(MARKERS[: dice.pick(5, 7, 16)] * 3, count) if look.mono or dice.chance(0.4) else ["o"] * count
+    finish = dice.weighted({"solid": 5, "open": 2, "mixed": 7 if look.mono else 1.2, "rimmed": 1})
     alpha = dice.uniform(0.4, 0.8) if not lines and not look.mono and dice.chance(0.2) else 1.0
-    looks = []
+    looks, fine = [], dice.pick(1, 1, 0.6)
     for index, (colour, shape) in enumerate(zip(shades, shapes, strict=True)):
         pattern = dice.choice(DASHES) if dashed and dice.chance(0.85 if index else 0.2) else ()
         stroke = Stroke(colour, width, tuple(step * max(width, 1.2) for step in pattern))
         hollow = finish == "open" or (finish == "mixed" and dice.chance(0.5))
         rim = dice.pick(look.ink, look.panel) if finish == "rimmed" else colour
-        edge = Stroke(colour if shape in "x+" else rim, max(min(width, radius / 2.5), 0.8), alpha=alpha)
+        edge = Stroke(colour if shape in "x+" else rim, max(min(width, radius / 2.5) * fine, 0.6), alpha=alpha)
         fill = dice.pick(look.panel, look.panel, None) if hollow else colour
         looks.append(Look(colour, stroke if lines else None, shape * markers, radius, fill, edge, alpha=alpha))
     return looks

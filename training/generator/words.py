@@ -126,12 +126,14 @@ def periods(dice: Dice, count: int) -> list[str]:
 
 
 def categories(dice: Dice, count: int, longest: int = 3) -> list[str]:
-    form = dice.weighted({"period": 4, "phrase": 5, "place": 3, "code": 2, "range": 1, "number": 1})
+    form = dice.weighted({"period": 4, "phrase": 5, "place": 3, "code": 2, "range": 1, "number": 1, "letter": 0.6})
     step, suffix = dice.pick(1, 1, 5, 10, 20), dice.pick("", "", " years", "%")
     if form == "period":
         return periods(dice, count)
     if form == "range":
         return [f"{15 + 10 * i}-{24 + 10 * i}{suffix}" for i in range(count - 1)] + [f"{5 + 10 * count}+"]
-    if form == "number":
+    if form == "letter" and count <= 26:
+        return [chr(ord("A") + i) for i in range(count)]
+    if form in ("number", "letter"):
         return [str(step * (i + 1)) for i in range(count)]
     return _distinct(dice, form, count, dice.pick(1, 2, longest, longest))

@@ -1,7 +1,8 @@
 """The category of each mark."""
 
+import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -73,12 +74,14 @@ def _groups(traces: Sequence[Trace], side: Side) -> Floats:
     columns, column = _cluster(along, 0.45 * width)
     if len(traces) == 1 or len(columns) < len(along) or len(columns) < 2:
         return columns
+    gaps = np.diff(columns)
+    if np.ptp(gaps) < 0.1 * gaps.min() + 1 and gaps.min() > 1.1 * width and not any(trace.key for trace in traces):
+        return columns
     labels = np.array([label.pixel for label in side.labels])
     if len(labels):
         nearest = np.abs(along[:, None] - labels).argmin(axis=1)
         if len(set(zip(nearest, series, strict=True))) == len(along) and len(labels) <= len(columns):
             return labels
-    gaps = np.diff(columns)
     wide = gaps > 1.15 * gaps.min() + 1
     group = np.zeros(len(columns), int)
     seen: set[int] = set()
@@ -114,8 +117,10 @@ def _named(pixels: Floats, side: Side, wrapped: bool) -> Slots:
             ):
                 apart = np.abs(pixels - (label.pixel + line.centre[axis] - middle))
                 unused += bool(apart.min() > 0.55 * pitch)
-                if apart.min() <= 0.55 * pitch:
-                    lines.setdefault(int(apart.argmin()), []).append(line)
+                own = lines.get(place := int(apart.argmin()), [])
+                twice = any(line.string == other.string and line.box.distance(other.box) == 0 for other in own)
+                if apart.min() <= 0.55 * pitch and not twice:
+                    lines[place] = [*own, line]
     else:
         apart = np.abs(at[:, None] - pixels)
         reach = max(0.5 * pitch, 0.1 * float(np.median(np.diff(at))) if len(at) > 1 else 0)
@@ -130,11 +135,22 @@ def _named(pixels: Floats, side: Side, wrapped: bool) -> Slots:
 
 
 def _parted(line: Text, pixels: Floats, pitch: float) -> list[Text]:
-    """Long labels that nearly touch may be read as one line. It is cut between the places that it spans."""
-    words = line.split([1] * len(line.string.split()))
-    if abs(line.angle) > 12 or line.length < 1.5 * pitch or pitch < 3 * line.height:
+    """Labels that nearly touch may be read as one line. It is cut between the places that it spans."""
+    if abs(line.angle) > 12 or line.length < 1.2 * pitch:
         return [line]
-    places = [int(np.abs(pixels - word.centre[0]).argmin()) for word in words]
+    spanned = pixels[np.abs(pixels - line.centre[0]) < line.length / 2].tolist()
+    strings, letters = line.string.split(), line.string.replace(" ", "")
+    each, over = divmod(len(letters), max(len(spanned), 1))
+    if len(strings) != len(spanned) > 1 and not over and (each == 1 or letters.isdigit()):
+        strings = textwrap.wrap(letters, each)
+    if len(strings) == len(spanned) > 1 and np.ptp(spanned) > line.length - 1.1 * pitch:
+        return [
+            replace(line, string=s, centre=(x, line.centre[1]), length=0.9 * pitch)
+            for s, x in zip(strings, spanned, strict=True)
+        ]
+    if line.length < 1.5 * pitch or pitch < 3 * line.height:
+        return [line]
+    places = [int(np.abs(pixels - word.centre[0]).argmin()) for word in line.split([1] * len(line.string.split()))]
     return line.split([len(list(run)) for _, run in groupby(places)])
 
 

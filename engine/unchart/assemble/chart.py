@@ -80,7 +80,7 @@ def _series_evidence(valued: list[Valued], panel: Panel, options: Options) -> di
     traces = [series.trace for series in valued if series.trace.role == "data"]
     keys = [series.trace.key for series in valued]
     chosen = options.colors or options.series_count
-    spans = np.array([np.ptp(trace.path[:, 0]) for trace in traces if trace.kind == "line" and trace.marks])
+    spans = np.array([np.ptp(trace.path[:, 0]) for trace in traces if trace.kind in ("line", "area") and trace.marks])
     return {
         "unmatched_keys": 0.0 if chosen else sum(key not in keys for key in panel.legend) / max(len(panel.legend), 1),
         "unmatched_names": 0.0 if chosen else sum(name not in keys for name in panel.names) / (len(panel.names) + 1),
@@ -103,9 +103,7 @@ def _hidden(valued: list[Valued], panel: Panel, placement: Placement) -> Iterato
     for index, series in enumerate(valued):
         if series.trace.kind != "line" or not series.points:
             continue
-        x, y = series.trace.path.T
-        columns = np.linspace(x.min(), x.max(), 200)
-        points = np.column_stack([columns, np.interp(columns, x, y)])
+        points = series.trace.course()
         crossed = [box for box in entries if ((points > box[:2]) & (points < box[2:])).all(axis=1).any()]
         if crossed:
             message = "The series passes behind the legend, where it is interpolated."

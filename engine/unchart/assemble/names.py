@@ -27,9 +27,7 @@ def name_by_labels(reading: Reading, panel: Panel) -> None:
 
 def _cost(reading: Reading, trace: Trace, name: Key, panel: Panel) -> float:
     if trace.kind == "line":
-        x, y = trace.path.T
-        columns = np.linspace(x.min(), x.max(), 200)
-        points = np.column_stack([columns, np.interp(columns, x, y)])
+        points = trace.course()
     else:
         middles = np.array([(m.along, m.end if m.base is None else (m.end + m.base) / 2) for m in trace.marks])
         points = middles[:, ::-1] if reading.horizontal else middles

@@ -19,11 +19,13 @@ from unchart.schema.errors import InvalidInput
 HEAD_BYTES = 2**16  # read to find the encoding
 ENCODINGS = ["utf_8", "cp1252", "utf_16"]  # those that spreadsheets write, the likeliest first
 HEAD_LINES = 200  # read to find the layout
+MOST_BREAKS = 100  # lines within one cell
 SEPARATORS = "\t;|, "  # in order: a comma beside a semicolon is a decimal mark
 SPACES = " \u00a0\u202f'’"  # group thousands and nothing else
 
 _NUMBER = re.compile(rf"[-+−]?[.,]?\d[\d.,{SPACES}]*([eE][-+]?\d+)?|[-+]?(nan|inf)", re.IGNORECASE)
 _EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # 1.234 or 1,234
+_OPENS_QUOTE = re.compile(rf'(^|[{SEPARATORS}])"')
 _FILLED = re.compile(r'[^\s,;|"\x1a]')
 _ADORNED = re.compile(r"\W{0,3}\d[\d.,]*\W{0,3}")  # 12%, $5, (3)
 _NOT_A_TABLE = "The file is not a .npy array or a CSV table of numbers. Save it as CSV, with one vector a row."
@@ -52,7 +54,7 @@ def read(file: BinaryIO, decimal: str | None) -> Table:
     encoding = min(fitting, key=ENCODINGS.index, default="utf_8").replace("utf_8", "utf_8_sig")
     file.seek(0)
     with io.TextIOWrapper(file, encoding, errors="replace") as text:
-        lines = ((number, line) for number, line in enumerate(text, 1) if _FILLED.search(line) and line[0] != "#")
+        lines = ((number, line) for number, line in _records(text) if _FILLED.search(line) and line[0] != "#")
         first = list(islice(lines, HEAD_LINES))
         try:
             layout = _layout([line for _, line in first], decimal)
@@ -63,6 +65,20 @@ def read(file: BinaryIO, decimal: str | None) -> Table:
     if layout.skipped and _ends_in_totals(points):
         points = points[:-1]
     return replace(of_rows(points, [layout.names[column] for column in layout.columns]), skipped=layout.skipped)
+
+
+def _records(text: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Each row with its line number. A quoted cell may run over several lines."""
+    lines = enumerate(text, 1)
+    for number, line in lines:
+        for _, more in islice(lines, MOST_BREAKS) if _is_open(line) else ():
+            if not _is_open(line := f"{line.rstrip()} {more}"):
+                break
+        yield number, line
+
+
+def _is_open(line: str) -> bool:
+    return line.count('"') % 2 == 1 and _OPENS_QUOTE.search(line) is not None
 
 
 def _ends_in_totals(points: Floats) -> bool:
@@ -95,7 +111,8 @@ def _layout(lines: list[str], decimal: str | None) -> Layout:
     start = next(index for index, row in enumerate(rows) if _is_data(row, columns))
     counted = [str(index) for index in range(len(columns))]
     start += len(columns) > 2 and [cell for cell in rows[start] if cell] == counted  # how pandas heads bare columns
-    header = rows[start - 1] if start and len(rows[start - 1]) > columns[-1] else []
+    headers = [row for row in rows[max(start - 2, 0) : start] if len(row) > columns[-1]]  # the second may give units
+    header = max(headers, key=lambda row: sum(bool(row[column]) for column in columns), default=[])
     names = [(header[index : index + 1] or [""])[0] or f"column {index + 1}" for index in range(width)]
     if header and not header[0] and columns[0] == 0 and len(columns) > 1:
         columns = columns[1:]  # pandas and R write row numbers under an empty heading

@@ -2,12 +2,7 @@
 
 import math
 
-from unchart.schema.result import Axis, Chart, Series, Tick
-
-
-def axis_of(chart: Chart, series: Series) -> Axis:
-    """The axis that the series' values are on."""
-    return chart.axes.y2 if series.axis == "y2" and chart.axes.y2 else chart.axes.y
+from unchart.schema.result import Axis, Tick
 
 
 def end_ticks(axis: Axis) -> tuple[Tick, Tick] | None:

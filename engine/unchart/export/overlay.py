@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from unchart.export.axes import axis_of, pixels_between
+from unchart.export.axes import pixels_between
 from unchart.schema.result import Axis, Bbox, Chart, Coordinate, Point, Series
 
 Colour = tuple[int, int, int]
@@ -101,7 +101,7 @@ def _draw_series(pen: _Pen, chart: Chart, series: Series, colour: Colour) -> Non
 
 def _draw_spread(pen: _Pen, chart: Chart, series: Series, point: Point, colour: Colour) -> None:
     """Error bars, quartiles and whiskers, as capped strokes from the point."""
-    axis = axis_of(chart, series)
+    axis = chart.axis_of(series)
     (column, row), cap = point.pixel, 3 * pen.width
     for value in (point.low, point.high, point.min, point.max):
         shift = None if value is None else pixels_between(axis, point.y, value)

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from unchart.export.axes import axis_of
 from unchart.schema.result import Chart, Coordinate, Point, Series
 
 HEADER = "file,page,chart,series_index,series,role,x,y,low,high,unit,source,confidence\r\n"
@@ -33,7 +32,7 @@ def series_columns(charts: Iterable[Chart]) -> str:
 
 
 def _cells(chart: Chart, series: Series, point: Point) -> tuple[Coordinate, ...]:
-    axis = axis_of(chart, series)
+    axis = chart.axis_of(series)
     return point.x, point.y, point.low, point.high, axis.unit, point.source, series.confidence
 
 

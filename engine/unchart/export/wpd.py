@@ -9,7 +9,7 @@ from typing import Any
 
 from PIL import Image, ImageColor
 
-from unchart.export.axes import axis_of, end_ticks
+from unchart.export.axes import end_ticks
 from unchart.schema.result import Axis, Chart, Coordinate, Series
 
 _Json = dict[str, Any]
@@ -41,7 +41,7 @@ def _axes(chart: Chart, series: Series) -> _Json:
     if series.kind == "pie":
         return {"type": "ImageAxes"}
     left, top, right, bottom = chart.bbox
-    value_axis = axis_of(chart, series)
+    value_axis = chart.axis_of(series)
     upright = chart.orientation == "vertical"
     across, up = (chart.axes.x, value_axis) if upright else (value_axis, chart.axes.x)
     columns, rows = _references(across, left, right), _references(up, bottom, top)

@@ -66,7 +66,7 @@ def open_document(source: Source) -> Document:
     if isinstance(source, Image.Image):
         picture = raster.Picture(source)
         return Document(picture.sha256(), False, picture)
-    data = _read(source)
+    data = read_bytes(source)
     _check_length(len(data))
     is_pdf = pdf.is_pdf(data)
     pages: Pages = pdf.PdfFile(data) if is_pdf else raster.RasterFile(data)
@@ -74,7 +74,8 @@ def open_document(source: Source) -> Document:
     return Document(hashlib.sha256(data).hexdigest(), is_pdf or pages.count > 1, pages)
 
 
-def _read(source: object) -> bytes:
+def read_bytes(source: object) -> bytes:
+    """A file's bytes, or just enough of them to show that it is over the limit."""
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     if not isinstance(source, str | os.PathLike):
@@ -89,6 +90,10 @@ def _read(source: object) -> bytes:
 def _check_length(length: int) -> None:
     if length == 0:
         raise UnreadableImage("The file is empty. Send the image itself.")
+    check_bytes(length)
+
+
+def check_bytes(length: int) -> None:
     if length > MAX_BYTES:
         raise TooLarge(f"The file is over the limit of {MAX_BYTES >> 20} MB. Compress it, reduce it or split it.")
 

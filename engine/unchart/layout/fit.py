@@ -133,7 +133,7 @@ def _with_points(strings: list[str]) -> list[str]:
     places = [len(match[1]) for string in strings if (match := re.fullmatch(r"-?\d*[.·](\d{1,3})", string))]
     if not places or len(set(places)) > 1:
         return strings
-    return [re.sub(rf"^(-?\d*)[- :]?(\d{{{places[0]}}})$", r"\1.\2", string) for string in strings]
+    return [re.sub(rf"^(-?\d*)[- :,]?(\d{{{places[0]}}})$", r"\1.\2", string) for string in strings]
 
 
 def _value(string: str, decimal: DecimalMark) -> float:

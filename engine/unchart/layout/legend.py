@@ -74,7 +74,9 @@ def _like_its_neighbours(rgb: Rgb, text: Text, swatches: dict[Text, tuple[Box, f
     for other, (box, _) in swatches.items():
         edge = 0 if box.left < other.box.left else 2
         across, down = text.box[edge] - other.box[edge], text.centre[1] - other.centre[1]
-        in_column = abs(across) < 0.4 * other.height and abs(down) < 5 * other.height
+        swallowed = edge == 0 and abs(text.box.left - box.left) < 0.5 * other.height  # its key was taken for a letter
+        in_column = (swallowed or abs(across) < 0.4 * other.height) and abs(down) < 5 * other.height
+        across *= not in_column or not swallowed
         if in_column or (abs(down) < 0.4 * other.height and text.box.gap(other.box, 0) < 3 * REACH * other.height):
             moved = Box(box.left + across, box.top + down, box.right + across, box.bottom + down).grown(1.5)
             inked = contrast(rgb[moved.window], _paper(rgb, text.box)) > FAINTEST

@@ -12,6 +12,7 @@ from unchart.marks.regions import members, region
 from unchart.marks.vertices import vertices
 from unchart.scene.arrays import Floats
 from unchart.scene.blobs import find_blobs
+from unchart.scene.box import Box
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
 from unchart.scene.view import Scene
@@ -20,6 +21,7 @@ INKS = (Ink.AREA,)
 
 LEAST_SPAN = 0.04  # of the plot's width
 MISSED_LAYER = 0.12  # of the plot's height: a gap in a stack where a layer is too pale to see
+FLANK = 5  # columns over which the slope at the end of an area is taken
 SLIVER = 0.1  # of the filled area
 RESTING = 0.7  # of an area's columns stand on the baseline or on another area; a band floats
 
@@ -51,7 +53,7 @@ def read(scene: Scene) -> list[Reading]:
     colours = scene.palette.fills.colours
     keys = match_keys(view, [Look(colours[index], filled=True) for index, _, _ in layers])
     traces = [
-        Trace("area", colours[index], _marks(scene, top, base), key, fill="solid")
+        Trace("area", colours[index], _marks(scene, top, base), key, fill="solid", doubt=_behind_legend(scene, top))
         for (index, top, base), key in zip(layers, keys, strict=True)
     ]
     if keys and sum(map(bool, keys)) == len(view.panel.legend) > 0:  # beside a whole legend, a sliver is a blend
@@ -119,4 +121,29 @@ def _marks(scene: Scene, top: Floats, base: Floats) -> list[Mark]:
     level = np.ptp(base[inner]) < 0.5
     along = upper[:, 0] if level else np.union1d(upper[:, 0], lower[:, 0])
     rows = zip(along.tolist(), np.interp(along, *upper.T).tolist(), np.interp(along, *lower.T).tolist(), strict=True)
-    return [Mark(x, end, start) for x, end, start in rows]
+    marks = [Mark(x, end, start) for x, end, start in rows]
+    feet = (_foot(base[columns] - top[columns], step) for step in (1, -1))
+    before, after = (
+        [Mark(column + 0.5 - step * foot, float(base[column]), float(base[column]))] if level and foot else []
+        for foot, column, step in zip(feet, columns[[0, -1]].tolist(), (1, -1), strict=True)
+    )
+    return before + marks + after
+
+
+def _foot(heights: Floats, step: int) -> float:
+    """How far past its last flat colour a flank comes down to the baseline; 0 if it is cut off, or there already."""
+    flank = np.abs(heights[::step][: FLANK + 1])
+    slope = (flank[-1] - flank[0]) / FLANK
+    return float(flank[0] / slope + 0.5) if flank[0] > 1.5 and slope > max(1, flank[0] / FLANK) else 0.0
+
+
+def _behind_legend(scene: Scene, top: Floats) -> float:
+    """The share of an edge that runs along or under the legend's card, where it is not the series' own."""
+    view, columns = scene.view, np.flatnonzero(np.isfinite(top))
+    if not view.panel.legend:
+        return 0.0
+    card = view.local(Box.around(box for key in view.panel.legend for box in (key.box, key.swatch or key.box)))
+    card, points = card.grown(1.3 * view.panel.text_height), np.column_stack([columns, top[columns]])
+    return float(((points > card[:2]) & (points < card[2:])).all(axis=1).mean()) * view.local(view.panel.box).holds(
+        card.centre
+    )

@@ -1,15 +1,18 @@
 """Bars and histograms: upright or lying, grouped, stacked, diverging or overlapping."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from unchart.marks.bins import NARROW_BINS, narrow_bins
-from unchart.marks.blocks import Block, flat_blocks, usual_width
+from unchart.marks.blocks import Block, columns_of, flat_blocks, unstriped, usual_width
 from unchart.marks.keys import Look, match_keys
 from unchart.marks.looks import fill_name
-from unchart.marks.outlines import outlined_blocks
+from unchart.marks.outlines import by_texture, is_stack, outlined_blocks
 from unchart.marks.regions import members
+from unchart.marks.stacks import layered_blocks
 from unchart.marks.whiskers import add_error_bars
 from unchart.scene.arrays import share, upright
 from unchart.scene.blobs import find_blobs
@@ -24,6 +27,7 @@ INKS = (Ink.BAR,)
 
 UNCERTAIN_BINS = 3.0  # pixels; a narrower bin is easily mistaken for its neighbour
 TOUCHING = 0.15  # of a bar's width: the widest gap between the bins of a histogram
+STRIPED = 0.4  # the handicap of bars that are all as high as their neighbours, as the strips of hatching are
 OUTLINE_HANDICAP = 0.04  # flat colour gives the more exact edges, so outlines must explain this much more
 
 
@@ -42,22 +46,28 @@ def read(scene: Scene) -> list[Reading]:
     grey = all(np.ptp(colour) < COLOURED for colour in scene.palette.fills.colours)
     for framed, wanted in ((False, doubtful), (True, doubtful or whiskered or grey or named < len(view.panel.legend))):
         if wanted and not view.options.colors:
-            blocks, textures = outlined_blocks(view, horizontal, framed)
-            looks = {index: Look(look[:3], filled=True, texture=look) for index, look in enumerate(textures)}
-            readings.append(_reading(view, blocks, looks, horizontal, False))
-            readings[-1].handicap = OUTLINE_HANDICAP
-            readings[-1].outlined = framed
+            readings.append(_by_outline(view, horizontal, framed))
     return [reading for reading in readings if reading.traces]
+
+
+def _by_outline(view: View, horizontal: bool, framed: bool) -> Reading:
+    wholes = outlined_blocks(view, horizontal, framed)
+    blocks, textures = layered_blocks(view, wholes, horizontal) if framed else ([], [])
+    if wholes and not blocks and np.mean([is_stack(view, whole, horizontal) for whole in wholes]) <= 0.25:
+        blocks, textures = wholes, by_texture(view, wholes, horizontal)
+    looks = {index: Look(look[:3], filled=True, texture=look) for index, look in enumerate(textures)}
+    reading = _reading(view, blocks, looks, horizontal, False)
+    return replace(reading, handicap=reading.handicap + OUTLINE_HANDICAP, outlined=framed)
 
 
 def _by_colour(scene: Scene, horizontal: bool) -> Reading:
     looks = {index: Look(colour, filled=True) for index, colour in enumerate(scene.palette.fills.colours)}
     series = members(scene)
-    blocks = flat_blocks(scene, series, horizontal)
+    blocks = _without_rules(scene.view, flat_blocks(scene, series, horizontal), looks)
     overlapping = any(len(fills) > 1 for fills in series.values())
     if overlapping and not _all_rooted(scene.view, blocks, horizontal):
         series, overlapping = {index: [index] for index in looks}, False
-        blocks = flat_blocks(scene, series, horizontal)
+        blocks = _without_rules(scene.view, flat_blocks(scene, series, horizontal), looks)
     reading = _reading(scene.view, blocks, looks, horizontal, overlapping)
     if blocks and reading.traces[0].kind == "histogram" and not reading.stacked and usual_width(blocks) < NARROW_BINS:
         bins = narrow_bins(scene, series, reading.baseline, horizontal)
@@ -65,7 +75,17 @@ def _by_colour(scene: Scene, horizontal: bool) -> Reading:
         reading.evidence["narrow_bins"] = float(reading.traces[0].marks[0].width < UNCERTAIN_BINS)
         return reading
     reading.evidence["irregular"] += _textured(scene)
+    if blocks and reading.traces[0].kind == "bar" and not reading.stacked:
+        reading.handicap += STRIPED * (1 - len(unstriped(blocks, NARROW_BINS / 2)) / len(blocks))
     return reading
+
+
+def _without_rules(view: View, blocks: list[Block], looks: dict[int, Look]) -> list[Block]:
+    """A grey that the legend does not name and that shows only as slivers is that of outlines, hatching or a grid."""
+    keys = dict(zip(looks, match_keys(view, list(looks.values())), strict=True))
+    thick = {block.series for block in blocks if block.bottom - block.top > _slack(view)}
+    kept = [b for b in blocks if b.series in thick or keys[b.series] or np.ptp(looks[b.series].colour) >= COLOURED]
+    return kept or blocks
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
@@ -140,16 +160,6 @@ def _all_rooted(view: View, blocks: list[Block], horizontal: bool) -> bool:
     return bool(np.mean([min(abs(b.top - baseline), abs(b.bottom - baseline)) <= _slack(view) for b in blocks]) > 0.75)
 
 
-def columns_of(blocks: list[Block]) -> list[list[Block]]:
-    columns: list[list[Block]] = []
-    for block in sorted(blocks, key=lambda block: block.middle):
-        if columns and block.middle - columns[-1][0].middle < 0.45 * max(block.width, columns[-1][0].width):
-            columns[-1].append(block)
-        else:
-            columns.append([block])
-    return columns
-
-
 def _reading(view: View, blocks: list[Block], looks: dict[int, Look], horizontal: bool, overlapping: bool) -> Reading:
     if not blocks:
         return Reading([], evidence={"irregular": 1.0})
@@ -172,9 +182,10 @@ def _reading(view: View, blocks: list[Block], looks: dict[int, Look], horizontal
     widths = np.array([block.width for block in blocks])
     odd = np.abs(widths - np.median(widths)) > 0.2 * np.median(widths) + 2
     doubled = sum(len(column) - len(_one_each(column)) for column in columns)
-    return Reading(
-        traces, horizontal, stacked, baseline, evidence={"irregular": (odd.sum() + floating + doubled) / len(blocks)}
-    )
+    reading = Reading(traces, horizontal, stacked, baseline)
+    reading.evidence["irregular"] = (odd.sum() + floating + doubled) / len(blocks)
+    reading.handicap = 0.2 * stacked * (1 - sum(map(len, marks.values())) / (len(marks) * len(columns)))
+    return reading
 
 
 def _one_each(column: list[Block]) -> list[Block]:
@@ -219,6 +230,8 @@ def _kind(view: View, columns: list[list[Block]], horizontal: bool, overlapping:
     if view.options.kind in ("bar", "histogram"):
         return "histogram" if view.options.kind == "histogram" and side.calibration else "bar"
     if not side.calibration or side.calibration.scale == "time" or len(columns) < 4 or grouped:
+        return "bar"
+    if view.amount(Ink.WHISKER) > 0.1 * len(columns) and not overlapping:
         return "bar"
     widths = np.array([column[0].width for column in columns])
     gaps = np.diff([column[0].middle for column in columns]) - (widths[1:] + widths[:-1]) / 2

@@ -99,10 +99,34 @@ def _rejoined(blocks: list[Block]) -> list[Block]:
     return joined
 
 
+def unstriped(blocks: list[Block], gap: float) -> list[Block]:
+    """Upright hatching, or an error bar down to the axis, cuts a bar into strips with the same ends."""
+    runs: list[list[Block]] = []
+    for block in sorted(blocks, key=lambda block: (block.left, block.right)):
+        level = (run for run in runs[-3:] if max(abs(run[-1].top - block.top), abs(run[-1].bottom - block.bottom)) <= 1)
+        if run := next((run for run in level if block.left - run[-1].right < gap), None):
+            run.append(block)
+        else:
+            runs.append([block])
+    if sum(len(run) > 1 for run in runs) < 0.3 * len(runs) and max(map(len, runs), default=0) < 4:
+        return blocks  # a few neighbours that happen to be equal
+    return [replace(run[0], right=max(block.right for block in run)) for run in runs]
+
+
+def columns_of(blocks: list[Block]) -> list[list[Block]]:
+    columns: list[list[Block]] = []
+    for block in sorted(blocks, key=lambda block: block.middle):
+        if columns and block.middle - columns[-1][0].middle < 0.45 * max(block.width, columns[-1][0].width):
+            columns[-1].append(block)
+        else:
+            columns.append([block])
+    return columns
+
+
 def usual_width(blocks: list[Block], by_area: bool = True) -> float:
     """The median width, weighted so that slivers don't count."""
     widths = np.array([block.width for block in blocks])
-    weights = np.sqrt(widths * [block.bottom - block.top for block in blocks]) if by_area else np.sqrt(widths)
+    weights = np.sqrt(widths * [abs(block.bottom - block.top) for block in blocks]) if by_area else np.sqrt(widths)
     order = widths.argsort()
     return float(widths[order][np.searchsorted(weights[order].cumsum(), 0.45 * weights.sum())])
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.marks.blocks import Block, usual_width
+from unchart.marks.blocks import Block, unstriped, usual_width
 from unchart.scene.arrays import Ints, Mask, upright
 from unchart.scene.view import View
 
@@ -111,7 +111,8 @@ def _rectangles(grey: NDArray[np.uint8], inked: Mask, text_height: float) -> lis
             stem = abs(right.column - left.column) < 1.5 * stroke
             blocked = max(blocked, 0 if stem else right.height + 2 * stroke)
     closed = [rectangle for rectangle in closed if not _is_frame(rectangle, closed, text_height)]
-    return _of_one_width(closed, barred, between, stroke)
+    wholes = unstriped([Block(0, a, b, 0, height) for a, b, height in closed], 4 * stroke)
+    return _of_one_width([(whole.left, whole.right, whole.bottom) for whole in wholes], barred, between, stroke)
 
 
 def _of_one_width(

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from unchart.marks.looks import glyph, glyph_distance, swatch_rhythm, texture
+from unchart.marks.looks import swatch_rhythm, texture
+from unchart.marks.symbols import inspect, likeness
 from unchart.scene.arrays import Floats
-from unchart.scene.colour import Colour, contrast, ink_distance
+from unchart.scene.colour import Colour, ink_distance
 from unchart.scene.panel import Key
 from unchart.scene.view import View
 
@@ -21,7 +22,8 @@ class Look:
     filled: bool = False
     extent: float = 1.0  # of the plot's width; a scrap is less likely to be what a key names
     rhythm: Floats | None = None
-    glyph: Floats | None = None
+    symbol: Floats | None = None
+    marker_size: float = 0.0
     texture: Floats | None = None
 
 
@@ -33,10 +35,22 @@ def colour_cost(colour: Colour, key: Key, paper: Colour, filled: bool = False) -
     return min(main + 8, edge)
 
 
-def key_glyph(key: Key) -> Floats | None:
-    if key.patch is None or len(key.patch) < 4:
+def key_symbol(view: View, key: Key, size: float) -> Floats | None:
+    """The marker in a swatch, which may stand in its middle or at both its ends."""
+    if key.swatch is None or key.swatch.height < max(4, 0.45 * size):
         return None
-    return glyph(contrast(key.patch, key.background))[0]
+    (x, y), side = key.swatch.centre, min(key.swatch.height, key.swatch.width)
+    places = np.array([(x, y), (key.swatch.left + side / 2, y), (key.swatch.right - side / 2, y)])
+    seen = inspect(view.page, key.background, places, float(np.clip(size, 0.7 * side, 1.3 * side)))
+    best = int((seen.real + np.array([0.3, 0, 0])).argmax())
+    return seen.symbols[best] if seen.real[best] > 0.2 or key.swatch.width < 1.5 * side else None
+
+
+def key_texture(key: Key) -> Floats:
+    """Of the inside of a swatch."""
+    patch = key.colour[None, None].astype(np.uint8) if key.patch is None else key.patch
+    rim = max(1, round(min(patch.shape[:2]) / 5))
+    return texture(patch[rim:-rim, rim:-rim] if min(patch.shape[:2]) > 2 * rim else patch)
 
 
 def match_keys(view: View, looks: Sequence[Look]) -> list[Key | None]:
@@ -46,7 +60,9 @@ def match_keys(view: View, looks: Sequence[Look]) -> list[Key | None]:
     if not legend or not looks:
         return matched
     colours = np.array([[_fill_cost(look, key, paper) for key in legend] for look in looks])
-    styles = np.array([[_style_cost(look, key) for key in legend] for look in looks])
+    size = max(look.marker_size for look in looks)
+    symbols = [key_symbol(view, key, size) if size and len(legend) > 1 else None for key in legend]
+    styles = np.array([[_style_cost(look, *entry) for entry in zip(legend, symbols, strict=True)] for look in looks])
     for row, column in zip(*linear_sum_assignment(np.minimum(colours, 1.2 * UNLIKE) + styles), strict=True):
         if colours[row, column] < UNLIKE:
             matched[row] = legend[column]
@@ -56,18 +72,15 @@ def match_keys(view: View, looks: Sequence[Look]) -> list[Key | None]:
 def _fill_cost(look: Look, key: Key, paper: Colour) -> float:
     if look.texture is None or key.patch is None:
         return colour_cost(look.colour, key, paper, look.filled)
-    rim = max(1, min(key.patch.shape[:2]) // 5)
-    inner = key.patch[rim:-rim, rim:-rim] if min(key.patch.shape[:2]) > 2 * rim else key.patch
-    return 0.5 * float(np.linalg.norm(look.texture - texture(inner)))
+    return 0.5 * float(np.linalg.norm(look.texture - key_texture(key)))
 
 
-def _style_cost(look: Look, key: Key) -> float:
+def _style_cost(look: Look, key: Key, symbol: Floats | None) -> float:
     if key.patch is None:
         return 0.0
     cost = 30 * max(0.0, 0.5 - look.extent)
     if look.rhythm is not None:
         cost += float(np.abs(look.rhythm - swatch_rhythm(key.patch, key.background)) @ [4, 2, 10])
-    if look.glyph is not None:
-        shape = key_glyph(key)
-        cost += 20 if shape is None else 60 * float(glyph_distance(look.glyph, shape))
+    if look.symbol is not None:
+        cost += 20 if symbol is None else 25 * (1 - float(likeness(look.symbol, symbol)))
     return cost

@@ -1,14 +1,19 @@
 """Lines: solid or dashed, with or without markers, bands and error bars."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.marks.chains import Chain, find_chains
 from unchart.marks.curves import Curve, centreline, find_curves
+from unchart.marks.groups import Group, find_groups
 from unchart.marks.hidden import complete, dash_gap, stretches
 from unchart.marks.keys import Look, match_keys
-from unchart.marks.looks import dash_name, marker_name, rhythm
-from unchart.marks.markers import Markers, find_markers
+from unchart.marks.looks import dash_name, rhythm
+from unchart.marks.points import through, twins
+from unchart.marks.symbols import symbol_name
 from unchart.marks.vertices import through_markers, vertices
 from unchart.marks.whiskers import add_error_bars
 from unchart.scene.arrays import Floats, Ints
@@ -19,24 +24,68 @@ from unchart.scene.view import Scene
 
 INKS = (Ink.LINE,)
 
-MARKED = 0.6  # of the markers of a line's ink lie on it; a fitted line passes through fewer
+MARKED = 0.75  # of a series' markers lie on lines; a fitted line passes through fewer
+APART = 0.4  # of a line runs along others, at most, if it is none of them
+SWAPPED = 0.15  # the handicap of tracing lines of one ink: it may swap them where they cross, and no redrawing shows it
 BANDED = 0.6  # of a line's columns have one fill on both sides
+
+Line = tuple[Trace, Look]
 
 
 def read(scene: Scene) -> list[Reading]:
+    """The lines as traced through their ink, and as a rival, from marker to marker."""
     if not scene.palette.strokes.colours:
         return []
-    markers = find_markers(scene)
-    curves = find_curves(scene, markers.size if len(markers.centres) > 2 else 0)
+    curves = find_curves(scene, scene.markers.size if len(scene.markers) > 2 else 0)
     paths = [centreline(curve) for curve in curves]
     paths = [complete(scene, curve, path, paths) for curve, path in zip(curves, paths, strict=True)]
-    owned = _share_out(scene, markers, curves, paths)
-    read = [_trace(scene, *parts, markers) for parts in zip(curves, paths, owned, strict=True)]
-    for (trace, _), key in zip(read, match_keys(scene.view, [look for _, look in read]), strict=True):
-        trace.key = key
-    traces = _close_loops([trace for trace, _ in read], scene.palette.coverage)
-    twins = len(traces) - len({id(trace.colour) for trace in traces})
-    return [Reading(traces, evidence={"one_colour": float(np.log1p(twins))})] if traces else []
+    groups = find_groups(scene)
+    owned = _share_out(scene, groups, curves, paths)
+    traced = [_trace(scene, *parts) for parts in zip(curves, paths, owned, strict=True)]
+    readings = [_reading(scene, traced)] if traced else []
+    stroke = float(np.median([curve.stroke for curve in curves] or [1]))
+    chains = find_chains(scene, groups) if scene.view.options.sampling != "pixels" else []
+    if chains := [chain for chain in chains if _stand_out(scene.markers.look(chain.members)[1], stroke)]:
+        readings.append(_reading(scene, _chained(scene, chains, traced, stroke)))
+        inks = [
+            id(trace.colour)
+            for trace in readings[-1].traces
+            if trace.marker and (trace.key or not scene.view.panel.legend)
+        ]
+        readings[0].handicap = SWAPPED * (len(set(inks)) < len(inks))
+    return readings
+
+
+def _stand_out(size: float, stroke: float) -> bool:
+    """Whether markers are larger than the corners and dots of their line."""
+    return size > 1.3 * stroke + 1.5
+
+
+def _reading(scene: Scene, lines: list[Line]) -> Reading:
+    keys = match_keys(scene.view, [look for _, look in lines])
+    traces = [replace(trace, key=key) for (trace, _), key in zip(lines, keys, strict=True)]
+    traces = _close_loops(traces, scene.palette.coverage)
+    return Reading(traces, evidence={"one_colour": twins(traces)})
+
+
+def _chained(scene: Scene, chains: list[Chain], traced: list[Line], stroke: float) -> list[Line]:
+    """The chains, with the traced lines that run apart from them."""
+    lines = []
+    for chain in chains:
+        trace = through(scene, "line", chain.members, None)
+        beat = _rhythm(scene, trace.path, np.zeros(scene.view.shape[1], bool))
+        trace.stroke, trace.dash, trace.doubt = stroke, dash_name(beat, stroke), chain.doubt
+        extent = float(np.ptp(trace.path[:, 0])) / scene.view.panel.box.width
+        symbol, size = scene.markers.look(chain.members)
+        lines.append((trace, Look(trace.colour, extent=extent, rhythm=beat, symbol=symbol, marker_size=size)))
+    apart = _apart_from(scene, traced, lines)
+    return _apart_from(scene, lines, apart) + apart
+
+
+def _apart_from(scene: Scene, lines: list[Line], others: list[Line]) -> list[Line]:
+    canvas = np.zeros(scene.view.shape, np.uint8)
+    draw(Reading([trace for trace, _ in others]), canvas)
+    return [(trace, look) for trace, look in lines if trace.share_on(canvas.view(bool)) < APART]
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
@@ -48,13 +97,14 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
             cv2.circle(canvas, (x, y), round(0.7 * trace.marker_size) + 1, 1, -1)
 
 
-def _share_out(scene: Scene, markers: Markers, curves: list[Curve], paths: list[Floats]) -> list[Ints]:
-    """The markers on each curve, from left to right."""
-    if not curves or len(markers.centres) < 2:
-        return [np.empty(0, int) for _ in curves]
+def _share_out(scene: Scene, groups: list[Group], curves: list[Curve], paths: list[Floats]) -> list[Ints]:
+    """The markers of each curve, from left to right. A fitted line has none: too many of its group lie off it."""
+    markers, none = scene.markers, np.empty(0, int)
+    if not curves or not groups:
+        return [none for _ in curves]
     colours, paper = scene.palette.strokes.colours, scene.view.panel.background
     x, y = markers.centres.T
-    radius = 0.6 * markers.size + 1
+    radius = 0.5 * markers.size + 1
     costs = []
     for curve, path in zip(curves, paths, strict=True):
         near = np.array([np.interp(x + shift, *path.T) for shift in (-0.5 * radius, 0, 0.5 * radius)])
@@ -64,26 +114,21 @@ def _share_out(scene: Scene, markers: Markers, curves: list[Curve], paths: list[
         costs.append(np.where(on, off + np.minimum(unlike, 60) / 10, np.inf))
     owner = np.where(np.isfinite(np.min(costs, axis=0)), np.argmin(costs, axis=0), -1)
     owned = []
-    for index in range(len(curves)):
+    for index, path in enumerate(paths):
         own = np.flatnonzero(owner == index)
-        twins = [other for other, curve in enumerate(curves) if curve.ink == curves[index].ink]
-        ink = np.bincount(markers.inks[own], minlength=1).argmax()
-        loose = ~np.isin(owner, twins) & (markers.inks == ink) & ((owner < 0) | (ink == curves[index].ink))
-        capping = np.abs(x[loose, None] - x[own]).min(axis=1, initial=np.inf) < radius  # the ends of error bars
-        astray = np.count_nonzero(~capping)
-        enough = len(own) >= 2 and len(own) >= MARKED * (len(own) + astray / len(twins))
-        spread = enough and np.ptp(x[own]) > 0.5 * np.ptp(paths[index][:, 0]) and markers.sure[own].mean() > 0.4
-        owned.append(own[x[own].argsort()] if spread else np.empty(0, int))
+        group = max(groups, key=lambda group: np.count_nonzero(owner[group.members] == index))
+        spread = len(own) >= 2 and np.ptp(x[own]) > 0.5 * np.ptp(path[:, 0])
+        owned.append(own if spread and (owner[group.members] >= 0).mean() >= MARKED else none)
     return owned
 
 
-def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints, markers: Markers) -> tuple[Trace, Look]:
-    view, colour = scene.view, scene.palette.strokes.colours[curve.ink]
+def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints) -> Line:
+    view, markers, colour = scene.view, scene.markers, scene.palette.strokes.colours[curve.ink]
     hidden, breaks = stretches(scene, curve, path)
-    shape, size = markers.shape(scene, own) if len(own) else (None, 0.0)
-    if size < 1.3 * curve.stroke + 2.2:  # corners and dots, not markers
-        own, shape, size = own[:0], None, 0.0
-    beat = _rhythm(scene, curve, path, hidden)
+    symbol, size = markers.look(own) if len(own) else (None, 0.0)
+    if not _stand_out(size, curve.stroke):
+        own, symbol, size = own[:0], None, 0.0
+    beat = _rhythm(scene, path, hidden)
     gap = 0 if dash_name(beat, curve.stroke) == "solid" else dash_gap(scene, curve)
     marks: list[Mark] = []
     for piece in np.split(path, np.searchsorted(path[:, 0], breaks)):
@@ -101,12 +146,12 @@ def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints, markers: Markers
     if len(marks) < 100:
         add_error_bars(view, marks, False, size / 2)
     trace = Trace("line", colour, marks, dash=dash_name(beat, curve.stroke), stroke=curve.stroke, marker_size=size)
-    trace.marker = None if shape is None else marker_name(shape)
+    trace.marker = None if symbol is None else symbol_name(symbol)
     trace.doubt = float(hidden.sum() + (~curve.own).sum()) / max(float(np.ptp(path[:, 0])), 1)
-    return trace, Look(colour, extent=curve.reach / view.panel.box.width, rhythm=beat, glyph=shape)
+    return trace, Look(colour, extent=curve.reach / view.panel.box.width, rhythm=beat, symbol=symbol, marker_size=size)
 
 
-def _rhythm(scene: Scene, curve: Curve, path: Floats, hidden: NDArray[np.bool_]) -> Floats:
+def _rhythm(scene: Scene, path: Floats, hidden: NDArray[np.bool_]) -> Floats:
     length = np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()]
     x, y = (np.interp(np.arange(0, length[-1] + 1), length, side).astype(int) for side in path.T)
     coverage = scene.palette.coverage

@@ -1,92 +1,121 @@
-"""Markers: their centres, inks and shapes."""
-
-from dataclasses import dataclass
+"""Find markers: the layout network proposes places, and a closer look confirms them."""
 
 import cv2
 import numpy as np
+from scipy.spatial import KDTree
 
-from unchart.marks.looks import glyph
-from unchart.scene.arrays import Floats, Ints
+from unchart.marks.symbols import SYMBOLS, Sightings, inspect
+from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.blobs import find_blobs
-from unchart.scene.colour import contrast
 from unchart.scene.maps import Ink
-from unchart.scene.view import Scene
+from unchart.scene.markers import Markers
+from unchart.scene.palette import Palette
+from unchart.scene.view import View
 
-PEAK = 0.25  # of the network's centre map
+FAINT, PEAK = 0.08, 0.25  # of the network's centre map: worth a look, and a marker by the network's own word
+SURE = 0.5
+APART = 0.3  # diameters; nearer centres are one marker
 MOST = 5000
+NONE = Markers(
+    np.empty((0, 2)), np.empty(0, int), np.empty(0), np.empty((0, len(SYMBOLS))), np.empty(0), np.empty(0, bool)
+)
 
 
-@dataclass(frozen=True)
-class Markers:
-    centres: Floats  # (n, 2)
-    inks: Ints  # (n,) into the palette's strokes
-    sure: Floats  # (n,)
-    size: float  # typical diameter in pixels
+def find_markers(view: View, palette: Palette) -> Markers:
+    if not palette.strokes.colours:
+        return NONE
+    places, heat = _peaks(view)
+    if not (heat > PEAK).any():
+        return NONE
+    area = view.amount(Ink.MARKER) * view.panel.text_height**2
+    size = float(np.clip(np.sqrt(area / np.sum(heat > PEAK) / 0.8), 3, 3 * view.panel.text_height))
+    seen = inspect(view.rgb, view.panel.background, places, size)
+    if abs(np.log(_usual_size(seen) / size)) > 0.3:
+        seen = inspect(view.rgb, view.panel.background, places, _usual_size(seen))
+    size = _usual_size(seen)
+    if len(more := _unexplained(view, seen.centres[_confirmed(seen, heat) > SURE], size)):
+        others = inspect(view.rgb, view.panel.background, more, size)
+        seen, heat = (
+            Sightings(*map(np.concatenate, zip(seen, others, strict=True))),
+            np.r_[heat, np.full(len(more), FAINT)],
+        )
+    sure = _confirmed(seen, heat)
+    at = tuple(seen.centres.astype(int).clip(0, np.subtract(view.shape[::-1], 1)).T[::-1])
+    sure *= ~view.keys[at] & (~view.lettering[at] | (heat > 0.5)) & (view.chance(Ink.MARKER)[at] > 0.1)
+    kept = _distinct(seen.centres, sure, APART * size)
+    inks = _inks(palette, seen.centres[kept], seen.sizes[kept])
+    kept, inks = kept[inks >= 0], inks[inks >= 0]
+    centres, alone = _refined(palette.coverage, seen.centres[kept].clip(0, np.subtract(view.shape[::-1], 0.01)), size)
+    return Markers(centres, inks, sure[kept], seen.symbols[kept], seen.sizes[kept], alone)
 
-    def patches(self, scene: Scene, chosen: Ints) -> Floats:
-        """`(len(chosen), side, side)` of contrast."""
-        side = 2 * int(0.7 * self.size + 1) + 1
-        cuts = [cv2.getRectSubPix(scene.view.rgb, (side, side), (x - 0.5, y - 0.5)) for x, y in self.centres[chosen]]
-        return contrast(np.array(cuts, np.uint8), scene.view.panel.background)
 
-    def shape(self, scene: Scene, chosen: Ints) -> tuple[Floats, float]:
-        """The glyph and size that some markers share. Their median drops the lines that pass through them."""
-        return glyph(np.median(self.patches(scene, chosen[:: len(chosen) // 25 + 1]), axis=0))
+def _peaks(view: View) -> tuple[Floats, Floats]:
+    heat = np.ascontiguousarray(view.maps.centre)
+    rows, columns = np.nonzero((heat > FAINT) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    places = (np.column_stack([columns, rows]) + 0.5) * view.maps.stride - view.origin
+    inside = np.flatnonzero(((places >= 0) & (places < view.shape[::-1])).all(axis=1))
+    highest = inside[np.argsort(-heat[rows, columns][inside], kind="stable")[:MOST]]
+    return places[highest], heat[rows, columns][highest]
 
 
-def find_markers(scene: Scene) -> Markers:
-    view, labels = scene.view, scene.palette.strokes.labels
-    centres, sure = _with_lone_blobs(scene, *_peaks(scene))
-    size = _size(scene, len(centres))
-    inks = np.full(len(centres), -1)
-    for index, (x, y) in enumerate(centres):
-        for radius in (0.3 * size, 0.7 * size + 1):  # an open marker has no ink at its centre
+def _usual_size(seen: Sightings) -> float:
+    return float(np.exp(np.average(np.log(seen.sizes), weights=seen.real**2 + 1e-6)))
+
+
+def _confirmed(seen: Sightings, heat: Floats) -> Floats:
+    """The two networks' odds together. The first sees the context, and the second the detail."""
+    odds = seen.real / (1.001 - seen.real) * (heat / 0.35) ** 1.5
+    sure: Floats = odds / (1 + odds)
+    return sure
+
+
+def _unexplained(view: View, centres: Floats, size: float) -> Floats:
+    """The middles of the marker ink that is left over: where markers touch, their peaks merge."""
+    left = (view.chance(Ink.MARKER) > 0.4).view(np.uint8)
+    for x, y in centres.astype(int).tolist():
+        cv2.circle(left, (x, y), round(0.45 * size), 0, -1)
+    depth = np.asarray(cv2.distanceTransform(left, cv2.DIST_L2, 3), np.float32)
+    rows, columns = np.nonzero(depth > max(0.17 * size, 1.2))
+    places = np.column_stack([columns, rows]) + 0.5
+    deepest = np.flatnonzero(depth[rows, columns] >= cv2.dilate(depth, np.ones((3, 3), np.uint8))[rows, columns])[:MOST]
+    return places[deepest][_distinct(places[deepest], depth[rows, columns][deepest], 0.4 * size)]
+
+
+def _distinct(centres: Floats, merit: Floats, reach: float) -> Ints:
+    """The best of each huddle of places that have enough merit, from left to right."""
+    order = np.argsort(-merit, kind="stable")[: np.count_nonzero(merit > SURE)]
+    kept = np.ones(len(order), bool)
+    for better, worse in sorted(KDTree(centres[order]).query_pairs(reach)):
+        kept[worse] &= not kept[better]
+    best: Ints = order[kept]
+    return best[np.argsort(centres[best, 0], kind="stable")]
+
+
+def _inks(palette: Palette, centres: Floats, sizes: Floats) -> Ints:
+    labels, inks = palette.strokes.labels, np.full(len(centres), -1)
+    for index, ((x, y), size) in enumerate(zip(centres.tolist(), sizes.tolist(), strict=True)):
+        for radius in (0.25 * size, 0.55 * size + 1):  # an open marker has no ink at its centre
             window = np.s_[max(int(y - radius), 0) : int(y + radius) + 1, max(int(x - radius), 0) : int(x + radius) + 1]
             inked = labels[window] >= 0
-            if inked.any():
-                inks[index] = np.bincount(labels[window][inked], scene.palette.coverage[window][inked]).argmax()
-            if inked.size and inked.mean() > 0.6:
+            if count := np.count_nonzero(inked):
+                inks[index] = np.bincount(labels[window][inked], palette.coverage[window][inked]).argmax()
+            if count > 0.6 * inked.size:
                 break
-    at = tuple(centres.astype(int).T[::-1])
-    kept = (inks >= 0) & ~view.keys[at] & (~view.lettering[at] | (sure > 0.6)) & (view.chance(Ink.MARKER)[at] > 0.2)
-    kept &= sure > 0.5 * np.percentile(sure[kept], 75) if kept.any() else False
-    return Markers(centres[kept], inks[kept], sure[kept], size)
+    return inks
 
 
-def _peaks(scene: Scene) -> tuple[Floats, Floats]:
-    view, maps = scene.view, scene.view.maps
-    heat = np.pad(maps.centre, 1)
-    rows, columns = np.nonzero((heat > PEAK) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
-    rows, columns = rows[:MOST], columns[:MOST]
-    steps = np.array([-1, 0, 1])
-    around = heat[rows[:, None, None] + steps[:, None], columns[:, None, None] + steps]
-    weights = around - around.min(axis=(1, 2), keepdims=True) + 1e-6
-    shift = (
-        np.column_stack([weights.sum(axis=1) @ steps, weights.sum(axis=2) @ steps]) / weights.sum(axis=(1, 2))[:, None]
-    )
-    centres = (np.column_stack([columns, rows]) + shift - 0.5) * maps.stride - view.origin
-    inside = ((centres >= 0) & (centres < view.shape[::-1])).all(axis=1)
-    return centres[inside], heat[rows, columns][inside]
-
-
-def _with_lone_blobs(scene: Scene, centres: Floats, sure: Floats) -> tuple[Floats, Floats]:
-    """A round blob that passes for a marker is one, even where its centre's peak is faint, as an open marker's is."""
-    chance, height = scene.view.chance(Ink.MARKER), scene.view.panel.text_height
-    if scene.view.amount(Ink.MARKER) < 0.2:
-        return centres, sure
-    for blob in find_blobs(scene.palette.coverage > 0.25, 4):
+def _refined(coverage: Floats, centres: Floats, size: float) -> tuple[Floats, Mask]:
+    """Centres, exact where a marker touches nothing, and which those are."""
+    alone = np.zeros(len(centres), bool)
+    for blob in find_blobs(coverage > 0.25, 2) if len(centres) else ():
         box = blob.box
-        compact = max(box.width, box.height) < min(1.3 * min(box.width, box.height), 2 * height)
-        if compact and chance[box.window][blob.own].mean() > 0.45 and not scene.view.lettering[box.window].all():
-            inside = ((centres > box[:2]) & (centres < box[2:])).all(axis=1)
-            sure = np.where(inside, np.maximum(sure, 0.55), sure)
-            if not inside.any():
-                centres, sure = np.vstack([centres, box.centre]), np.append(sure, 0.55)
-    return centres, sure
-
-
-def _size(scene: Scene, count: int) -> float:
-    if not count:
-        return 0.0
-    area = scene.view.amount(Ink.MARKER) * scene.view.panel.text_height**2
-    return float(np.clip(np.sqrt(area / count / 0.8), 3, 3 * scene.view.panel.text_height))
+        if max(box.width, box.height) > min(1.5 * size + 2, 1.25 * min(box.width, box.height) + 1):
+            continue
+        weights = coverage[box.window]
+        middle = [weights.sum(axis) @ (np.arange(*box.span(axis)) + 0.5) / weights.sum() for axis in (0, 1)]
+        apart = np.hypot(*(centres - middle).T)
+        index = apart.argmin()
+        if apart[index] < 0.3 * size + 0.5:
+            symmetric = abs(middle[1] - box.centre[1]) < 0.08 * box.height
+            centres[index], alone[index] = (middle[0], middle[1] if symmetric else centres[index, 1]), True
+    return centres, alone

@@ -1,10 +1,8 @@
 """Bars known by their outline and not their colour: white, hatched, or touching in one grey."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from unchart.marks.blocks import NARROW, Block, usual_width
+from unchart.marks.blocks import NARROW, Block, unstriped, usual_width
 from unchart.marks.frames import framed_blocks
 from unchart.marks.looks import texture
 from unchart.scene.arrays import Floats, Rgb, upright
@@ -16,45 +14,53 @@ MOST_BLOCKS = 200
 LEAST_FILLED = 0.12  # of the frames passes for bars; the cells of a grid are frames too
 
 
-def outlined_blocks(view: View, horizontal: bool, framed: bool) -> tuple[list[Block], list[Floats]]:
-    """Rectangles fitted to the pixels, and the texture of each series.
+def outlined_blocks(view: View, horizontal: bool, framed: bool) -> list[Block]:
+    """Rectangles fitted to the pixels.
 
     They are those that the network sees, or if `framed` those whose strokes stand on the axis, with any others.
     """
     rgb, reach = upright(view.rgb, horizontal), int(2.5 * view.maps.stride) + 1
-    blocks = [fit_block(rgb, block, reach) for block in _seen(view, horizontal)]
+    seen = [(rough, fit_block(rgb, rough, reach)) for rough in seen_blocks(view, horizontal)]
+    blocks = [block for rough, block in seen if np.count_nonzero(np.subtract(rough.box, block.box)) > 2]  # with edges
+    blocks = unstriped(blocks, view.panel.text_height / 4)
     if framed:
         frames = framed_blocks(view, horizontal)
         filled = upright(view.filled, horizontal)
         if len(frames) < 2 or np.mean([filled[frame.box.window].mean() for frame in frames]) < LEAST_FILLED:
-            return [], []
+            return []
         for frame in frames:
             fitted = fit_block(rgb, frame, max(2, round(view.panel.text_height / 6)))
             frame.top, frame.bottom = fitted.top, fitted.bottom
         apart = [b for b in blocks if all(min(b.right, f.right) - max(b.left, f.left) < 0.3 * b.width for f in frames)]
         blocks = frames + [block for block in apart if abs(block.width - frames[0].width) < 0.25 * block.width]
-    if not blocks or np.mean([_is_stack(rgb, block) for block in blocks]) > 0.25:
-        return [], []
-    usual = usual_width(blocks)
-    blocks = [block for block in blocks if block.width >= NARROW * usual]
-    looks = [_texture(rgb, block, horizontal) for block in blocks]
-    return blocks, _by_place(blocks, looks) or _by_texture(blocks, looks)
+    usual = usual_width(blocks) if blocks else 0
+    return [block for block in blocks if block.width >= NARROW * usual]
 
 
-def _is_stack(rgb: Rgb, frame: Block) -> bool:
+def by_texture(view: View, blocks: list[Block], horizontal: bool) -> list[Floats]:
+    """Set each block's series, and give the texture of each series."""
+    looks = [_texture(upright(view.rgb, horizontal), block, horizontal) for block in blocks]
+    return _by_place(blocks, looks, len(view.panel.legend)) or _by_likeness(blocks, looks)
+
+
+def is_stack(view: View, frame: Block, horizontal: bool) -> bool:
     """An outline may take a whole stack for one bar."""
-    inside = rgb[frame.box.grown(-0.15 * min(frame.width, frame.box.height)).window]
+    inside = upright(view.rgb, horizontal)[frame.box.grown(-0.15 * min(frame.width, frame.box.height)).window]
     if len(inside) < 12 or not inside.size:
         return False
     thirds = [part.mean(axis=(0, 1)) for part in np.array_split(inside, 3)]
     return bool(np.linalg.norm(np.ptp(thirds, axis=0)) > 1.2 * SAME_TEXTURE)
 
 
-def _seen(view: View, horizontal: bool) -> Iterator[Block]:
-    inner = view.filled & (view.enlarge(view.maps.seam) < 0.5)
+def seen_blocks(view: View, horizontal: bool) -> list[Block]:
+    """The insides that the network sees between borders."""
+    inner, blocks = view.filled & (view.enlarge(view.maps.seam) < 0.5), []
     for left, top, own in find_blobs(upright(inner, horizontal), 3)[:MOST_BLOCKS]:
         tops, bottoms = own.argmax(axis=0), len(own) - own[::-1].argmax(axis=0)
-        yield Block(0, left, left + own.shape[1], top + float(np.median(tops)), top + float(np.median(bottoms)))
+        blocks.append(
+            Block(0, left, left + own.shape[1], top + float(np.median(tops)), top + float(np.median(bottoms)))
+        )
+    return blocks
 
 
 def fit_block(rgb: Rgb, rough: Block, reach: int) -> Block:
@@ -89,13 +95,19 @@ def _texture(rgb: Rgb, block: Block, horizontal: bool) -> Floats:
     return texture(upright(patch if patch.size else rgb[:1, :1], horizontal))
 
 
-def _by_place(blocks: list[Block], looks: list[Floats]) -> list[Floats]:
+def _by_place(blocks: list[Block], looks: list[Floats], keys: int) -> list[Floats]:
     """In groups of one size a bar's place gives its series, more surely than a glimpse of its texture."""
     order = np.argsort([block.middle for block in blocks])
     gaps = np.diff([blocks[index].middle for index in order])
     if len(gaps) < 3 or gaps.min() < 0.5 * blocks[0].width:
         return []
     groups = np.split(order, np.flatnonzero(gaps > 1.12 * np.median(gaps) + 1) + 1)
+    if (
+        keys > 1
+        and len(order) % keys == 0
+        and gaps[keys - 1 :: keys].min(initial=np.inf) > np.delete(gaps, np.s_[keys - 1 :: keys]).max()
+    ):
+        groups = list(order.reshape(-1, keys))
     if len(groups) < 2 or len(groups[0]) < 2 or len({len(group) for group in groups}) > 1:
         return []
     typical = []
@@ -103,10 +115,10 @@ def _by_place(blocks: list[Block], looks: list[Floats]) -> list[Floats]:
         typical.append(looks[max(members, key=lambda index: blocks[index].bottom - blocks[index].top)])
         for index in members:
             blocks[index].series = series
-    return typical if np.ptp(typical, axis=0).max() > SAME_TEXTURE / 2 else []
+    return typical if len(typical) == keys or np.ptp(typical, axis=0).max() > SAME_TEXTURE / 2 else []
 
 
-def _by_texture(blocks: list[Block], looks: list[Floats]) -> list[Floats]:
+def _by_likeness(blocks: list[Block], looks: list[Floats]) -> list[Floats]:
     """Tall bars, whose texture is clearest, found the series."""
     typical: list[Floats] = []
     for block, look in sorted(zip(blocks, looks, strict=True), key=lambda pair: pair[0].top - pair[0].bottom):

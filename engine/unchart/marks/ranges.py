@@ -22,7 +22,7 @@ def read(scene: Scene) -> list[Reading]:
     inked = (contrast(view.rgb, view.panel.background) > INKED) & inside & ~view.keys
     blobs = find_blobs(inked, max(3, round(0.3 * view.panel.text_height)))
     marks = sorted(filter(None, map(_mean, blobs)), key=lambda mark: mark.along)
-    if len(marks) < max(2, 0.5 * len(blobs)):
+    if len(marks) < max(2, 0.65 * len(blobs)):
         return []
     trace = Trace("scatter", strongest(view.rgb[inked], view.panel.background), marks, marker="circle")
     return [Reading([trace], evidence={"scatter": 1.0, "unexplained": 1 - len(marks) / len(blobs)})]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from unchart.scene.arrays import Floats
+from unchart.scene.arrays import Floats, Mask
 from unchart.scene.colour import Colour
 from unchart.scene.panel import Key
 from unchart.schema.result import Dash, MarkKind, SeriesRole
@@ -62,6 +62,16 @@ class Trace:
     def path(self) -> Floats:
         """`(n, 2)`: `along` and `end` of each mark."""
         return np.array([(mark.along, mark.end) for mark in self.marks]).reshape(-1, 2)
+
+    def course(self, count: int = 200) -> Floats:
+        """`(count, 2)` points at even steps along a line."""
+        x, y = self.path.T
+        columns = np.linspace(x.min(), x.max(), count)
+        return np.column_stack([columns, np.interp(columns, x, y)])
+
+    def share_on(self, mask: Mask) -> float:
+        x, y = self.course().astype(int).clip(0, np.subtract(mask.shape[::-1], 1)).T
+        return float(mask[y, x].mean())
 
 
 @dataclass(eq=False)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from unchart.scene.arrays import Floats, Mask, Rgb
 from unchart.scene.box import Box
 from unchart.scene.maps import FILLED, STROKED, Ink, Maps
+from unchart.scene.markers import Markers
 from unchart.scene.palette import Palette
 from unchart.scene.panel import Panel
 from unchart.scene.reading import Reading
@@ -118,6 +119,7 @@ class View:
 class Scene:
     view: View
     palette: Palette
+    markers: Markers
 
 
 class MarkReader(Protocol):

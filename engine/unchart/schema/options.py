@@ -92,6 +92,9 @@ class Options(Strict):
         return self
 
 
+GivenOptions = Options | Mapping[str, Any] | None
+
+
 def in_process(options: Options) -> Options:
     """Refuses what only a server can do, which would otherwise be ignored."""
     if options.collection:

@@ -98,6 +98,10 @@ class Chart(BaseModel):
     warnings: list[ChartWarning] = []
     evidence: SkipJsonSchema[dict[str, float]] = Field({}, exclude=True, repr=False)  # what the confidence rests on
 
+    def axis_of(self, series: Series) -> Axis:
+        """The axis that a series' values are on."""
+        return self.axes.y2 if series.axis == "y2" and self.axes.y2 else self.axes.y
+
 
 class ImageInfo(BaseModel):
     width: int

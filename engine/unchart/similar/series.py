@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from unchart.notation.dates import parse_iso
 from unchart.scene.arrays import Floats
 from unchart.schema.errors import InvalidInput
 from unchart.schema.result import Chart, Result, Series
@@ -59,17 +60,15 @@ def series_of(result: Result, chart: int | None = None, series: int | None = Non
 def _places(chart: Chart, series: Series) -> Floats:
     """Where the points lie along the independent axis, in data order."""
     xs: list[Any] = [point.x for point in series.points]
-    if chart.axes.x.scale == "time" and all(isinstance(x, str) for x in xs):
-        moments = [f"1970-01-01T{x}" if x[2:3] == ":" else x for x in xs]
-        return np.array(moments, "datetime64[ms]").astype(float)
+    if chart.axes.x.scale == "time":
+        xs = [moment and moment[0] for moment in map(parse_iso, map(str, xs))]
     if chart.axes.x.scale == "category" or not all(isinstance(x, int | float) for x in xs):
         return np.arange(len(xs), dtype=float)
     return _as_drawn(np.array(xs, float), chart.axes.x.scale)
 
 
 def _heights(chart: Chart, series: Series) -> Floats:
-    axis = chart.axes.y2 if series.axis == "y2" and chart.axes.y2 else chart.axes.y
-    return _as_drawn(np.array([point.y for point in series.points], float), axis.scale)
+    return _as_drawn(np.array([point.y for point in series.points], float), chart.axis_of(series).scale)
 
 
 def _as_drawn(values: Floats, scale: str) -> Floats:

@@ -33,8 +33,7 @@ def mended(lines: list[Text]) -> list[Text]:
 
 def _in_a_row(line: Text) -> bool:
     """Whether the next thing along the line is likely to be another label."""
-    beside = Role.X_TICK if abs(line.angle) < PARALLEL else Role.Y_TICK
-    return line.roles[beside] + line.roles[Role.VALUE] > 0.4
+    return line.roles[Role.X_TICK] * (abs(line.angle) < PARALLEL) + line.roles[Role.VALUE] > 0.4
 
 
 def _whole(pieces: list[Text]) -> Text:

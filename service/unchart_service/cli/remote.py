@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from unchart.schema.errors import InvalidOptions, Problem, TooLarge, UnchartError, UnreadableImage
-from unchart.schema.limits import MAX_BYTES
+from unchart.intake import check_bytes, read_bytes
+from unchart.schema.errors import InvalidOptions, Problem, UnchartError
 from unchart.schema.options import Options
 from unchart_service.cli.inputs import Input
 from unchart_service.cli.journal import Journal, Note
@@ -67,13 +67,8 @@ class _Run:
                 yield file
 
     def _identify(self, source: Input) -> _File:
-        try:
-            with source.path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise UnreadableImage(f"Cannot open {source.name!r}: {error.strerror}. Check the path.") from None
-        if len(data) > MAX_BYTES:
-            raise TooLarge(f"The file is over the limit of {MAX_BYTES // MB} MB. Compress it, reduce it or split it.")
+        data = read_bytes(source.path)
+        check_bytes(len(data))
         asked = repr((source.stem, self.options.model_dump_json(), self.output.render))
         return _File(source, hashlib.sha256(asked.encode() + data).hexdigest()[:32], len(data))
 

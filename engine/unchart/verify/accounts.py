@@ -1,0 +1,49 @@
+"""A reading with the means to redraw it, and how the redrawing compares with the picture."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from unchart.scene.arrays import Mask, share
+from unchart.scene.maps import FILLED, STROKED, Ink
+from unchart.scene.reading import Reading, Trace
+from unchart.scene.view import MarkReader, Scene
+
+
+@dataclass(frozen=True)
+class Account:
+    reader: MarkReader
+    reading: Reading
+
+    def drawn(self, shape: tuple[int, int]) -> Mask:
+        canvas = np.zeros(shape, np.uint8)
+        self.reader.draw(self.reading, canvas)
+        return canvas.view(bool)
+
+    def keeping(self, traces: list[Trace]) -> "Account | None":
+        return Account(self.reader, replace(self.reading, traces=traces)) if traces else None
+
+
+def comparison(scene: Scene, filled: Mask | None, stroked: Mask) -> dict[str, float]:
+    """The share of the ink that the redrawn marks leave out, and of the redrawn marks that the picture lacks."""
+    view, errors = scene.view, [(0.0, 0.0)]
+    if filled is not None:
+        inner = cv2.erode(filled.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
+        errors.append(
+            (share(~filled, (view.chance(*FILLED) > 0.8) & ~view.keys), share(view.chance(*FILLED) < 0.2, inner))
+        )
+    if scene.palette.strokes.colours:
+        errors.append(stroke_errors(scene, stroked, filled))
+    missed, invented = np.max(errors, axis=0).tolist()
+    data, foreign = view.amount(*FILLED, *STROKED), view.amount(Ink.FOREIGN)
+    return {"unexplained": missed, "invented": invented, "foreign": foreign / max(data + foreign, 1)}
+
+
+def stroke_errors(scene: Scene, stroked: Mask, filled: Mask | None = None) -> tuple[float, float]:
+    """The same two shares for lines and markers. Beside a fill, a few stray strokes count for little."""
+    view = scene.view
+    chance = scene.palette.lined + view.chance(Ink.MARKER)
+    seen = (chance > 0.6) & (scene.palette.coverage > 0.5) & ~view.lettering
+    missed = share(~stroked, seen) if filled is None else share(~(stroked | filled), seen, view.panel.box.width)
+    return missed, share(chance < 0.02, stroked)

@@ -1,0 +1,107 @@
+"""Where kinds of mark meet in one plot: which are data, which only describe the data, and which are read twice."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from unchart.scene.arrays import Mask, share
+from unchart.scene.colour import COLOURED
+from unchart.scene.maps import Ink
+from unchart.scene.reading import Trace
+from unchart.scene.view import Scene
+from unchart.verify.accounts import Account
+
+ON_LINES = 0.7  # of a scatter's markers lie on lines, if they are those lines' markers
+OUTLINE = 0.7  # of a line runs along the edge of a fill, if it is that fill's outline
+SHORTEST = 0.25  # of the plot's width, for a line among other marks
+MOST_GAPS = 2  # in a line among other marks
+
+
+def lines_beside_fill(scene: Scene, lines: Account, fill: Account) -> Account | None:
+    """Those that have their own key, or are long and not an outline of the fill."""
+    filled = fill.reading.traces
+    if fill.reading.horizontal or filled[0].kind in ("pie", "box"):
+        return None
+    rims = cv2.morphologyEx(
+        fill.drawn(scene.view.shape).view(np.uint8), cv2.MORPH_GRADIENT, np.ones((11, 11), np.uint8)
+    )
+    for trace in filled if filled[0].kind == "area" else ():
+        cv2.polylines(rims, [trace.path.astype(np.int32)], False, 1, 7)
+
+    def is_data(line: Trace) -> bool:
+        if line.key:
+            return _has_own_key(line, filled)
+        return _is_long(scene, line) and line.share_on(rims.view(bool)) < OUTLINE
+
+    return lines.keeping([line for line in lines.reading.traces if not _is_broken(line) and is_data(line)])
+
+
+def lines_beside_points(scene: Scene, lines: Account) -> Account | None:
+    """A short or broken line among markers is only some markers in a row."""
+    return lines.keeping([line for line in lines.reading.traces if _is_long(scene, line) and not _is_broken(line)])
+
+
+def explains_markers(scene: Scene, lines: Account) -> bool:
+    keys = [trace.key for trace in lines.reading.traces]
+    if scene.view.options.kind == "scatter" or any(key not in keys for key in scene.view.panel.legend):
+        return False
+    return share(~lines.drawn(scene.view.shape), scene.view.chance(Ink.MARKER) > 0.5) < 0.1
+
+
+def free_points(scene: Scene, points: Account, lines: Account | None, fill: Account | None) -> Account | None:
+    """The scatter series that are not just the markers of lines, or specks among bars."""
+    others = [trace for account in (lines, fill) if account for trace in account.reading.traces]
+    if scene.view.options.kind == "scatter" or not others:
+        return points
+    if fill or not lines:
+        return points.keeping([trace for trace in points.reading.traces if _has_own_key(trace, others)])
+    on_lines, marked = lines.drawn(scene.view.shape), lines.keeping([trace for trace in others if trace.marker])
+    taken = marked.drawn(scene.view.shape) if marked else np.zeros_like(on_lines)
+    free = []
+    for trace in points.reading.traces:
+        unlike = all(other.key or other.colour is not trace.colour for other in others)
+        own_key = unlike and _has_own_key(trace, others)
+        alike = [other for other in others if other.colour is trace.colour or (trace.key and other.key is trace.key)]
+        lined = sum(len(other.marks) for other in alike if other.marker) > 0.5 * len(trace.marks)
+        if own_key or not (lined or _columns_on(on_lines, trace) > ON_LINES):
+            marks = [mark for mark in trace.marks if own_key or not taken[int(mark.end), int(mark.along)]]
+            free += [replace(trace, marks=marks)] if len(marks) >= (1 if own_key else 3) else []
+    return points.keeping(free)
+
+
+def assign_roles(scene: Scene, traces: list[Trace]) -> None:
+    """A bare line among markers is a fit, and a level one among other marks is a threshold."""
+    scattered = [trace for trace in traces if trace.kind == "scatter"]
+    for trace in traces:
+        if trace.kind != "line" or trace.marker:
+            continue
+        x, y = trace.path.T
+        level = np.percentile(np.abs(y - np.median(y)), 70) < 0.6 and np.ptp(x) > 0.85 * scene.view.panel.box.width
+        plain = trace.dash != "solid" or np.ptp(trace.colour) < COLOURED
+        if level and plain and len(traces) > 1 and not _has_own_key(trace, scattered):
+            trace.role = "reference"
+        elif sum(len(other.marks) for other in scattered) >= 3:
+            trace.role = "fit"
+    if all(trace.role != "data" for trace in traces):
+        for trace in traces:
+            trace.role = "data"
+
+
+def _has_own_key(trace: Trace, others: list[Trace]) -> bool:
+    return trace.key is not None and all(other.key is not trace.key for other in others)
+
+
+def _columns_on(mask: Mask, scatter: Trace) -> float:
+    """The share of markers on a mask, counting those straight above or below such a one, as caps are."""
+    x, y = scatter.path.T
+    on = mask[y.astype(int), x.astype(int)]
+    return float((np.abs(x[:, None] - x[on]).min(axis=1, initial=np.inf) < 2).mean())
+
+
+def _is_long(scene: Scene, line: Trace) -> bool:
+    return bool(np.ptp(line.path[:, 0]) > SHORTEST * scene.view.panel.box.width)
+
+
+def _is_broken(line: Trace) -> bool:
+    return sum(mark.gap for mark in line.marks) > MOST_GAPS
