@@ -30,6 +30,8 @@ def markers(canvas: Canvas, points: ArrayLike, look: Look, ink: Ink = Ink.MARKER
         canvas.paint(path, None if look.marker in "x+" else look.marker_fill, look.marker_edge, look.alpha)
         radius = round(max(look.radius + 0.3, 2) * (1 << SHIFT))
         cv2.circle(canvas.labels.ink, fixed(centre).tolist(), radius, int(ink), -1, shift=SHIFT)
+        if look.marker == "s":
+            canvas.label_box(Box(*centre, *centre).grown(0.9 * look.radius + 0.5), ink)
         if ink == Ink.MARKER:
             canvas.labels.markers.append(Marker((centre[0], centre[1]), look.marker, look.hollow, look.radius))
 

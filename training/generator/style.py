@@ -11,7 +11,8 @@ from training.generator.dice import Dice
 from training.generator.fonts import Face, Family, families
 
 PALETTES = ("tab10", "tab10", "Set1", "Set2", "Dark2", "Paired", "tab20", "Accent", "Pastel1", "Set3", "tab20b")
-DASHES = ((3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6), (4, 4), (8, 4), (2, 2), (1, 3), (6, 3, 2, 3))  # line widths
+# In line widths.
+DASHES = ((3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6), (4, 4), (8, 4), (2, 2), (1, 3), (6, 3, 2, 3), (5, 8), (1.5, 5))
 MARKERS = "os^vDdo<>p*hPXx+"
 HATCHES = ("/", "\\", "x", "-", "|", "+", ".", ".")
 
@@ -207,7 +208,7 @@ def traces(dice: Dice, look: Style, count: int, lines: bool, markers: bool) -> l
         1.3 if look.plain else 0.7, (3 if look.school == "web" else 2) if markers else 3.2
     )
     radius = max(look.em * dice.spread(0.13, 0.55), 1.5, width * dice.uniform(1.05, 1.9) * lines)
-    dashed = dice.chance((0.4 if markers else 0.7) if look.mono else 0.22)
+    dashed = dice.chance((0.4 if markers else 0.7) if look.mono else 0.28)
     shapes = dice.sample(MARKERS[: dice.pick(5, 7, 16)] * 3, count) if look.mono or dice.chance(0.4) else ["o"] * count
     finish = dice.weighted({"solid": 5, "open": 2, "mixed": 7 if look.mono else 1.2, "rimmed": 1})
     alpha = dice.uniform(0.4, 0.8) if not lines and not look.mono and dice.chance(0.2) else 1.0

@@ -49,9 +49,10 @@ class Margin:
             (self.line - high, self.line - low) if self.edge in ("left", "top") else (low - self.line, high - self.line)
         )
 
-    def beside(self, pixel: float) -> bool:
+    def beside(self, pixel: float, slack: float = 0) -> bool:
+        """`slack` is a further share of the edge's length at each end."""
         low, high = self.plot.span(self.along)
-        return low - OVERHANG * self.text_height <= pixel <= high + OVERHANG * self.text_height
+        return abs(pixel - (low + high) / 2) <= (0.5 + slack) * (high - low) + OVERHANG * self.text_height
 
     def anchor(self, text: Text) -> float:
         """A slanted label points at its tick with the end that is nearer the axis."""
@@ -70,8 +71,10 @@ def read_side(
         labels, calibration = _calibrate(rank, margin, texts, decimal, scale)
         role = Role.Y_TICK if margin.along else Role.X_TICK
         merit = sum(max(line.roles[role] for line in label.lines) for label in labels)
+        if calibration and merit < 0.4 * len(labels) and not _is_regular(calibration):
+            continue  # printed values fit a scale too, since they stand at their marks
         if not calibration:  # numbers that fit no scale are more likely printed values than categories
-            numbers = sum(bool(parse_number(label.string)) for label in labels)
+            numbers = sum(bool(parse_number(label.string.replace(" ", ""))) for label in labels)
             merit *= 1 - (numbers - min(0.4 * numbers, 4)) / max(len(labels), 1)
         merit += len(calibration.ticks) * (1 if len(calibration.ticks) > 2 else 0.2) if calibration else 0
         merit /= 1 + 0.15 * max(0.0, min(margin.depth(text.box)[0] for text in rank)) / margin.text_height
@@ -93,6 +96,11 @@ def read_side(
     return Side(tuple(labels), calibration, join(title) or None, colour), used | set(title)
 
 
+def _is_regular(calibration: Calibration) -> bool:
+    steps = np.abs(np.diff([level for _, level in calibration.ticks]))
+    return bool(calibration.scale != "linear" or (np.abs(steps / steps.min().clip(1e-300) - 1) < 0.01).mean() > 0.7)
+
+
 def _ranks(margin: Margin, texts: Sequence[Text]) -> list[list[Text]]:
     """Rows or columns of possible labels."""
     role = Role.Y_TICK if margin.along else Role.X_TICK
@@ -103,7 +111,8 @@ def _ranks(margin: Margin, texts: Sequence[Text]) -> list[list[Text]]:
         ticklike = text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] > 0.25 or parse_number(text.string)
         depth = 0.5 if text.roles[role] > 0.6 else 0.2 * bool(margin.along and text.role != Role.VALUE)
         inside = -depth * thickness if margin.edge in ("left", "bottom") else 0
-        outside = end > min(inside, -0.5 * margin.text_height) and margin.beside(margin.anchor(text))
+        counted = text.roles[role] > 0.8 and bool(parse_number(text.string))  # the plot may be seen short of its ends
+        outside = end > min(inside, -0.5 * margin.text_height) and margin.beside(margin.anchor(text), 0.35 * counted)
         if ticklike and outside and (start < FARTHEST * margin.text_height or text.role == role):
             near.append(text)
     ranks = []
@@ -124,7 +133,8 @@ def _calibrate(
 ) -> tuple[list[Label], Calibration | None]:
     """Try the rank's lines as they are, and as the first lines of wrapped labels."""
     role, other = (Role.Y_TICK, Role.X_TICK) if margin.along else (Role.X_TICK, Role.Y_TICK)
-    rank = [text for text in rank if text.roles[other] < 0.7 or parse_number(text.string)]
+    first, last = margin.plot.grown(0.4 * margin.text_height).span(margin.along)
+    rank = [t for t in rank if t.roles[other] < 0.7 or (parse_number(t.string) and first < margin.anchor(t) < last)]
     rank = [part for text in rank if margin.along or not _is_wedged(text, rank) for part in _run_together(text)]
     single = _labels([[text] for text in rank], margin)
     rest = [

@@ -120,6 +120,8 @@ def _guesses(strings: list[str], decimal: DecimalMark | None) -> Iterator[Guess]
         decades = (logs == np.rint(logs))[np.isfinite(values)].all()  # any two labels fit both maps
         yield Guess("linear", values, mark, penalty=0.1 * decades)
         yield Guess("log", logs, mark)
+        if (filled := _with_mantissas(strings, logs)) is not None:
+            yield Guess("log", filled, mark, penalty=0.2)
     if (repaired := _with_points(strings)) != strings:
         lost = any(re.fullmatch(r"0\d+", string) for string in strings)
         yield Guess("linear", np.array([_value(string, ".") for string in repaired]), penalty=-0.1 if lost else 0.5)
@@ -128,10 +130,21 @@ def _guesses(strings: list[str], decimal: DecimalMark | None) -> Iterator[Guess]
         yield Guess("log", np.array([float(match[1]) for match in powers if match]), penalty=0.5)
 
 
+def _with_mantissas(strings: list[str], logs: Floats) -> Floats | None:
+    """Between the decades of a log axis, some programs print only a first digit: 10, 2, 5, 100."""
+    digits = np.array([bool(re.fullmatch("[2-9]", string)) for string in strings])
+    decades = np.flatnonzero(~digits & (logs == np.rint(logs)))
+    if len(decades) < 2 or not digits.any():
+        return None
+    places = np.arange(len(strings))
+    rough = np.polyval(np.polyfit(decades, logs[decades], 1), places)
+    return np.where(digits, np.floor(rough) + logs, logs)
+
+
 def _with_points(strings: list[str]) -> list[str]:
     """The labels of an axis have equally many decimals, which shows where a faint point was lost or misread."""
     places = [len(match[1]) for string in strings if (match := re.fullmatch(r"-?\d*[.·](\d{1,3})", string))]
-    if not places or len(set(places)) > 1:
+    if len(set(places)) != 1 or (places[0] == 3 and 2 * len(places) < len(strings)):  # or it parts thousands
         return strings
     return [re.sub(rf"^(-?\d*)[- :,]?(\d{{{places[0]}}})$", r"\1.\2", string) for string in strings]
 

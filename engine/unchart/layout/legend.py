@@ -17,6 +17,7 @@ from unchart.scene.text import Role, Text, join
 
 REACH = 7.0  # text heights: the longest swatch with the space after it
 LONGEST = 30  # characters; a longer line beside an icon is more likely a note
+CLEAR = 0.7  # the sureness from which a swatch needs no neighbour
 FAINTEST = 18.0  # levels from the background
 
 
@@ -28,6 +29,8 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], l
     if len(swatches) == 1 and all(parse_number(t.string) and t.role != Role.LEGEND for t in swatches):
         swatches = {}  # a printed value beside its mark
     bare = [text for text in texts if text not in swatches and text.roles[Role.LEGEND] > 0.4]
+    clear = {text: found for text, found in swatches.items() if found[1] > CLEAR}
+    swatches |= {t: (box, 0.0) for t in swatches if t not in clear and (box := _like_its_neighbours(rgb, t, clear))}
     swatches |= {text: (box, 0.0) for text in bare if (box := _like_its_neighbours(rgb, text, swatches))}
     bare = [text for text in bare if text not in swatches]
     blocks = {text: [text] for text in swatches}
@@ -57,7 +60,7 @@ def _confirmed(swatches: dict[Text, tuple[Box, float]]) -> dict[Text, tuple[Box,
     return {
         text: (box, sure)
         for text, (box, sure) in swatches.items()
-        if sure > 0.7 or any(in_line(box, other) for other in boxes)
+        if sure > CLEAR or any(in_line(box, other) for other in boxes)
     }
 
 

@@ -104,7 +104,9 @@ def unstriped(blocks: list[Block], gap: float) -> list[Block]:
     runs: list[list[Block]] = []
     for block in sorted(blocks, key=lambda block: (block.left, block.right)):
         level = (run for run in runs[-3:] if max(abs(run[-1].top - block.top), abs(run[-1].bottom - block.bottom)) <= 1)
-        if run := next((run for run in level if block.left - run[-1].right < gap), None):
+        if run := next(
+            (run for run in level if block.left - run[-1].right < gap and block.series == run[-1].series), None
+        ):
             run.append(block)
         else:
             runs.append([block])

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from unchart.marks.groups import Group
-from unchart.scene.arrays import Floats, Ints
+from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.maps import Ink
 from unchart.scene.view import Scene
 
@@ -33,7 +33,7 @@ def find_chains(scene: Scene, groups: list[Group]) -> list[Chain]:
     if not 3 <= len(markers) <= MOST_MARKERS:
         return []
     drawn = _links(markers.centres, markers.size, lined + scene.view.chance(Ink.MARKER))
-    chains = [chain for group in groups for chain in _chains(group, drawn)]
+    chains = [chain for group in groups for chain in _chains(group, drawn, markers.alone)]
     chains = [chain for chain in chains if _is_lined(scene, chain)]
     taken = {link for chain in chains for link in pairwise(chain.members.tolist())}
     for chain in chains:
@@ -43,7 +43,7 @@ def find_chains(scene: Scene, groups: list[Group]) -> list[Chain]:
     return chains
 
 
-def _chains(group: Group, drawn: Floats) -> list[Chain]:
+def _chains(group: Group, drawn: Floats, alone: Mask) -> list[Chain]:
     """The best chain through a group's markers, then the best through those that are left, and so on."""
     worth = np.maximum(1 - 1.5 * group.excess, -BORROWED) - 0.3 * (group.excess > 0) * (group.excess < 0.5)
     left, chains = group.excess == 0, list[Chain]()
@@ -51,7 +51,8 @@ def _chains(group: Group, drawn: Floats) -> list[Chain]:
         members = _best_chain(worth, drawn)
         least = max(3, 0.4 * len(chains[0].members)) if chains else 2 if group.key else 3
         if left[members].sum() < max(least, OWN * len(members) * bool(chains)):
-            return chains if left.sum() <= (1 - CHAINED) * len(group.members) else []
+            astray = left @ np.where(alone, 1, 0.6)  # one that touches other ink may be an arrowhead
+            return chains if astray <= (1 - CHAINED) * len(group.members) else []
         chains.append(Chain(group, members))
         left[members], worth[members] = False, -BORROWED
 

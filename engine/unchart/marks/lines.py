@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from unchart.marks.chains import Chain, find_chains
 from unchart.marks.curves import Curve, centreline, find_curves
@@ -25,6 +26,7 @@ from unchart.scene.view import Scene
 INKS = (Ink.LINE,)
 
 MARKED = 0.75  # of a series' markers lie on lines; a fitted line passes through fewer
+GRAZED = 0.3  # of its markers, at least, are off a fitted line
 APART = 0.4  # of a line runs along others, at most, if it is none of them
 SWAPPED = 0.15  # the handicap of tracing lines of one ink: it may swap them where they cross, and no redrawing shows it
 BANDED = 0.6  # of a line's columns have one fill on both sides
@@ -118,8 +120,21 @@ def _share_out(scene: Scene, groups: list[Group], curves: list[Curve], paths: li
         own = np.flatnonzero(owner == index)
         group = max(groups, key=lambda group: np.count_nonzero(owner[group.members] == index))
         spread = len(own) >= 2 and np.ptp(x[own]) > 0.5 * np.ptp(path[:, 0])
-        owned.append(own if spread and (owner[group.members] >= 0).mean() >= MARKED else none)
+        joined = spread and (owner[group.members] >= 0).mean() >= MARKED
+        owned.append(own if joined and not _passes_by(path, markers.centres[own], markers.size) else none)
     return owned
+
+
+def _passes_by(path: Floats, centres: Floats, size: float) -> bool:
+    """A line that joins markers aims at their centres, from one side at least. A fitted one only grazes them."""
+    clear = path[KDTree(centres).query(path)[0] > 0.7 * size + 1]
+    misses = []
+    for centre in centres[:: len(centres) // 20 + 1]:
+        near = clear[np.hypot(*(clear - centre).T) < 2 * size + 4] - centre
+        sides = [side.astype(np.float32) for side in (near[near[:, 0] < 0], near[near[:, 0] > 0]) if len(side) > 3]
+        lines = [cv2.fitLine(side, cv2.DIST_L2, 0, 0.01, 0.01).ravel() for side in sides]
+        misses += [min(abs(dx * y - dy * x) for dx, dy, x, y in lines) > 1 + 0.12 * size] if lines else []
+    return len(misses) > 3 and sum(misses) > GRAZED * len(misses)
 
 
 def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints) -> Line:

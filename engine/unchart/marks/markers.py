@@ -7,6 +7,7 @@ from scipy.spatial import KDTree
 from unchart.marks.symbols import SYMBOLS, Sightings, inspect
 from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.blobs import find_blobs
+from unchart.scene.colour import ink_distance, strongest
 from unchart.scene.maps import Ink
 from unchart.scene.markers import Markers
 from unchart.scene.palette import Palette
@@ -14,7 +15,9 @@ from unchart.scene.view import View
 
 FAINT, PEAK = 0.08, 0.25  # of the network's centre map: worth a look, and a marker by the network's own word
 SURE = 0.5
+PLAIN = 0.95  # real markers are mostly as sure as this; corners, dashes and crossings seldom are
 APART = 0.3  # diameters; nearer centres are one marker
+OUTLINED = 110  # levels from the background; grid lines are paler
 MOST = 5000
 NONE = Markers(
     np.empty((0, 2)), np.empty(0, int), np.empty(0), np.empty((0, len(SYMBOLS))), np.empty(0), np.empty(0, bool)
@@ -33,7 +36,8 @@ def find_markers(view: View, palette: Palette) -> Markers:
     if abs(np.log(_usual_size(seen) / size)) > 0.3:
         seen = inspect(view.rgb, view.panel.background, places, _usual_size(seen))
     size = _usual_size(seen)
-    if len(more := _unexplained(view, seen.centres[_confirmed(seen, heat) > SURE], size)):
+    found = seen.centres[_confirmed(seen, heat) > SURE]
+    if len(more := np.vstack([_unexplained(view, found, size), _holes(view, found, size)])):
         others = inspect(view.rgb, view.panel.background, more, size)
         seen, heat = (
             Sightings(*map(np.concatenate, zip(seen, others, strict=True))),
@@ -41,10 +45,13 @@ def find_markers(view: View, palette: Palette) -> Markers:
         )
     sure = _confirmed(seen, heat)
     at = tuple(seen.centres.astype(int).clip(0, np.subtract(view.shape[::-1], 1)).T[::-1])
-    sure *= ~view.keys[at] & (~view.lettering[at] | (heat > 0.5)) & (view.chance(Ink.MARKER)[at] > 0.1)
+    sure *= (
+        ~view.keys[at] & (~view.lettering[at] | (heat > 0.5)) & ((view.chance(Ink.MARKER)[at] > 0.1) | (sure > PLAIN))
+    )
     kept = _distinct(seen.centres, sure, APART * size)
-    inks = _inks(palette, seen.centres[kept], seen.sizes[kept])
-    kept, inks = kept[inks >= 0], inks[inks >= 0]
+    if not len(kept) or np.median(sure[kept]) < PLAIN:
+        return NONE
+    inks = _inks(view, palette, seen.centres[kept], seen.sizes[kept])
     centres, alone = _refined(palette.coverage, seen.centres[kept].clip(0, np.subtract(view.shape[::-1], 0.01)), size)
     return Markers(centres, inks, sure[kept], seen.symbols[kept], seen.sizes[kept], alone)
 
@@ -81,6 +88,19 @@ def _unexplained(view: View, centres: Floats, size: float) -> Floats:
     return places[deepest][_distinct(places[deepest], depth[rows, columns][deepest], 0.4 * size)]
 
 
+def _holes(view: View, centres: Floats, size: float) -> Floats:
+    """The middles of closed outlines of the right size: the network takes some open markers for letters or bars."""
+    if len(centres) < 3 or size < 5:
+        return np.empty((0, 2))
+    grey = cv2.cvtColor(view.rgb, cv2.COLOR_RGB2GRAY)
+    inked = (cv2.absdiff(grey, np.full_like(grey, view.panel.background.mean())) > OUTLINED) & ~view.lettering
+    outlines, _ = cv2.findContours(inked.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    boxes = np.array([cv2.boundingRect(outline) for outline in outlines[:MOST]]).reshape(-1, 4)
+    boxes = boxes[((boxes[:, 2:] > 0.6 * size) & (boxes[:, 2:] < 1.4 * size)).all(axis=1)]
+    places: Floats = boxes[:, :2] + boxes[:, 2:] / 2
+    return places[KDTree(centres).query(places)[0] > APART * size]
+
+
 def _distinct(centres: Floats, merit: Floats, reach: float) -> Ints:
     """The best of each huddle of places that have enough merit, from left to right."""
     order = np.argsort(-merit, kind="stable")[: np.count_nonzero(merit > SURE)]
@@ -91,7 +111,7 @@ def _distinct(centres: Floats, merit: Floats, reach: float) -> Ints:
     return best[np.argsort(centres[best, 0], kind="stable")]
 
 
-def _inks(palette: Palette, centres: Floats, sizes: Floats) -> Ints:
+def _inks(view: View, palette: Palette, centres: Floats, sizes: Floats) -> Ints:
     labels, inks = palette.strokes.labels, np.full(len(centres), -1)
     for index, ((x, y), size) in enumerate(zip(centres.tolist(), sizes.tolist(), strict=True)):
         for radius in (0.25 * size, 0.55 * size + 1):  # an open marker has no ink at its centre
@@ -101,13 +121,16 @@ def _inks(palette: Palette, centres: Floats, sizes: Floats) -> Ints:
                 inks[index] = np.bincount(labels[window][inked], palette.coverage[window][inked]).argmax()
             if count > 0.6 * inked.size:
                 break
+        if inks[index] < 0:
+            own = strongest(view.rgb[window], view.panel.background)
+            inks[index] = np.argmin([ink_distance(own, ink, view.panel.background) for ink in palette.strokes.colours])
     return inks
 
 
 def _refined(coverage: Floats, centres: Floats, size: float) -> tuple[Floats, Mask]:
     """Centres, exact where a marker touches nothing, and which those are."""
     alone = np.zeros(len(centres), bool)
-    for blob in find_blobs(coverage > 0.25, 2) if len(centres) else ():
+    for blob in find_blobs(coverage > 0.25, 2):
         box = blob.box
         if max(box.width, box.height) > min(1.5 * size + 2, 1.25 * min(box.width, box.height) + 1):
             continue

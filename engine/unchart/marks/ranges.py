@@ -33,17 +33,19 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
 
 
 def _mean(blob: Blob) -> Mark | None:
-    """An unbroken upright stem that swells once between its ends."""
+    """An unbroken upright stem that swells once between its ends. With two caps and no swelling, it is their middle."""
     widths, stem = blob.own.sum(axis=1), blob.own.all(axis=0)
     thin = np.flatnonzero(widths <= stem.sum() + 1)
-    if not stem.any() or np.ptp(np.flatnonzero(stem)) >= stem.sum() or len(thin) < 2:
+    if not stem.any() or np.ptp(np.flatnonzero(stem)) >= stem.sum() or not len(thin):
         return None
-    swelling = np.setdiff1d(np.arange(thin[0], thin[-1]), thin)
+    top = blob.top + float(min(thin[0], stem.sum())) / 2
+    bottom = blob.box.bottom - float(min(len(widths) - 1 - thin[-1], stem.sum())) / 2
+    along, swelling = (
+        blob.left + float(np.flatnonzero(stem).mean()) + 0.5,
+        np.setdiff1d(np.arange(thin[0], thin[-1]), thin),
+    )
+    if len(swelling) < 2 and min(widths[:2].max(), widths[-2:].max()) > 3 * stem.sum():
+        return Mark(along, (top + bottom) / 2, bounds=(top, bottom), hidden=True)
     if len(swelling) < 2 or np.ptp(swelling) >= len(swelling):
         return None
-    top, bottom = (
-        blob.top + float(min(thin[0], stem.sum())) / 2,
-        blob.box.bottom - float(min(len(widths) - 1 - thin[-1], stem.sum())) / 2,
-    )
-    along = blob.left + float(np.flatnonzero(stem).mean()) + 0.5
     return Mark(along, blob.top + float(swelling.mean()) + 0.5, bounds=(top, bottom))

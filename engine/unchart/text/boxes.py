@@ -85,7 +85,7 @@ def _turned_alike(lines: list[Text]) -> list[Text]:
     def angle(line: Text) -> float:
         column = [other for other in ticks if abs(other.centre[0] - line.centre[0]) < line.height]
         turned = sum(other.length**2 * (1 if abs(other.angle) > 90 - UPRIGHT else -1) for other in column)
-        return 90.0 if turned > 0 else line.angle
+        return 90.0 if turned > 0 else 0.0
 
     short = [line for line in ticks if line.length < 2.5 * line.height and any(abs(t.angle) == 90 for t in ticks)]
     return [replace(line, angle=angle(line)) if line in short else line for line in lines]

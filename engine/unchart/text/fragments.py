@@ -27,6 +27,11 @@ def mended(lines: list[Text]) -> list[Text]:
     joined = gap < np.where(crowded[:, None] | crowded, -OVERLAP, SPACE) * tall
     joined &= (np.abs(dx * sin + dy * cos) < IN_LINE * tall) & (tall < UNEQUAL * short)
     joined &= np.abs((angle[:, None] - angle + 90) % 180 - 90) < PARALLEL
+    ticks = np.array([line.roles[Role.X_TICK] + line.roles[Role.Y_TICK] > 0.5 for line in lines]) & (angle == 0)
+    raised = (
+        (-dy > 0.2 * tall) & (np.abs(dy) < 0.5 * (height[:, None] + height) + 0.1 * tall) & (dx > 0.2 * length[:, None])
+    )
+    joined |= ticks[:, None] & ticks & raised & (gap < 0.2 * tall) & (length < 0.8 * length[:, None])  # an exponent
     count, groups = connected_components(joined, directed=False)
     return [_whole([lines[index] for index in np.flatnonzero(groups == group)]) for group in range(count)]
 
@@ -40,11 +45,10 @@ def _whole(pieces: list[Text]) -> Text:
     longest = max(pieces, key=lambda piece: piece.length)
     if len(pieces) == 1:
         return longest
-    direction = np.array([np.cos(np.radians(longest.angle)), -np.sin(np.radians(longest.angle))])
-    lengths, centres = np.array([piece.length for piece in pieces]), np.array([piece.centre for piece in pieces])
-    weights = lengths / lengths.sum()
-    along = (centres - weights @ centres) @ direction
-    start, end = (along - lengths / 2).min(), (along + lengths / 2).max()
-    x, y = (weights @ centres + direction * (start + end) / 2).tolist()
-    height, roles = weights @ [piece.height for piece in pieces], weights @ [piece.roles for piece in pieces]
-    return replace(longest, centre=(x, y), length=float(end - start), height=float(height), roles=tuple(roles.tolist()))
+    cos, sin = np.cos(np.radians(longest.angle)), np.sin(np.radians(longest.angle))
+    turn, sizes = np.array([[cos, sin], [-sin, cos]]), np.array([(piece.length, piece.height) for piece in pieces])
+    centres = np.array([piece.centre for piece in pieces]) @ turn
+    start, end = (centres - sizes / 2).min(axis=0), (centres + sizes / 2).max(axis=0)
+    (x, y), (length, height) = (turn @ (start + end) / 2).tolist(), (end - start).tolist()
+    roles = np.average([piece.roles for piece in pieces], axis=0, weights=sizes[:, 0])
+    return replace(longest, centre=(x, y), length=length, height=height, roles=tuple(roles.tolist()))

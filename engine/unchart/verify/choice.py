@@ -36,6 +36,8 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
         return [Account(reader, one) for reader in wanted if reader.INKS[0] in inks for one in reader.read(scene)]
 
     fill, lines = _best_fill(scene, rivals(*FILLED)), _best_strokes(scene, rivals(Ink.LINE))
+    if fill and _is_stray(fill) and len(scene.markers) >= max(_count(fill), roles.MANY):
+        fill = None
     if lines and fill:
         lines = roles.lines_beside_fill(scene, lines, fill)
     points = None if lines and roles.explains_markers(scene, lines) else _best_strokes(scene, rivals(Ink.MARKER))
@@ -68,8 +70,7 @@ def _best_fill(scene: Scene, accounts: list[Account]) -> Account | None:
         agreement = share(drawn, seen) * (1 - 0.3 * share(~seen, drawn))
         merit = agreement - _handicap(scene, reading) - 0.6 * min(reading.evidence.get("irregular", 0), 1)
         merit += 0.4 * view.amount(*account.reader.INKS) / max(view.amount(*FILLED), 1)
-        lone = sum(len(trace.marks) for trace in reading.traces) < 3
-        slight = view.amount(*FILLED) < (2 if lone else 0.5) * view.amount(*STROKED)
+        slight = view.amount(*FILLED) < (2 if _count(account) < 3 else 0.5) * view.amount(*STROKED)
         if agreement > LEAST_AGREEMENT and merit > best[0] and (not slight or view.options.kind):
             best = float(merit), account
     return best[1]
@@ -88,8 +89,12 @@ def _handicap(scene: Scene, reading: Reading) -> float:
 
 
 def _is_stray(fill: Account) -> bool:
-    """The space between the caps of an error bar may pass for a white bar or a box."""
-    return fill.reading.evidence.get("irregular", 0) >= 0.5 or sum(len(t.marks) for t in fill.reading.traces) < 2
+    """A square marker, or the space between the caps of an error bar, may pass for a bar or a box."""
+    return fill.reading.evidence.get("irregular", 0) >= 0.5 or _count(fill) < 2
+
+
+def _count(account: Account) -> int:
+    return sum(len(trace.marks) for trace in account.reading.traces)
 
 
 def _limited(scene: Scene, traces: list[Trace]) -> list[Trace]:

@@ -31,6 +31,7 @@ CEILINGS = {
     "ambiguous": (0.5, 0.6),
     "foreign": (0.3, 0.3),
     "irregular": (0.5, 0.3),
+    "upside_down": (0.5, 0.6),
     "misfit": (0.33, 0.8),
     "lone_mark": (0.5, 0.8),
     "narrow_bins": (0.5, 0.8),

@@ -13,6 +13,7 @@ from unchart.scene.view import Scene
 from unchart.verify.accounts import Account
 
 ON_LINES = 0.7  # of a scatter's markers lie on lines, if they are those lines' markers
+MANY = 6  # markers; fewer may be corners, arrowheads or the caps of error bars
 OUTLINE = 0.7  # of a line runs along the edge of a fill, if it is that fill's outline
 SHORTEST = 0.25  # of the plot's width, for a line among other marks
 MOST_GAPS = 2  # in a line among other marks
@@ -62,9 +63,11 @@ def free_points(scene: Scene, points: Account, lines: Account | None, fill: Acco
     for trace in points.reading.traces:
         unlike = all(other.key or other.colour is not trace.colour for other in others)
         own_key = unlike and _has_own_key(trace, others)
-        alike = [other for other in others if other.colour is trace.colour or (trace.key and other.key is trace.key)]
-        lined = sum(len(other.marks) for other in alike if other.marker) > 0.5 * len(trace.marks)
-        if own_key or not (lined or _columns_on(on_lines, trace) > ON_LINES):
+        lined = sum(len(other.marks) for other in others if other.marker and _look_alike(other, trace)) > 0.5 * len(
+            trace.marks
+        )
+        plain = len(trace.marks) >= MANY and trace.marker_size > 2 * max(other.stroke for other in others) + 3
+        if own_key or not (lined or (not plain and _columns_on(on_lines, trace) > ON_LINES)):
             marks = [mark for mark in trace.marks if own_key or not taken[int(mark.end), int(mark.along)]]
             free += [replace(trace, marks=marks)] if len(marks) >= (1 if own_key else 3) else []
     return points.keeping(free)
@@ -86,6 +89,12 @@ def assign_roles(scene: Scene, traces: list[Trace]) -> None:
     if all(trace.role != "data" for trace in traces):
         for trace in traces:
             trace.role = "data"
+
+
+def _look_alike(line: Trace, points: Trace) -> bool:
+    if line.key and points.key:
+        return line.key is points.key
+    return line.colour is points.colour and (line.marker == points.marker or len(points.marks) < MANY)
 
 
 def _has_own_key(trace: Trace, others: list[Trace]) -> bool:
