@@ -160,7 +160,8 @@ def _point(
 
 def _ends(pixels: tuple[float | None, float | None], y_map: Calibration) -> list[float | None]:
     """The lower value, then the higher."""
-    values = [None if pixel is None else numbers(y_map, np.array([pixel]))[0] for pixel in pixels]
+    known = iter(numbers(y_map, np.array([pixel for pixel in pixels if pixel is not None])))
+    values = [None if pixel is None else next(known) for pixel in pixels]
     return values if y_map.levels[-1] > y_map.levels[0] else values[::-1]
 
 

@@ -51,13 +51,16 @@ def read(scene: Scene) -> list[Reading]:
 
 
 def _by_outline(view: View, horizontal: bool, framed: bool) -> Reading:
-    wholes = outlined_blocks(view, horizontal, framed)
-    blocks, textures = layered_blocks(view, wholes, horizontal) if framed else ([], [])
-    if wholes and not blocks and np.mean([is_stack(view, whole, horizontal) for whole in wholes]) <= 0.25:
-        blocks, textures = wholes, by_texture(view, wholes, horizontal)
+    seen = outlined_blocks(view, horizontal, framed)
+    blocks, textures = layered_blocks(view, seen, horizontal)
+    unparted = 0.0
+    if seen and not blocks:
+        blocks, textures = seen, by_texture(view, seen, horizontal)
+        unparted = float(np.mean([is_stack(view, block, horizontal) for block in seen]))
     looks = {index: Look(look[:3], filled=True, texture=look) for index, look in enumerate(textures)}
     reading = _reading(view, blocks, looks, horizontal, False)
-    return replace(reading, handicap=reading.handicap + OUTLINE_HANDICAP, outlined=framed)
+    reading.evidence["irregular"] += unparted > 0.25
+    return replace(reading, handicap=reading.handicap + OUTLINE_HANDICAP, outlined=framed and unparted <= 0.25)
 
 
 def _by_colour(scene: Scene, horizontal: bool) -> Reading:

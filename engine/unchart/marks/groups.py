@@ -57,16 +57,18 @@ def _by_look(scene: Scene, strange: Mask) -> Floats:
     """The same for the commonest looks among the `strange` markers. Those that stand alone show them best."""
     markers, colours, paper = scene.markers, scene.palette.strokes.colours, scene.view.panel.background
     unlike = np.array([[ink_distance(a, b, paper) for b in colours] for a in colours])
-    pool = np.flatnonzero(markers.alone) if markers.alone.mean() > 0.3 else np.arange(len(markers))
-    pool = pool[:: len(pool) // 150 + 1]
+    pool = np.arange(0, len(markers), len(markers) // 200 + 1)
+    weights = (
+        np.where(markers.alone[pool] | (markers.alone.mean() < 0.3), 1, 0.6) * markers.symbols[pool].max(axis=1) ** 0.5
+    )
     apart = unlike[markers.inks[pool]][:, markers.inks] / SAME_INK
     apart += (1 - likeness(markers.symbols[pool], markers.symbols)) / SAME_SYMBOL
     models: list[int] = []
     free = strange[pool]
     while free.any():
-        alike = (apart[:, pool] < 1) & free
-        best = int((alike.sum(axis=1) * free).argmax())
-        if (models or not strange.all()) and alike[best].sum() < max(3, RARE * len(pool)):
+        support = (apart[:, pool] < 1) @ (weights * free) * free
+        best = int((support * (1 + weights)).argmax())
+        if (models or not strange.all()) and support[best] < max(2.3, RARE * weights.sum()):
             break
         models.append(best)
         free &= apart[best, pool] >= 1.4

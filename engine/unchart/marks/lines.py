@@ -17,8 +17,8 @@ from unchart.marks.points import through, twins
 from unchart.marks.symbols import symbol_name
 from unchart.marks.vertices import through_markers, vertices
 from unchart.marks.whiskers import add_error_bars
-from unchart.scene.arrays import Floats, Ints
-from unchart.scene.colour import ink_distance
+from unchart.scene.arrays import Floats, Ints, Mask
+from unchart.scene.colour import COLOURED, ink_distance
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
 from unchart.scene.view import Scene
@@ -27,6 +27,7 @@ INKS = (Ink.LINE,)
 
 MARKED = 0.75  # of a series' markers lie on lines; a fitted line passes through fewer
 GRAZED = 0.3  # of its markers, at least, are off a fitted line
+ECHO = 0.85  # of a line runs along others of its hue, if it is one of them again
 APART = 0.4  # of a line runs along others, at most, if it is none of them
 SWAPPED = 0.15  # the handicap of tracing lines of one ink: it may swap them where they cross, and no redrawing shows it
 BANDED = 0.6  # of a line's columns have one fill on both sides
@@ -66,8 +67,20 @@ def _stand_out(size: float, stroke: float) -> bool:
 def _reading(scene: Scene, lines: list[Line]) -> Reading:
     keys = match_keys(scene.view, [look for _, look in lines])
     traces = [replace(trace, key=key) for (trace, _), key in zip(lines, keys, strict=True)]
-    traces = _close_loops(traces, scene.palette.coverage)
+    traces = _close_loops([trace for trace in traces if not _is_echo(scene, trace, traces)], scene.palette.coverage)
     return Reading(traces, evidence={"one_colour": twins(traces)})
+
+
+def _is_echo(scene: Scene, trace: Trace, traces: list[Trace]) -> bool:
+    """A thin line is traced twice where its steep stretches are paler than its flat ones."""
+    earlier = [other for other in traces[: traces.index(trace)] if np.ptp(other.colour - trace.colour) < COLOURED / 3]
+    return bool(earlier) and not (trace.key or trace.marker) and trace.share_on(_drawn(scene, earlier)) > ECHO
+
+
+def _drawn(scene: Scene, traces: list[Trace]) -> Mask:
+    canvas = np.zeros(scene.view.shape, np.uint8)
+    draw(Reading(traces), canvas)
+    return canvas.view(bool)
 
 
 def _chained(scene: Scene, chains: list[Chain], traced: list[Line], stroke: float) -> list[Line]:
@@ -85,9 +98,8 @@ def _chained(scene: Scene, chains: list[Chain], traced: list[Line], stroke: floa
 
 
 def _apart_from(scene: Scene, lines: list[Line], others: list[Line]) -> list[Line]:
-    canvas = np.zeros(scene.view.shape, np.uint8)
-    draw(Reading([trace for trace, _ in others]), canvas)
-    return [(trace, look) for trace, look in lines if trace.share_on(canvas.view(bool)) < APART]
+    drawn = _drawn(scene, [trace for trace, _ in others])
+    return [(trace, look) for trace, look in lines if trace.share_on(drawn) < APART]
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:

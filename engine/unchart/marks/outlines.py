@@ -75,8 +75,12 @@ def fit_block(rgb: Rgb, rough: Block, reach: int) -> Block:
 
 def _side(grey: Rgb, at: float, step: int, reach: int) -> float:
     rows = (int(at - (step > 0)) + step * np.arange(-reach, reach + 3)).clip(0, len(grey) - 1)
-    profile = np.percentile(grey[rows], 65, axis=1)  # a full line darkens the whole row, and hatching or a cap does not
-    change = np.diff(profile)
+    if not grey.size:
+        return at
+    profile = np.sort(grey[rows], axis=1)[
+        :, int(0.65 * grey.shape[1])
+    ]  # a line darkens all of a row, and hatching does not
+    change = profile[1:] - profile[:-1].astype(float)
     if np.abs(change).max() < 12:
         return at
     steps = np.abs(change) * (1 - 0.4 * np.abs(np.arange(len(change)) - reach - 1) / len(change))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from unchart.marks.blocks import Block
+from unchart.marks.blocks import Block, columns_of
 from unchart.marks.keys import key_texture
 from unchart.marks.looks import moments, texture_of
 from unchart.scene.arrays import Floats, Ints, upright
@@ -19,8 +19,16 @@ GAIN = 0.7  # the share of the misfit that may remain, if the bars are stacks
 Layers = list[tuple[int, float, float]]  # key, and first and last row from the top
 
 
-def layered_blocks(view: View, wholes: list[Block], horizontal: bool) -> tuple[list[Block], list[Floats]]:
-    """The layers of each whole bar and the texture of each series, or nothing if the bars are not stacks."""
+def layered_blocks(view: View, parts: list[Block], horizontal: bool) -> tuple[list[Block], list[Floats]]:
+    """The layers of each column of blocks and the texture of each series, or nothing if the bars are not stacks."""
+    wholes = [
+        replace(
+            max(column, key=lambda part: part.box.area),
+            top=min(p.top for p in column),
+            bottom=max(p.bottom for p in column),
+        )
+        for column in columns_of(parts)
+    ]
     if len(view.panel.legend) < 2 or not wholes or _in_groups(wholes):
         return [], []
     textures = np.array([key_texture(key) for key in view.panel.legend])

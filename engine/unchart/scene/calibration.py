@@ -56,5 +56,5 @@ class Calibration:
 
 def _extend(at: ArrayLike, xs: tuple[float, ...], ys: tuple[float, ...]) -> Floats:
     x, y, where = np.array(xs), np.array(ys), np.asarray(at, float)
-    i = np.clip(np.searchsorted(x, where) - 1, 0, len(x) - 2)
+    i = x[1:-1].searchsorted(where) if len(x) > 2 else 0
     return np.asarray(y[i] + (where - x[i]) * (y[i + 1] - y[i]) / (x[i + 1] - x[i]))

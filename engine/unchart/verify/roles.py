@@ -62,7 +62,7 @@ def free_points(scene: Scene, points: Account, lines: Account | None, fill: Acco
     free = []
     for trace in points.reading.traces:
         unlike = all(other.key or other.colour is not trace.colour for other in others)
-        own_key = unlike and _has_own_key(trace, others)
+        own_key = unlike and _has_own_key(trace, others) and _columns_on(taken, trace) < 1 - ON_LINES / 4
         lined = sum(len(other.marks) for other in others if other.marker and _look_alike(other, trace)) > 0.5 * len(
             trace.marks
         )
