@@ -42,7 +42,7 @@ def prepare(page: Page, options: Options, timed: Stopwatch) -> Prepared:
         other = restore.turn(page, turns) if turns else card(page, panels)
     if other:
         second = _look(other, options, timed)
-        if legibility(second[2]) > legibility(panels) or (second[2] and not turns):
+        if second[2] and legibility(second[2]) >= legibility(panels) + bool(turns):
             page, (maps, texts, panels) = other, second
     with timed("palette"):
         views = [View(page.rgb, maps, panel, texts, options) for panel in panels]

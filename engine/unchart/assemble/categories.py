@@ -43,7 +43,8 @@ def is_categorical(side: Side) -> bool:
     readings = [dates.days for dates in read_dates(strings)] if calibration.scale == "time" else readings
     gaps = np.diff([label.pixel for label in side.labels])
     even = np.ptp(gaps) < 0.15 * gaps.mean()
-    return bool(even and any((np.diff(np.array(values, float)) > 0).all() for values in readings))
+    steps = [np.diff(np.array(values, float)) for values in readings]
+    return bool(even and any((step > 0).all() and np.ptp(step) > 0.01 * step.min() for step in steps))
 
 
 def find_slots(traces: Sequence[Trace], side: Side) -> Slots:

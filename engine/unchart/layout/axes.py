@@ -71,13 +71,14 @@ def read_side(
         labels, calibration = _calibrate(rank, margin, texts, decimal, scale)
         role = Role.Y_TICK if margin.along else Role.X_TICK
         merit = sum(max(line.roles[role] for line in label.lines) for label in labels)
-        if calibration and merit < 0.4 * len(labels) and not _is_regular(calibration):
+        odd = calibration is not None and not _is_regular(calibration)
+        if odd and merit < 0.4 * len(labels):
             continue  # printed values fit a scale too, since they stand at their marks
         if not calibration:  # numbers that fit no scale are more likely printed values than categories
             numbers = sum(bool(parse_number(label.string.replace(" ", ""))) for label in labels)
             merit *= 1 - (numbers - min(0.4 * numbers, 4)) / max(len(labels), 1)
         merit += len(calibration.ticks) * (1 if len(calibration.ticks) > 2 else 0.2) if calibration else 0
-        merit /= 1 + 0.15 * max(0.0, min(margin.depth(text.box)[0] for text in rank)) / margin.text_height
+        merit /= 1 + odd + 0.15 * max(0.0, min(margin.depth(text.box)[0] for text in rank)) / margin.text_height
         if merit > max(best[0], 0.3):
             best = merit, labels, calibration
     _, labels, calibration = best

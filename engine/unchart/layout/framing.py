@@ -42,7 +42,7 @@ def legibility(panels: Sequence[Panel]) -> float:
 
 def card(page: Page, panels: Sequence[Panel]) -> Page | None:
     """A dark figure on a light page, or the reverse, passes for a photo until it is seen alone."""
-    if legibility(panels):
+    if legibility(panels) and all(len(side.labels) > 1 for panel in panels for side in (panel.left, panel.bottom)):
         return None
     coarse = page.rgb[::STEP, ::STEP]
     border = np.concatenate([coarse[-1], coarse[:, 0], coarse[:, -1]])

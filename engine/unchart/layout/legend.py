@@ -29,8 +29,12 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], l
     if len(swatches) == 1 and all(parse_number(t.string) and t.role != Role.LEGEND for t in swatches):
         swatches = {}  # a printed value beside its mark
     bare = [text for text in texts if text not in swatches and text.roles[Role.LEGEND] > 0.4]
-    usual = np.median([box.area for box, _ in swatches.values()] or [0])
-    clear = {text: (box, sure) for text, (box, sure) in swatches.items() if sure > CLEAR and box.area < 4 * usual}
+    wide, high = 1.5 * np.median([(box.width, box.height) for box, _ in swatches.values()] or [(0, 0)], axis=0)
+    clear = {
+        t: (box, sure)
+        for t, (box, sure) in swatches.items()
+        if sure > CLEAR and (box.width < wide or box.height < high)
+    }
     swatches |= {t: (box, 0.0) for t in swatches if t not in clear and (box := _like_its_neighbours(rgb, t, clear))}
     swatches |= {text: (box, 0.0) for text in bare if (box := _like_its_neighbours(rgb, text, swatches))}
     bare = [text for text in bare if text not in swatches]

@@ -53,13 +53,14 @@ def read(scene: Scene) -> list[Reading]:
 def _by_outline(view: View, horizontal: bool, framed: bool) -> Reading:
     seen = outlined_blocks(view, horizontal, framed)
     blocks, textures = layered_blocks(view, seen, horizontal)
-    unparted = 0.0
+    layered, unparted = bool(blocks), 0.0
     if seen and not blocks:
         blocks, textures = seen, by_texture(view, seen, horizontal)
         unparted = float(np.mean([is_stack(view, block, horizontal) for block in seen]))
     looks = {index: Look(look[:3], filled=True, texture=look) for index, look in enumerate(textures)}
     reading = _reading(view, blocks, looks, horizontal, False)
     reading.evidence["irregular"] += unparted > 0.25
+    reading.evidence["patterned_stack"] = float(layered)
     return replace(reading, handicap=reading.handicap + OUTLINE_HANDICAP, outlined=framed and unparted <= 0.25)
 
 

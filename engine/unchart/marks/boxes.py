@@ -24,7 +24,7 @@ SIDE = 20  # levels across the side of a box
 
 def read(scene: Scene) -> list[Reading]:
     view = scene.view
-    if not view.may_hold(Ink.BOX):
+    if not (view.may_hold(Ink.BOX) or (view.may_hold(Ink.BAR) and view.amount(Ink.WHISKER) > 0.3 and _afloat(view))):
         return []
     horizontal = bool(view.panel.bottom.calibration) and not view.panel.left.calibration
     rgb, reach = upright(view.rgb, horizontal), int(max(2 * view.maps.stride, 0.35 * view.panel.text_height))
@@ -51,6 +51,14 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
         top, bottom = (bound or 0.0 for bound in mark.bounds)
         box = Box(mark.along - mark.width / 2, top, mark.along + mark.width / 2, bottom)
         upright(canvas, reading.horizontal)[box.grown(2).window] = 1
+
+
+def _afloat(view: View) -> bool:
+    """Whether what passes for bars has no side in common, as bars have their base."""
+    sides = np.array([blob.box for blob in find_blobs(view.filled, round(view.panel.text_height))[:20]])
+    return len(sides) > 1 and bool(
+        (np.abs(sides[:, None] - sides) < 2 * view.maps.stride).sum(axis=0).max() < 0.6 * len(sides)
+    )
 
 
 def _barlike(traces: list[Trace], horizontal: bool) -> float:

@@ -27,7 +27,7 @@ INKS = (Ink.LINE,)
 
 MARKED = 0.75  # of a series' markers lie on lines; a fitted line passes through fewer
 GRAZED = 0.3  # of its markers, at least, are off a fitted line
-ECHO = 0.85  # of a line runs along others of its hue, if it is one of them again
+ECHO = 0.8  # of a line runs along others of its hue, if it is one of them again
 APART = 0.4  # of a line runs along others, at most, if it is none of them
 SWAPPED = 0.15  # the handicap of tracing lines of one ink: it may swap them where they cross, and no redrawing shows it
 BANDED = 0.6  # of a line's columns have one fill on both sides

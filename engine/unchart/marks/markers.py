@@ -16,6 +16,7 @@ from unchart.scene.view import View
 FAINT, PEAK = 0.08, 0.25  # of the network's centre map: worth a look, and a marker by the network's own word
 SURE = 0.5
 PLAIN = 0.95  # real markers are mostly as sure as this; corners, dashes and crossings seldom are
+CERTAIN, FEWEST = 0.997, 5  # among many doubtful ones, markers count only if this many are this sure
 APART = 0.3  # diameters; nearer centres are one marker
 OUTLINED = 110  # levels from the background; grid lines are paler
 MOST = 5000
@@ -49,7 +50,10 @@ def find_markers(view: View, palette: Palette) -> Markers:
         ~view.keys[at] & (~view.lettering[at] | (heat > 0.5)) & ((view.chance(Ink.MARKER)[at] > 0.1) | (sure > PLAIN))
     )
     kept = _distinct(seen.centres, sure, APART * size)
-    if not len(kept) or np.median(sure[kept]) < PLAIN:
+    if len(kept) and np.median(sure[kept]) < PLAIN:
+        kept = kept[(sure[kept] > CERTAIN) & (heat[kept] > PEAK)]
+        kept = kept[: len(kept) * (len(kept) >= FEWEST)]
+    if not len(kept):
         return NONE
     inks = _inks(view, palette, seen.centres[kept], seen.sizes[kept])
     centres, alone = _refined(palette.coverage, seen.centres[kept].clip(0, np.subtract(view.shape[::-1], 0.01)), size)

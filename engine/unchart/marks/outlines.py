@@ -39,7 +39,7 @@ def outlined_blocks(view: View, horizontal: bool, framed: bool) -> list[Block]:
 
 def by_texture(view: View, blocks: list[Block], horizontal: bool) -> list[Floats]:
     """Set each block's series, and give the texture of each series."""
-    looks = [_texture(upright(view.rgb, horizontal), block, horizontal) for block in blocks]
+    looks = [block_texture(upright(view.rgb, horizontal), block, horizontal) for block in blocks]
     return _by_place(blocks, looks, len(view.panel.legend)) or _by_likeness(blocks, looks)
 
 
@@ -91,7 +91,7 @@ def _side(grey: Rgb, at: float, step: int, reach: int) -> float:
     return float(rows[0] + 0.5 + step * ((first + second) / 2 + 0.5))
 
 
-def _texture(rgb: Rgb, block: Block, horizontal: bool) -> Floats:
+def block_texture(rgb: Rgb, block: Block, horizontal: bool) -> Floats:
     rim = max(2, 0.15 * block.width)
     patch = rgb[block.box.grown(-min(rim, 0.3 * min(block.width, block.box.height))).window]
     if len(patch) > 4 * rim:  # an error bar may reach into the far end

@@ -8,6 +8,7 @@ from unchart.marks.groups import find_groups
 from unchart.marks.symbols import symbol_name
 from unchart.marks.whiskers import add_error_bars
 from unchart.scene.arrays import Ints
+from unchart.scene.colour import COLOURED
 from unchart.scene.maps import Ink
 from unchart.scene.panel import Key
 from unchart.scene.reading import Mark, Reading, Trace
@@ -40,5 +41,6 @@ def through(scene: Scene, kind: MarkKind, members: Ints, key: Key | None) -> Tra
 
 
 def twins(traces: list[Trace]) -> float:
-    """The evidence that series of one ink may have been confused."""
-    return float(np.log1p(len(traces) - len({id(trace.colour) for trace in traces})))
+    """The evidence that series of one ink may have been confused. Greys that no legend tells apart count as one."""
+    inks = {id(trace.colour) if trace.key or np.ptp(trace.colour) >= COLOURED else 0 for trace in traces}
+    return float(np.log1p(len(traces) - len(inks)))

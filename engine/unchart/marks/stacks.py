@@ -8,12 +8,16 @@ from scipy.ndimage import uniform_filter1d
 from unchart.marks.blocks import Block, columns_of
 from unchart.marks.keys import key_texture
 from unchart.marks.looks import moments, texture_of
+from unchart.marks.outlines import block_texture
 from unchart.scene.arrays import Floats, Ints, upright
 from unchart.scene.view import View
 
 MOST_CUTS = 48  # rows of one stack that may be a border
 EDGE = 14.0  # levels by which a row must differ from the last, to be one
+PLAIN_CUT = 80.0  # and by which it does at an outline
+FAINT_CUT = 25.0  # in text heights times levels: the cost of a border where there is no line
 LAYER_COST = 60.0  # in pixels times levels: a layer must explain this much
+ROUNDS = 3  # of parting the stacks and taking each texture anew from its longest layer
 GAIN = 0.7  # the share of the misfit that may remain, if the bars are stacks
 
 Layers = list[tuple[int, float, float]]  # key, and first and last row from the top
@@ -32,17 +36,22 @@ def layered_blocks(view: View, parts: list[Block], horizontal: bool) -> tuple[li
     if len(view.panel.legend) < 2 or not wholes or _in_groups(wholes):
         return [], []
     textures = np.array([key_texture(key) for key in view.panel.legend])
-    tables = [_misfits(view, whole, textures, horizontal) for whole in wholes]
-    orders = (range(len(textures)), range(len(textures))[::-1])
-    fits = min(([_layers(*table, list(order)) for table in tables] for order in orders), key=_total)
-    if _total(fits) > GAIN * sum(misfits[0, -1].min() + LAYER_COST for _, misfits in tables):
-        return [], []
-    blocks = [
-        replace(whole, series=key, top=top, bottom=bottom)
-        for whole, (_, layers) in zip(wholes, fits, strict=True)
-        for key, top, bottom in layers
-    ]
-    return blocks, list(textures)
+    for _ in range(ROUNDS):
+        tables = [_misfits(view, whole, textures, horizontal) for whole in wholes]
+        orders = (range(len(textures)), range(len(textures))[::-1])
+        fits = min(([_layers(*table, list(order)) for table in tables] for order in orders), key=_total)
+        blocks = [
+            replace(whole, series=key, top=top, bottom=bottom)
+            for whole, (_, layers) in zip(wholes, fits, strict=True)
+            for key, top, bottom in layers
+        ]
+        if len(blocks) == len(wholes):
+            break
+        if _total(fits) <= GAIN * sum(misfits[0, -1].min() + LAYER_COST for _, misfits in tables):
+            return blocks, [key_texture(key) for key in view.panel.legend]
+        for block in sorted(blocks, key=lambda block: block.box.height):  # a small swatch shows a pattern poorly
+            textures[block.series] = block_texture(upright(view.rgb, horizontal), block, horizontal)
+    return [], []
 
 
 def _in_groups(wholes: list[Block]) -> bool:
@@ -70,7 +79,9 @@ def _misfits(view: View, whole: Block, textures: Floats, horizontal: bool) -> tu
         return np.array([whole.top, whole.bottom]), np.zeros((2, 2, len(textures)))
     own = moments(patch, horizontal)
     clear = upright(view.lettering, horizontal)[rows, columns].mean(axis=1) < 0.3
-    cuts = _cuts(np.median(patch[..., 1], axis=1), own[:, 1], rim := max(2, round(view.panel.text_height / 6)))
+    cuts, faintness = _cuts(
+        np.median(patch[..., 1], axis=1), own[:, 1], rim := max(2, round(view.panel.text_height / 6))
+    )
     sums = np.vstack([np.zeros(own.shape[1] + 1), np.column_stack([own * clear[:, None], clear]).cumsum(axis=0)])
     middles = (cuts[:, None] + cuts) / 2
     first = np.minimum(cuts[:, None] + rim, middles).astype(int).clip(0, len(own) - 1)
@@ -82,19 +93,21 @@ def _misfits(view: View, whole: Block, textures: Floats, horizontal: bool) -> tu
     )  # two layers may average to a third
     so_far = np.cumsum(np.linalg.norm(local[:, None] - textures, axis=2) * clear[:, None], axis=0)
     so_far = so_far[(cuts - 1).astype(int).clip(0)]
-    misfits = (misfits + so_far - so_far[:, None]) / 2
+    misfits = (misfits + so_far - so_far[:, None]) / 2 + FAINT_CUT * view.panel.text_height * faintness[:, None]
     return np.r_[whole.top, rows.start + cuts[1:-1], whole.bottom], misfits
 
 
-def _cuts(usual: Floats, mean: Floats, rim: int) -> Floats:
-    """Both ends, and the middles of the strongest lines and steps between them."""
+def _cuts(usual: Floats, mean: Floats, rim: int) -> tuple[Floats, Floats]:
+    """Both ends, and the middles of the strongest lines and steps between them; and how faint each is, from 0 to 1."""
     change = np.maximum(np.abs(np.diff(usual)), np.abs(np.diff(mean)))
     rows: Ints = np.flatnonzero(change > EDGE)
     runs = [run for run in np.split(rows, np.flatnonzero(np.diff(rows) > rim) + 1) if len(run)]
     runs = [part for run in runs for part in np.array_split(run, 1 + np.ptp(run) // (3 * rim)) if len(part)]
     runs = sorted(runs, key=lambda run: -change[run].max())[:MOST_CUTS]
-    middles = np.sort([np.average(run + 1, weights=change[run]) for run in runs])
-    return np.concatenate([[0], middles[(middles > rim) & (middles < len(usual) - rim)], [len(usual)]])
+    found = [(float(np.average(run + 1, weights=change[run])), float(change[run].max())) for run in runs]
+    inner = sorted((row, step) for row, step in found if rim < row < len(usual) - rim)
+    cuts, steps = np.array([(0, PLAIN_CUT), *inner, (len(usual), PLAIN_CUT)]).T
+    return cuts, (1 - steps / PLAIN_CUT).clip(0)
 
 
 def _layers(cuts: Floats, misfits: Floats, order: list[int]) -> tuple[float, Layers]:

@@ -25,8 +25,8 @@ ALIKE = 14.0  # degrees within which slanted labels are taken to share one angle
 
 def find_lines(grey: Bytes, maps: Maps) -> list[Text]:
     """One Text for each line, as yet with no string."""
-    keys = (maps.ink[Ink.SWATCH] > KEY).view(np.uint8)
-    cores = (maps.text > CORE) & (cv2.dilate(keys, np.ones((3, 3), np.uint8)) == 0)
+    keys = np.asarray(cv2.dilate((maps.ink[Ink.SWATCH] > KEY).view(np.uint8), np.ones((3, 3), np.uint8)), np.uint8)
+    cores = (maps.text > CORE) & (keys == 0)
     at = np.flatnonzero(cores)
     if not len(at):
         return []

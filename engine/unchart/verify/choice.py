@@ -41,6 +41,8 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
     if lines and fill:
         lines = roles.lines_beside_fill(scene, lines, fill)
     points = None if lines and roles.explains_markers(scene, lines) else _best_strokes(scene, rivals(Ink.MARKER))
+    if lines and points and _count(points) >= roles.MANY and not roles.lines_beside_points(scene, lines):
+        lines = None
     points = points and roles.free_points(scene, points, lines, fill)
     if lines and points:
         lines = roles.lines_beside_points(scene, lines)

@@ -34,6 +34,7 @@ CEILINGS = {
     "upside_down": (0.5, 0.6),
     "misfit": (0.33, 0.8),
     "lone_mark": (0.5, 0.8),
+    "patterned_stack": (0.5, 0.85),
     "narrow_bins": (0.5, 0.8),
     "unkeyed": (0.01, 0.85),
     "miscounted": (0.5, 0.3),
