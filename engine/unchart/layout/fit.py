@@ -14,6 +14,7 @@ from unchart.notation.numbers import DecimalMark, decimal_marks, parse_number
 from unchart.scene.arrays import Floats, Mask
 from unchart.scene.calibration import Calibration
 from unchart.scene.panel import Label
+from unchart.scene.text import Role
 
 Scale = Literal["linear", "log", "time"]
 
@@ -43,7 +44,7 @@ def fit_axis(
     pixels = np.array([label.pixel for label in labels])
     tolerance = max(1.5, min(TOLERANCE * text_height, 0.2 * float(np.median(np.diff(pixels)))))
     fits = []
-    for guess in _guesses([label.string for label in labels], decimal):
+    for guess in _guesses([label.string for label in labels], decimal, labels[0].lines[0].role == Role.Y_TICK):
         if scale in (None, guess.scale):
             fitting = _consensus(pixels, guess.levels, tolerance)
             if fitting.sum() < len(labels):
@@ -102,7 +103,7 @@ def _line(x: Floats, y: Floats) -> tuple[float, float]:
     return slope, float(y.mean() - slope * x.mean())
 
 
-def _guesses(strings: list[str], decimal: DecimalMark | None) -> Iterator[Guess]:
+def _guesses(strings: list[str], decimal: DecimalMark | None, upright: bool) -> Iterator[Guess]:
     """In order of preference, since the first of equals wins."""
     for dates in read_dates(strings):
         yield Guess("time", np.array(dates.days, float), calendar=dates.calendar)
@@ -122,7 +123,7 @@ def _guesses(strings: list[str], decimal: DecimalMark | None) -> Iterator[Guess]
         yield Guess("log", logs, mark)
         if (filled := _with_mantissas(strings, logs)) is not None:
             yield Guess("log", filled, mark, penalty=0.2)
-    if (repaired := _with_points(strings)) != strings:
+    if (repaired := _with_points(strings, upright)) != strings:
         lost = any(re.fullmatch(r"0\d+", string) for string in strings)
         yield Guess("linear", np.array([_value(string, ".") for string in repaired]), penalty=-0.1 if lost else 0.5)
     powers = [re.fullmatch(r"10\^?(-?\d{1,2})", string) for string in strings]
@@ -141,9 +142,11 @@ def _with_mantissas(strings: list[str], logs: Floats) -> Floats | None:
     return np.where(digits, np.floor(rough) + logs, logs)
 
 
-def _with_points(strings: list[str]) -> list[str]:
+def _with_points(strings: list[str], upright: bool) -> list[str]:
     """The labels of an axis have equally many decimals, which shows where a faint point was lost or misread."""
     places = [len(match[1]) for string in strings if (match := re.fullmatch(r"-?\d*[.·](\d{1,3})", string))]
+    if upright and not places:  # along the foot of a chart, 05 may be an hour or a year
+        places = [len(string) - 1 for string in strings if re.fullmatch(r"0\d+", string)]
     if len(set(places)) != 1 or (places[0] == 3 and 2 * len(places) < len(strings)):  # or it parts thousands
         return strings
     return [re.sub(rf"^(-?\d*)[- :,]?(\d{{{places[0]}}})$", r"\1.\2", string) for string in strings]

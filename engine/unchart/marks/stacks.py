@@ -17,6 +17,7 @@ EDGE = 14.0  # levels by which a row must differ from the last, to be one
 PLAIN_CUT = 80.0  # and by which it does at an outline
 FAINT_CUT = 25.0  # in text heights times levels: the cost of a border where there is no line
 LAYER_COST = 60.0  # in pixels times levels: a layer must explain this much
+TRUST = np.array([1, 1, 1, 1, 0.4, 0.4])  # in the parts of a texture: a few strokes show their lean poorly
 ROUNDS = 3  # of parting the stacks and taking each texture anew from its longest layer
 GAIN = 0.7  # the share of the misfit that may remain, if the bars are stacks
 
@@ -87,11 +88,11 @@ def _misfits(view: View, whole: Block, textures: Floats, horizontal: bool) -> tu
     first = np.minimum(cuts[:, None] + rim, middles).astype(int).clip(0, len(own) - 1)
     within = sums[np.maximum((cuts - rim).astype(int), first + 1)] - sums[first]
     seen = texture_of(within[..., :-1] / np.maximum(within[..., -1:], 1))
-    misfits = np.linalg.norm(seen[:, :, None] - textures, axis=3) * (within[..., -1:] + 0.5 * rim)
+    misfits = np.linalg.norm((seen[:, :, None] - textures) * TRUST, axis=3) * (within[..., -1:] + 0.5 * rim)
     local = texture_of(
         uniform_filter1d(own, round(view.panel.text_height), axis=0)
     )  # two layers may average to a third
-    so_far = np.cumsum(np.linalg.norm(local[:, None] - textures, axis=2) * clear[:, None], axis=0)
+    so_far = np.cumsum(np.linalg.norm((local[:, None] - textures) * TRUST, axis=2) * clear[:, None], axis=0)
     so_far = so_far[(cuts - 1).astype(int).clip(0)]
     misfits = (misfits + so_far - so_far[:, None]) / 2 + FAINT_CUT * view.panel.text_height * faintness[:, None]
     return np.r_[whole.top, rows.start + cuts[1:-1], whole.bottom], misfits

@@ -33,16 +33,45 @@ def read_text(rgb: Rgb, maps: Maps) -> list[Text]:
     """One Text for each line, from the top of the picture down."""
     grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     lines = _read(grey, find_lines(grey, maps))
-    lines = _second_opinions(rgb, _loosened(grey, _right_way_up(grey, lines)))
+    lines = _second_opinions(rgb, _loosened(grey, _right_way_up(grey, _digits_turned(grey, lines))))
     lines = [
         replace(line, string=STRAYS[line.role].sub("", line.string)) if line.role in STRAYS else line for line in lines
     ]
-    return [line for line in lines if len(line.string) > 1 or (line.string and line.confidence >= LEAST)]
+    return [line for line in lines if len(line.string) > 1 or _is_character(line)]
+
+
+def _is_character(line: Text) -> bool:
+    ringed = line.string in "Oo0" and line.role in (Role.NOTE, Role.LEGEND)  # an open marker
+    return bool(line.string) and line.confidence >= LEAST and not ringed
 
 
 def _read(grey: Bytes, lines: list[Text]) -> list[Text]:
     readings = zip(lines, read_latin(grey, lines), strict=True)
     return [replace(line, string=string, confidence=confidence) for line, (string, confidence) in readings]
+
+
+def _digits_turned(grey: Bytes, lines: list[Text]) -> list[Text]:
+    """Only reading a column of lone digits shows whether they stand or lie."""
+    ticks = [line for line in lines if line.role == Role.Y_TICK]
+    short = [
+        line
+        for line in ticks
+        if max(line.length, line.height) < 2.2 * min(line.length, line.height) or len(line.string) < 2
+    ]
+
+    def legibility(column: list[Text]) -> float:
+        return sum(line.confidence * (line.string.isdigit() and len(line.string) == 1) for line in column)
+
+    if (
+        len(short) < max(2, 0.7 * len(ticks))
+        or legibility(short) > 0.8 * sum(len(line.string) < 2 for line in short) > 1
+    ):
+        return lines
+    turned = _read(grey, [replace(t, angle=90.0 * (t.angle == 0), length=t.height, height=t.length) for t in short])
+    better = (
+        dict(zip(short, turned, strict=True)) if legibility(turned) > max(legibility(short), 0.6 * len(short)) else {}
+    )
+    return [better.get(line, line) for line in lines]
 
 
 def _right_way_up(grey: Bytes, lines: list[Text]) -> list[Text]:

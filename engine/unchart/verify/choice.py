@@ -80,7 +80,9 @@ def _best_fill(scene: Scene, accounts: list[Account]) -> Account | None:
 
 def _best_strokes(scene: Scene, accounts: list[Account]) -> Account | None:
     def cost(account: Account) -> float:
-        return sum(stroke_errors(scene, account.drawn(scene.view.shape))) + _handicap(scene, account.reading)
+        spare = max(len(account.reading.traces) / (len(scene.view.panel.legend) or np.inf) - 1, 0)
+        errors = stroke_errors(scene, account.drawn(scene.view.shape))
+        return sum(errors) + _handicap(scene, account.reading) + UNNAMED * spare
 
     return min(accounts, key=cost) if len(accounts) > 1 else next(iter(accounts), None)
 
