@@ -5,28 +5,26 @@ from dataclasses import replace
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 
 from unchart.marks.chains import Chain, find_chains
 from unchart.marks.curves import Curve, centreline, find_curves
-from unchart.marks.groups import Group, find_groups
+from unchart.marks.groups import find_groups
 from unchart.marks.hidden import complete, dash_gap, stretches
 from unchart.marks.keys import Look, match_keys
 from unchart.marks.looks import dash_name, rhythm
+from unchart.marks.ownership import share_out
 from unchart.marks.points import through, twins
 from unchart.marks.symbols import symbol_name
-from unchart.marks.vertices import through_markers, vertices
+from unchart.marks.vertices import stepped, through_markers, vertices
 from unchart.marks.whiskers import add_error_bars
 from unchart.scene.arrays import Floats, Ints, Mask
-from unchart.scene.colour import COLOURED, ink_distance
+from unchart.scene.colour import COLOURED
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
 from unchart.scene.view import Scene
 
 INKS = (Ink.LINE,)
 
-MARKED = 0.75  # of a series' markers lie on lines; a fitted line passes through fewer
-GRAZED = 0.3  # of its markers, at least, are off a fitted line
 ECHO = 0.8  # of a line runs along others of its hue, if it is one of them again
 APART = 0.4  # of a line runs along others, at most, if it is none of them
 SWAPPED = 0.15  # the handicap of tracing lines of one ink: it may swap them where they cross, and no redrawing shows it
@@ -43,7 +41,7 @@ def read(scene: Scene) -> list[Reading]:
     paths = [centreline(curve) for curve in curves]
     paths = [complete(scene, curve, path, paths) for curve, path in zip(curves, paths, strict=True)]
     groups = find_groups(scene)
-    owned = _share_out(scene, groups, curves, paths)
+    owned = share_out(scene, groups, curves, paths)
     traced = [_trace(scene, *parts) for parts in zip(curves, paths, owned, strict=True)]
     readings = [_reading(scene, traced)] if traced else []
     stroke = float(np.median([curve.stroke for curve in curves] or [1]))
@@ -111,44 +109,6 @@ def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:
             cv2.circle(canvas, (x, y), round(0.7 * trace.marker_size) + 1, 1, -1)
 
 
-def _share_out(scene: Scene, groups: list[Group], curves: list[Curve], paths: list[Floats]) -> list[Ints]:
-    """The markers of each curve, from left to right. A fitted line has none: too many of its group lie off it."""
-    markers, none = scene.markers, np.empty(0, int)
-    if not curves or not groups:
-        return [none for _ in curves]
-    colours, paper = scene.palette.strokes.colours, scene.view.panel.background
-    x, y = markers.centres.T
-    radius = 0.5 * markers.size + 1
-    costs = []
-    for curve, path in zip(curves, paths, strict=True):
-        near = np.array([np.interp(x + shift, *path.T) for shift in (-0.5 * radius, 0, 0.5 * radius)])
-        off = np.maximum(np.maximum(near.min(axis=0) - y, y - near.max(axis=0)), 0)
-        unlike = np.array([ink_distance(colour, colours[curve.ink], paper) for colour in colours])[markers.inks]
-        on = (off < radius) & (x > path[0, 0] - 2 * radius) & (x < path[-1, 0] + 2 * radius)
-        costs.append(np.where(on, off + np.minimum(unlike, 60) / 10, np.inf))
-    owner = np.where(np.isfinite(np.min(costs, axis=0)), np.argmin(costs, axis=0), -1)
-    owned = []
-    for index, path in enumerate(paths):
-        own = np.flatnonzero(owner == index)
-        group = max(groups, key=lambda group: np.count_nonzero(owner[group.members] == index))
-        spread = len(own) >= 2 and np.ptp(x[own]) > 0.5 * np.ptp(path[:, 0])
-        joined = spread and (owner[group.members] >= 0).mean() >= MARKED
-        owned.append(own if joined and not _passes_by(path, markers.centres[own], markers.size) else none)
-    return owned
-
-
-def _passes_by(path: Floats, centres: Floats, size: float) -> bool:
-    """A line that joins markers aims at their centres, from one side at least. A fitted one only grazes them."""
-    clear = path[KDTree(centres).query(path)[0] > 0.7 * size + 1]
-    misses = []
-    for centre in centres[:: len(centres) // 20 + 1]:
-        near = clear[np.hypot(*(clear - centre).T) < 2 * size + 4] - centre
-        sides = [side.astype(np.float32) for side in (near[near[:, 0] < 0], near[near[:, 0] > 0]) if len(side) > 3]
-        lines = [cv2.fitLine(side, cv2.DIST_L2, 0, 0.01, 0.01).ravel() for side in sides]
-        misses += [min(abs(dx * y - dy * x) for dx, dy, x, y in lines) > 1 + 0.12 * size] if lines else []
-    return len(misses) > 3 and sum(misses) > GRAZED * len(misses)
-
-
 def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints) -> Line:
     view, markers, colour = scene.view, scene.markers, scene.palette.strokes.colours[curve.ink]
     hidden, breaks = stretches(scene, curve, path)
@@ -179,8 +139,7 @@ def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints) -> Line:
 
 
 def _rhythm(scene: Scene, path: Floats, hidden: NDArray[np.bool_]) -> Floats:
-    length = np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()]
-    x, y = (np.interp(np.arange(0, length[-1] + 1), length, side).astype(int) for side in path.T)
+    x, y = stepped(path).astype(int).T
     coverage = scene.palette.coverage
     x = x.clip(0, coverage.shape[1] - 1)
     inked = np.max([coverage[(y + shift).clip(0, len(coverage) - 1), x] for shift in (-1, 0, 1)], axis=0) > 0.45

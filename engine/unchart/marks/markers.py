@@ -102,7 +102,8 @@ def _holes(view: View, centres: Floats, size: float) -> Floats:
     boxes = np.array([cv2.boundingRect(outline) for outline in outlines[:MOST]]).reshape(-1, 4)
     boxes = boxes[((boxes[:, 2:] > 0.6 * size) & (boxes[:, 2:] < 1.4 * size)).all(axis=1)]
     places: Floats = boxes[:, :2] + boxes[:, 2:] / 2
-    return places[KDTree(centres).query(places)[0] > APART * size]
+    far: Mask = KDTree(centres).query(places)[0] > APART * size
+    return places[far]
 
 
 def _distinct(centres: Floats, merit: Floats, reach: float) -> Ints:

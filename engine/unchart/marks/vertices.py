@@ -1,7 +1,7 @@
 """The points that stand for a traced curve: its original data points where the picture shows them."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from numba import njit
@@ -40,6 +40,12 @@ def simplify(points: Floats, tolerance: float) -> Mask:
     return kept
 
 
+def stepped(path: Floats) -> Floats:
+    """A point for each pixel of a path's length."""
+    length = np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()]
+    return np.column_stack([np.interp(np.arange(0, length[-1] + 1), length, side) for side in path.T])
+
+
 def vertices(view: View, path: Floats, stroke: float, gap: float = 0) -> Floats:
     """Regular data points if a polyline through them explains the path, else the path simplified.
 
@@ -68,7 +74,7 @@ def vertices(view: View, path: Floats, stroke: float, gap: float = 0) -> Floats:
 def through_markers(view: View, path: Floats, centres: Floats, size: float) -> Floats:
     """The markers, with any corners of the path that have none."""
     start, end = min(path[0, 0] + size / 2, centres[0, 0]), max(path[-1, 0] - size / 2, centres[-1, 0])
-    for columns in _grids(view, min(start, end), max(start, end), 1):
+    for columns in chain(_grids(view, min(start, end), max(start, end), 1), _own_grid(view, path, centres, size)):
         apart = np.abs(centres[:, :1] - columns)
         if len(columns) <= 2 * len(centres) and (apart.min(axis=1) < 1 + 0.15 * size).mean() > 0.85:
             return _on_grid(path, centres, columns, apart, size)
@@ -87,6 +93,16 @@ def through_markers(view: View, path: Floats, centres: Floats, size: float) -> F
         if bent <= 0.3 * len(stops):
             break
     return points[kept]
+
+
+def _own_grid(view: View, path: Floats, centres: Floats, size: float) -> Iterator[Floats]:
+    """The markers' even steps, if they reach both ends of a path that does little between them."""
+    first, last = centres[[0, -1], 0]
+    pitch = float(np.median(np.diff(centres[:, 0]))) if len(centres) > 3 else 0
+    if pitch > size and max(first - path[0, 0], path[-1, 0] - last) < 1.5 * size:
+        count = round((last - first) / pitch) + 1
+        if simplify(path, 0.015 * view.panel.box.height).sum() < 3.5 * count:
+            yield np.linspace(first, last, count)
 
 
 def _on_grid(path: Floats, centres: Floats, columns: Floats, apart: Floats, size: float) -> Floats:
