@@ -81,7 +81,9 @@ def _groups(traces: Sequence[Trace], side: Side) -> Floats:
     labels = np.array([label.pixel for label in side.labels])
     if len(labels):
         nearest = np.abs(along[:, None] - labels).argmin(axis=1)
-        if len(set(zip(nearest, series, strict=True))) == len(along) and len(labels) <= len(columns):
+        full = len(along) / len(traces)  # groups, if none lacks a bar
+        in_pieces = full < len(labels) < len(columns) and np.ptp(np.diff(labels)) > 0.3 * np.diff(labels).max()
+        if len(set(zip(nearest, series, strict=True))) == len(along) and len(labels) <= len(columns) and not in_pieces:
             return labels
     wide = gaps > 1.15 * gaps.min() + 1
     group = np.zeros(len(columns), int)

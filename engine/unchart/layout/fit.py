@@ -114,7 +114,7 @@ def _guesses(strings: list[str], decimal: DecimalMark | None, upright: bool) -> 
             [full_year(int(match[1])) if match else _value(s, ".") for match, s in zip(short, strings, strict=True)]
         )
         yield Guess("linear", years)
-    strings = [s.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OolI|]+", s) else s for s in strings]
+    strings = [s.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OolI|]+(e[-+ ]*\d+)?", s) else s for s in strings]
     for mark in (decimal,) if decimal else decimal_marks(strings):
         values = np.array([_value(string, mark) for string in strings])
         logs = np.log10(np.where(values > 0, values, np.nan))
@@ -144,7 +144,8 @@ def _with_mantissas(strings: list[str], logs: Floats) -> Floats | None:
 
 def _with_points(strings: list[str], upright: bool) -> list[str]:
     """The labels of an axis have equally many decimals, which shows where a faint point was lost or misread."""
-    places = [len(match[1]) for string in strings if (match := re.fullmatch(r"-?\d*[.·](\d{1,3})", string))]
+    point = "[.·-]" if any(re.fullmatch(r"0-0+", string) for string in strings) else "[.·]"  # a raised point
+    places = [len(match[1]) for string in strings if (match := re.fullmatch(rf"-?\d*{point}(\d{{1,3}})", string))]
     if upright and not places:  # along the foot of a chart, 05 may be an hour or a year
         places = [len(string) - 1 for string in strings if re.fullmatch(r"0\d+", string)]
     if len(set(places)) != 1 or (places[0] == 3 and 2 * len(places) < len(strings)):  # or it parts thousands
@@ -153,9 +154,10 @@ def _with_points(strings: list[str], upright: bool) -> list[str]:
 
 
 def _value(string: str, decimal: DecimalMark) -> float:
-    """A tick mark may have been read as part of its label."""
-    number = parse_number(string, decimal) or parse_number(re.sub(r"^(?:[_,:]|\d )|[-_.,:^| ]+$", "", string), decimal)
-    return number.value if number else math.nan
+    """A tick mark may have been read as part of its label, and wide letter spacing as spaces."""
+    unticked = re.sub(r"^(?:[_,:]|\d (?!0\d|0\D|0$))|[-_.,:^| ]+$", "", string)
+    numbers = (parse_number(text, decimal) for text in (string, unticked, string.replace(" ", "")))
+    return next((number.value for number in numbers if number), math.nan)
 
 
 def _consensus(pixels: Floats, levels: Floats, tolerance: float) -> Mask:

@@ -12,6 +12,7 @@ from unchart.scene.maps import FILLED, STROKED, Ink, Maps
 
 SMALLEST = 0.12  # of the largest plot area; anything smaller is an inset, a legend or a logo
 LEAST_CELLS = 25  # of data marks
+DOT = 6  # the worth, in cells, of a marker's centre: a few small dots are a chart too
 MOST_PANELS = 24
 FRAME = 80  # levels between a frame line and what lies beside it
 GUTTER = 0.05  # of the width of two panels: the widest gap that the network overlooks
@@ -25,7 +26,8 @@ def find_plots(rgb: Rgb, maps: Maps) -> list[Box]:
     for left, top, own in find_blobs(inside.view(bool))[:MOST_PANELS]:
         (first_column, last_column), (first_row, last_row) = _solid(own, 0), _solid(own, 1)
         boxes.append(Box(left + first_column, top + first_row, left + last_column, top + last_row))
-    boxes = [box for box in _joined(boxes, data) if np.count_nonzero(data[box.window]) >= LEAST_CELLS]
+    weight = data + DOT * (maps.centre > 0.5)
+    boxes = [box for box in _joined(boxes, data) if weight[box.window].sum() >= LEAST_CELLS]
     largest = max((box.area for box in boxes), default=0.0)
     boxes = [box.scaled(maps.stride) for box in boxes if box.area >= SMALLEST * largest]
     for axis in (0, 1):

@@ -26,7 +26,11 @@ def read(scene: Scene) -> list[Reading]:
     view = scene.view
     if not (view.may_hold(Ink.BOX) or (view.may_hold(Ink.BAR) and view.amount(Ink.WHISKER) > 0.3 and _afloat(view))):
         return []
-    horizontal = bool(view.panel.bottom.calibration) and not view.panel.left.calibration
+    ways = [False] * bool(view.panel.left.calibration) + [True] * bool(view.panel.bottom.calibration)
+    return [reading for horizontal in ways or [False] for reading in _read_along(view, horizontal)]
+
+
+def _read_along(view: View, horizontal: bool) -> list[Reading]:
     rgb, reach = upright(view.rgb, horizontal), int(max(2 * view.maps.stride, 0.35 * view.panel.text_height))
     blocks = [_fitted(rgb, rough, reach) for rough in _rough_boxes(view, horizontal)]
     if not blocks:

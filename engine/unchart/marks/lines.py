@@ -18,7 +18,7 @@ from unchart.marks.symbols import symbol_name
 from unchart.marks.vertices import stepped, through_markers, vertices
 from unchart.marks.whiskers import add_error_bars
 from unchart.scene.arrays import Floats, Ints, Mask
-from unchart.scene.colour import COLOURED
+from unchart.scene.colour import COLOURED, ink_distance
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
 from unchart.scene.view import Scene
@@ -28,6 +28,7 @@ INKS = (Ink.LINE,)
 ECHO = 0.8  # of a line runs along others of its hue, if it is one of them again
 APART = 0.4  # of a line runs along others, at most, if it is none of them
 SWAPPED = 0.15  # the handicap of tracing lines of one ink: it may swap them where they cross, and no redrawing shows it
+SAME_INK = 20.0  # ink distance
 BANDED = 0.6  # of a line's columns have one fill on both sides
 
 Line = tuple[Trace, Look]
@@ -53,7 +54,8 @@ def read(scene: Scene) -> list[Reading]:
             for trace in readings[-1].traces
             if trace.marker and (trace.key or not scene.view.panel.legend)
         ]
-        readings[0].handicap = SWAPPED * (len(set(inks)) < len(inks))
+        plain = len(traced) == len(scene.view.panel.legend) and not readings[0].evidence["one_colour"]
+        readings[0].handicap = SWAPPED * (len(set(inks)) < len(inks) and not plain)
     return readings
 
 
@@ -65,7 +67,8 @@ def _stand_out(size: float, stroke: float) -> bool:
 def _reading(scene: Scene, lines: list[Line]) -> Reading:
     keys = match_keys(scene.view, [look for _, look in lines])
     traces = [replace(trace, key=key) for (trace, _), key in zip(lines, keys, strict=True)]
-    traces = _close_loops([trace for trace in traces if not _is_echo(scene, trace, traces)], scene.palette.coverage)
+    traces = [trace for trace in traces if not (_is_echo(scene, trace, traces) or _is_band(scene, trace, traces))]
+    traces = _close_loops(traces, scene.palette.coverage)
     return Reading(traces, evidence={"one_colour": twins(traces)})
 
 
@@ -73,6 +76,17 @@ def _is_echo(scene: Scene, trace: Trace, traces: list[Trace]) -> bool:
     """A thin line is traced twice where its steep stretches are paler than its flat ones."""
     earlier = [other for other in traces[: traces.index(trace)] if np.ptp(other.colour - trace.colour) < COLOURED / 3]
     return bool(earlier) and not (trace.key or trace.marker) and trace.share_on(_drawn(scene, earlier)) > ECHO
+
+
+def _is_band(scene: Scene, trace: Trace, traces: list[Trace]) -> bool:
+    """Where the band around a line is narrow or jagged, its edges pass for lines in the band's colour."""
+    paper, fills = scene.view.panel.background, scene.palette.fills.colours
+
+    def is_fill(line: Trace) -> bool:
+        return any(ink_distance(line.colour, fill, paper) < SAME_INK for fill in fills)
+
+    banded = any(line.marks[-1].bounds[0] is not None and not is_fill(line) for line in traces)
+    return banded and not (trace.key or trace.marker) and is_fill(trace)
 
 
 def _drawn(scene: Scene, traces: list[Trace]) -> Mask:

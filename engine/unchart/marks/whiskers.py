@@ -18,13 +18,15 @@ def add_error_bars(view: View, marks: list[Mark], horizontal: bool, skip: float)
         return
     for mark in marks:
         first, second = (whisker_end(view, mark, mark.end, step, horizontal, skip) for step in (-1, 1))
-        mark.bounds = _unless_hatching(view, mark, first), _unless_hatching(view, mark, second)
+        mark.bounds = _unless_hatching(view, mark, first, second), _unless_hatching(view, mark, second, first)
 
 
-def _unless_hatching(view: View, mark: Mark, end: float | None) -> float | None:
+def _unless_hatching(view: View, mark: Mark, end: float | None, other: float | None) -> float | None:
     """Just inside a bar, a stroke of its pattern looks like the start of a whisker."""
-    inward = end is not None and mark.base is not None and (end - mark.end) * (mark.base - mark.end) > 0
-    return None if inward and abs((end or 0) - mark.end) < 0.5 * view.panel.text_height else end
+    if end is None or mark.base is None or (end - mark.end) * (mark.base - mark.end) <= 0:
+        return end
+    height, outward = view.panel.text_height, abs((other or mark.end) - mark.end)
+    return None if abs(end - mark.end) < np.clip(0.4 * outward, 0.5 * height, height) else end
 
 
 def whisker_end(view: View, mark: Mark, start: float, step: int, horizontal: bool, skip: float = 0) -> float | None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from unchart.scene.arrays import Floats, Mask, Rgb
 from unchart.scene.box import Box
+from unchart.scene.colour import commonest
 from unchart.scene.maps import FILLED, STROKED, Ink, Maps
 from unchart.scene.markers import Markers
 from unchart.scene.palette import Palette
@@ -21,6 +22,7 @@ from unchart.scene.text import Role, Text
 from unchart.schema.options import Options
 
 MARGIN = 0.9  # text heights: markers and thick lines overhang the plot area
+TINT = 6  # levels
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,14 @@ class View:
 
     @cached_property
     def rgb(self) -> Rgb:
-        return np.ascontiguousarray(self.page[self.window])
+        """A tinted plot's tint is carried on over the margin, or the paper there would be the ink of white marks."""
+        rgb = self.page[self.window].copy()
+        paper = commonest(np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]]))
+        if np.abs(paper - self.panel.background).max() > TINT:
+            blank = cv2.inRange(rgb, paper - TINT, paper + TINT)
+            blank[self.local(self.panel.box).grown(-1).window] = 0
+            rgb[blank > 0] = self.panel.background
+        return rgb
 
     @property
     def shape(self) -> tuple[int, int]:
