@@ -1,4 +1,4 @@
-"""Bar charts, bars with a line, histograms and box plots."""
+"""Bar charts, bars with a line, and histograms."""
 
 from dataclasses import dataclass, replace
 
@@ -10,7 +10,7 @@ from training.generator.curves import draw_trace, shape
 from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.scales import Plot, Series
-from training.generator.style import Look, Style, colours, fills, lightness, mix, traces
+from training.generator.style import Look, Style, colours, fills, lightness, mix, speck, traces
 from unchart.scene.arrays import Floats
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
@@ -71,7 +71,7 @@ class Bars:
             plot.area = Box.around(box for box, *_ in drawn)
         if "error_bars" in plot.tags:
             self._errors(canvas, plot, [(x, end) for _, _, x, end, _ in drawn], half)
-            if not self.style.plain and dice.chance(0.08):
+            if not self.style.plain and dice.chance(0.25):
                 self._observations(canvas, plot, [(x, end) for _, _, x, end, _ in drawn], half)
         for line in plot.series[len(series) :]:
             draw_trace(canvas, plot, line, dice, self.style)
@@ -100,8 +100,7 @@ class Bars:
                 canvas.write(dice.choice(LETTERS), (column, row - style.em * 0.45), pen, Role.NOTE, (0.5, 1))
 
     def _observations(self, canvas: Canvas, plot: Plot, ends: list[tuple[float, float]], half: float) -> None:
-        look = traces(self.dice, self.style, 1, False, True)[0]
-        look, count = replace(look, radius=max(look.radius * 0.6, 1.6)), self.dice.randint(3, 8)
+        look, count = speck(self.dice, self.style), self.dice.randint(3, 12)
         for x, end in ends:
             values = self.dice.arrays.normal(end, abs(end) * 0.12, count).clip(plot.y.low, plot.y.high)
             marks.markers(canvas, plot.points(x + self.dice.arrays.uniform(-half, half, count) / 2, values), look)
@@ -259,39 +258,3 @@ def histogram(dice: Dice, style: Style, box: Box) -> Plot:
 
     series = [Series(n, "histogram", k, centres, row, y) for n, k, row in zip(names, looks, rows, strict=True)]
     return Plot("histogram", x, y, series, draw)
-
-
-def box_plot(dice: Dice, style: Style, box: Box) -> Plot:
-    number, count, size = dice.pick(1, 1, 1, 2, 3), dice.count(2, 11), scales.magnitude(dice)
-    steps = dice.arrays.uniform(dice.pick(0.03, 0.03, -0.05), 0.25, (number, count, 5)).clip(0.002)
-    levels = (np.cumsum(steps, axis=2) + dice.arrays.uniform(0, 0.7, (number, count, 1))) * size
-    y = scales.linear(dice, style, float(levels.min()) * 0.7, float(levels.max()) * 1.1, box.height / style.em / 1.5)
-    outline = Stroke(style.ink, style.axis.width * dice.uniform(0.8, 1.3))
-    looks = [replace(look, stroke=outline) for look in fills(dice, style, number)]
-    if number == 1 and dice.chance(0.5):
-        looks = [Look(style.panel, outline)]
-    own = fills(dice, style, count) if number == 1 and dice.chance(0.25) else looks[:1] * count
-    width, capped = dice.uniform(0.4, 0.85) / number, dice.pick(0, 0.5, 0.5, 1)
-    arm = replace(outline, dash=dice.pick((), (), (), (4, 3)))
-    median = Stroke(dice.pick(style.ink, style.ink, (1.0, 0.5, 0.05)), outline.width * dice.pick(1, 2))
-    pale = replace(median, colour=WHITE)
-    dot = Look(style.ink, None, dice.pick("o", "o", "+", "D"), style.em * 0.2, dice.pick(None, style.ink), outline)
-
-    def draw(canvas: Canvas, plot: Plot) -> None:
-        for index, place in np.ndindex(number, count):
-            x, half = place + (index - (number - 1) / 2) * width, width * 0.44
-            least, low, middle, high, most = levels[index, place]
-            cap = capped * abs(float(plot.x.pixel(half) - plot.x.pixel(0)))
-            marks.whisker(canvas, plot.point(x, low), plot.point(x, least), cap, arm)
-            marks.whisker(canvas, plot.point(x, high), plot.point(x, most), cap, arm)
-            look = looks[index] if index else replace(own[place], stroke=outline)
-            marks.block(canvas, plot.box(x - half, x + half, low, high), look, Ink.BOX)
-            canvas.line(plot.points([x - half, x + half], middle), pale if lightness(look.colour) < 0.2 else median)
-            canvas.label_seam(plot.box(x - half, x + half, low, middle))
-            if dice.chance(0.3):
-                marks.markers(canvas, plot.points(x, dice.arrays.uniform(most, y.high, dice.count(1, 3))), dot)
-
-    names: list[str | None] = list(words.names(dice, number)) if number > 1 else [None]
-    places = np.arange(count, dtype=float)
-    series = [Series(n, "box", k, places, row[:, 2], y) for n, k, row in zip(names, looks, levels, strict=True)]
-    return Plot("box", scales.categorical(words.categories(dice, count)), y, series, draw, dice.chance(0.12))

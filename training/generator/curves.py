@@ -92,7 +92,28 @@ def named(dice: Dice, count: int) -> list[str | None]:
     return [None] if count == 1 and dice.chance(0.8) else list(words.names(dice, count))
 
 
+def _survival_chart(dice: Dice, style: Style, box: Box) -> Plot:
+    """Stairs that fall from one start, or rise from it, at the same times or each at its own."""
+    number, count, together = dice.count(1, 4), dice.count(5, 50), dice.chance(0.4)
+    end, top, rising = dice.spread(5, 3000), dice.pick(1, 100), dice.chance(0.2)
+    y_axis = scales.linear(dice, style, 0, top, box.height / style.em, snug=dice.chance(0.5))
+    series = []
+    for name, look in zip(named(dice, number), traces(dice, style, number, True, False), strict=True):
+        x = np.linspace(0, end, count) if together else np.r_[0, np.sort(dice.arrays.uniform(0, end, count - 1))]
+        y = np.cumprod(np.r_[1, 1 - dice.arrays.uniform(0, min(dice.spread(0.8, 5) / count, 0.7), count - 1)])
+        series.append(Series(name, "line", look, x, top * (1 - y if rising else y), y_axis))
+    x_axis = scales.linear(dice, style, 0, end, box.width / style.em / 2, snug=True)
+    tags = ["steps"] + ["band"] * dice.chance(0.15) + ["censored"] * dice.chance(0.35)
+    return Plot("line", x_axis, y_axis, series, lambda c, p: _draw_lines(c, p, dice, style), tags=tags)
+
+
+def _stairs(points: Floats) -> Floats:
+    return np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
+
+
 def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
+    if not style.plain and dice.chance(0.1):
+        return _survival_chart(dice, style, box)
     number = dice.count(1, 4) if style.plain or dice.chance(0.85) else dice.randint(4, 12)
     count = dice.count(3, 40) if dice.chance(0.6) else dice.count(40, 150 if style.plain else 600)
     marked = count <= 70 and dice.chance(0.8 if style.school == "journal" else 0.62)
@@ -132,6 +153,7 @@ def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
         reach = series.axis.span * dice.spread(0.03, 0.2) * (0.5 + shape(dice, "rise", len(series.x)))
         ends = [np.clip(series.y + sign * reach, series.axis.low, series.axis.high) for sign in (1, -1)]
         upper, lower = (plot.points(series.x, end, series.axis) for end in ends)
+        upper, lower = (_stairs(edge) if "steps" in plot.tags else edge for edge in (upper, lower))
         canvas.shape(np.vstack([upper, lower[::-1]]), series.look.colour, None, Ink.AREA, dice.uniform(0.12, 0.4))
     if not style.plain and dice.chance(0.06):
         level = plot.y.low + plot.y.span * dice.uniform(0.2, 0.85)
@@ -156,8 +178,12 @@ def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: St
     """One series' line, error bars and markers."""
     look, points = series.look, plot.points(series.x, series.y, series.axis)
     if look.stroke:
-        stairs = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
-        canvas.line(stairs if "steps" in plot.tags else points, look.stroke, Ink.LINE)
+        canvas.line(_stairs(points) if "steps" in plot.tags else points, look.stroke, Ink.LINE)
+    if look.stroke and "censored" in plot.tags:
+        tick = style.em * dice.uniform(0.2, 0.4)
+        treads = zip((points[1:, 0] + points[:-1, 0]) / 2, points[:-1, 1], strict=True)
+        ticks = [(x, y - tick, x, y + tick) for x, y in treads if dice.chance(0.4)]
+        canvas.segments(ticks, replace(look.stroke, dash=()))
     if "error_bars" in plot.tags:
         stroke = Stroke(dice.pick(look.colour, style.ink), style.axis.width * dice.uniform(0.7, 1.1))
         cap, signs = (

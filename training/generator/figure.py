@@ -18,7 +18,7 @@ from unchart.scene.arrays import Rgb
 from unchart.scene.box import Box
 from unchart.scene.text import Role
 
-KINDS = {"line": 29, "bar": 30, "scatter": 16, "area": 6, "pie": 4, "histogram": 4, "box": 6, "combo": 4, "none": 4}
+KINDS = {"line": 29, "bar": 30, "scatter": 18, "area": 6, "pie": 4, "histogram": 4, "box": 8, "combo": 4, "none": 4}
 SCHOOLS = {"journal": 4.2, "program": 3.0, "web": 2.8}
 LEAST_PANEL = (19, 14)  # ems
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from training.generator import bars, curves, scatters, words
+from training.generator import bars, boxes, curves, scatters, words
 from training.generator.canvas import Canvas, Stroke
 from training.generator.dice import Dice
 from training.generator.fonts import measure, printed
@@ -28,7 +28,7 @@ PLANS: dict[str, Callable[[Dice, Style, Box], Plot]] = {
     "bar": bars.bar_chart,
     "combo": partial(bars.bar_chart, with_line=True),
     "histogram": bars.histogram,
-    "box": bars.box_plot,
+    "box": boxes.box_plot,
 }
 
 

@@ -29,7 +29,7 @@ def scatter_chart(dice: Dice, style: Style, box: Box) -> Plot:
         Series(name, "scatter", look, grid[p], y, y_axis)
         for name, look, p, y in zip(named(dice, len(rows)), looks, picks, values, strict=True)
     ]
-    extras = {"fit": dice.chance(0.75 if swept else 0.45), "error_bars": len(picks[0]) < 15 and dice.chance(0.4)}
+    extras = {"fit": dice.chance(0.75 if swept else 0.55), "error_bars": len(picks[0]) < 15 and dice.chance(0.4)}
     tags = [tag for tag, drawn in extras.items() if drawn] + ["swept"] * swept
     return Plot("scatter", x_axis, y_axis, series, lambda c, p: _draw_scatter(c, p, dice, style), tags=tags)
 
@@ -97,7 +97,8 @@ def _draw_fits(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
     """The markers keep their label where a line passes over them."""
     swept, marked = "swept" in plot.tags, canvas.labels.ink == Ink.MARKER
     inked, width = dice.chance(0.4), dice.uniform(0.7, 2.4)
-    limits = "" if swept or style.plain else dice.weighted({"": 7, "band": 2 * (not marked.any()), "lines": 1})
+    limits = "" if swept or style.plain else dice.weighted({"": 4, "band": 5, "lines": 1})
+    shade = None if style.plain or dice.chance(0.45) else mix(style.ink, style.panel, dice.uniform(0, 0.6))
     for series in plot.series * ("fit" in plot.tags):
         if len(set(series.x)) < 6:
             continue
@@ -109,10 +110,11 @@ def _draw_fits(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
             continue
         dash = tuple(step * max(width, 1.2) for step in dice.choice(DASHES)) * dice.chance(0.35)
         stroke = Stroke(style.ink if inked else series.look.colour, width, dash)
-        reach = plot.y.span * dice.uniform(0.04, 0.1) * (1 + np.linspace(-1, 1, len(x)) ** 2)
+        reach = plot.y.span * dice.uniform(0.02, 0.12) * (1 + np.linspace(-1, 1, len(x)) ** 2)
         upper, lower = (plot.points(x, (y + sign * reach).clip(plot.y.low, plot.y.high)) for sign in (1, -1))
         if limits == "band":
-            canvas.shape(np.vstack([upper, lower[::-1]]), mix(stroke.colour, style.panel, 0.3), None, Ink.AREA, 0.3)
+            ring = np.vstack([upper, lower[::-1]])
+            canvas.shape(ring, shade or series.look.colour, None, Ink.AREA, dice.uniform(0.12, 0.45))
         for limit in (upper, lower) * (limits == "lines"):
             canvas.line(limit, Stroke(stroke.colour, max(0.6 * width, 0.7), (2, 2)), Ink.LINE)
         canvas.line(plot.points(x, y), stroke, Ink.LINE)

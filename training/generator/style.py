@@ -90,7 +90,7 @@ def scripts(dice: Dice) -> tuple[float, float]:
 
 def _grounds(dice: Dice, school: str) -> tuple[Colour, Colour]:
     if school == "journal":
-        return WHITE, WHITE if dice.chance(0.95) else grey(dice.uniform(0.75, 0.95))
+        return WHITE, WHITE if dice.chance(0.9) else grey(dice.uniform(0.75, 0.95))
     tint = mix(WHITE, dice.pick(any_colour(dice), grey(0.4)), dice.uniform(0.04, 0.22))
     dark = mix(grey(dice.uniform(0, 0.2)), any_colour(dice), dice.pick(0, 0, 0.15))
     return dice.choices(
@@ -222,3 +222,9 @@ def traces(dice: Dice, look: Style, count: int, lines: bool, markers: bool) -> l
         fill = dice.pick(look.panel, look.panel, None) if hollow else colour
         looks.append(Look(colour, stroke if lines else None, shape * markers, radius, fill, edge, alpha=alpha))
     return looks
+
+
+def speck(dice: Dice, style: Style) -> Look:
+    """The look of single observations over their summary."""
+    look = traces(dice, style, 1, False, True)[0]
+    return replace(look, radius=max(look.radius * dice.uniform(0.5, 0.9), 1.6))

@@ -49,7 +49,7 @@ def is_categorical(side: Side) -> bool:
 
 def find_slots(traces: Sequence[Trace], side: Side) -> Slots:
     wide = [trace for trace in traces if trace.kind in ("bar", "box")]
-    pixels = _groups(wide, side) if wide else _places(traces)
+    pixels = _groups(wide, side) if wide else _places(traces, side)
     return _named(pixels, side, wrapped=bool(wide))
 
 
@@ -61,10 +61,22 @@ def _cluster(pixels: Floats, apart: float) -> tuple[Floats, Ints]:
     return np.bincount(runs, pixels) / np.bincount(runs), runs
 
 
-def _places(traces: Sequence[Trace]) -> Floats:
+def _places(traces: Sequence[Trace], side: Side) -> Floats:
     along = np.concatenate([trace.path[:, 0] for trace in traces])
     steps = np.concatenate([np.diff(trace.path[:, 0]) for trace in traces])
-    return _cluster(along, min(4.0, 0.3 * float(np.median(steps))) if len(steps) else 4.0)[0]
+    places = _cluster(along, min(4.0, 0.3 * float(np.median(steps))) if len(steps) else 4.0)[0]
+    labels = np.array([label.pixel for label in side.labels])
+    return labels if 1 < len(labels) < len(places) and _huddle(traces, places, labels) else places
+
+
+def _huddle(traces: Sequence[Trace], places: Floats, labels: Floats) -> bool:
+    """Whether marks stand around their labels: series side by side, or a strip of jittered points."""
+    pitch = float(np.diff(labels).min())
+    if np.abs(places[:, None] - labels).min(axis=1).max() > 0.45 * pitch:
+        return False
+    nearest = [np.abs(trace.path[:, :1] - labels).argmin(axis=1) for trace in traces]
+    jittered = all(trace.kind == "scatter" for trace in traces) and np.ptp(np.diff(places)) > 0.2 * pitch
+    return bool(jittered or all(len(set(own)) == len(own) for own in nearest))
 
 
 def _groups(traces: Sequence[Trace], side: Side) -> Floats:

@@ -136,7 +136,7 @@ def _median(view: View, block: Block, horizontal: bool) -> float:
     if not inside.size:
         return (block.top + block.bottom) / 2
     flanks = np.abs(np.linspace(-1, 1, inside.shape[1])) > 0.4  # a mean is often marked in the middle
-    shades = inside[:, flanks].mean(axis=1)
+    shades = np.percentile(inside[:, flanks], (35, 65), axis=1).mean(axis=0)  # without the dots of single observations
     at = rows.start + np.arange(len(shades)) + 0.5
     within = (at > block.top + rim) & (at < block.bottom - rim)
     ruled = np.abs(shades - np.median(shades[within] if within.any() else shades, axis=0)).max(axis=1)

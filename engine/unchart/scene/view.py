@@ -97,8 +97,13 @@ class View:
 
     @cached_property
     def filled(self) -> Mask:
-        """Pixels of any filled mark. The network is surer of that than of which kind."""
-        return (self.chance(*FILLED) > 0.5) & ~self.keys
+        """Pixels of any filled mark, also under dots. The network is surer of that than of which kind."""
+        filled = self.chance(*FILLED) > 0.5
+        if min(self.amount(Ink.MARKER), self.amount(Ink.BAR, Ink.BOX)) > 1:
+            reach = np.ones((round(self.panel.text_height) * 2 + 1,) * 2, np.uint8)
+            around = cv2.morphologyEx(filled.view(np.uint8), cv2.MORPH_CLOSE, reach).view(bool)
+            filled |= around & (self.chance(*FILLED, Ink.MARKER) > 0.5)
+        return filled & ~self.keys
 
     @cached_property
     def stroked(self) -> Mask:

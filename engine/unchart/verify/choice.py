@@ -36,7 +36,7 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
         return [Account(reader, one) for reader in wanted if reader.INKS[0] in inks for one in reader.read(scene)]
 
     fill, lines = _best_fill(scene, rivals(*FILLED)), _best_strokes(scene, rivals(Ink.LINE))
-    if fill and _is_stray(fill) and len(scene.markers) >= max(_count(fill), roles.MANY):
+    if fill and _is_stray(fill) and (len(scene.markers) >= max(_count(fill), roles.MANY) or _is_named(scene, lines)):
         fill = None
     if lines and fill:
         lines = roles.lines_beside_fill(scene, lines, fill)
@@ -95,6 +95,12 @@ def _handicap(scene: Scene, reading: Reading) -> float:
 def _is_stray(fill: Account) -> bool:
     """A square marker, or the space between the caps of an error bar, may pass for a bar or a box."""
     return fill.reading.evidence.get("irregular", 0) >= 0.5 or _count(fill) < 2
+
+
+def _is_named(scene: Scene, lines: Account | None) -> bool:
+    """Whether lines account for the whole legend. The cells between steps may pass for boxes."""
+    keys, legend = [trace.key for trace in lines.reading.traces] if lines else [], scene.view.panel.legend
+    return len(legend) > 1 and all(key in keys for key in legend)
 
 
 def _count(account: Account) -> int:
