@@ -8,6 +8,7 @@ from numba import njit
 from scipy.linalg import solveh_banded
 
 from unchart.notation.dates import from_days, month_starts
+from unchart.marks.stairs import squared
 from unchart.scene.arrays import Floats, Mask
 from unchart.scene.view import View
 
@@ -54,6 +55,8 @@ def vertices(view: View, path: Floats, stroke: float, gap: float = 0) -> Floats:
     if view.options.sampling != "auto" or len(path) < 8:
         return path
     categorical = view.panel.bottom.calibration is None
+    if not categorical and (stairs := squared(path, stroke)) is not None:
+        return stairs[simplify(stairs, SIMPLIFIED)]
     fallback, simplest = None, path[simplify(path, SIMPLIFIED)]
     coarsest = 0
     for columns in _grids(view, path[0, 0], path[-1, 0], stroke, gap):
