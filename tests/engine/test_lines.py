@@ -122,3 +122,26 @@ def test_an_unlabelled_axis_is_relative_and_not_trusted():
     assert "axis_unreadable" in [warning.code for warning in chart.warnings]
     assert chart.trend.label == "increasing"
     assert all(0 <= y <= 1 for y in ys(chart.series[0]))
+
+
+def test_each_of_two_grey_bands_bounds_its_own_line():
+    with drawing() as d:
+        for name, values in (("Low", np.array(NORTH)), ("High", np.add(NORTH, 30))):
+            d.ax.fill_between(YEARS, values - 4, values + 4, color="grey", alpha=0.3, linewidth=0)
+            d.ax.plot(YEARS, values, label=name)
+        d.ax.legend()
+        series = named(d.read())
+    inner = series["Low"].points[1:-1] + series["High"].points[1:-1]
+    assert [point.high - point.low for point in inner] == approx([8] * len(inner), abs=1.2)
+
+
+def test_step_curves_have_two_corners_for_each_step():
+    months, alive = [0, 4, 9, 15, 22, 30], {"Drug": [98, 90, 84, 71, 66, 66], "Placebo": [94, 72, 55, 38, 20, 20]}
+    with drawing() as d:
+        for name, values in alive.items():
+            d.ax.step(months, values, where="post", label=name)
+        d.ax.legend()
+        series = named(d.read())
+    for name, values in alive.items():
+        assert xs(series[name]) == approx(np.repeat(months, 2)[1:-1], abs=0.15)
+        assert ys(series[name]) == approx(np.repeat(values, 2)[:-2], abs=0.3)

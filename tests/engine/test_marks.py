@@ -238,3 +238,47 @@ def test_one_letter_labels_that_nearly_touch():
         d.ax.bar(letters, np.arange(len(letters)) % 7 + 2)
         [series] = d.read().series
     assert xs(series) == letters
+
+
+@pytest.mark.parametrize("way", ["vertical", "horizontal"])
+def test_white_boxes_on_a_grey_plot_over_numbered_groups(way):
+    stats = [{"med": m, "q1": m - 4, "q3": m + 6, "whislo": m - 9, "whishi": m + 11} for m in OLD]
+    with drawing("ggplot") as d:
+        d.ax.bxp(stats, showfliers=False, patch_artist=True, boxprops={"facecolor": "white"}, orientation=way)
+        [series] = d.read().series
+    assert series.kind == "box"
+    assert sorted(ys(series)) == approx(sorted(OLD), abs=0.5)
+
+
+def test_boxes_are_read_under_their_observations():
+    random = np.random.default_rng(3)
+    samples = random.normal(OLD, 6, (20, 4))
+    with drawing() as d:
+        d.ax.boxplot(samples, tick_labels=FRUIT, widths=0.7, showfliers=False)
+        d.ax.plot(AT + 1 + random.uniform(-0.15, 0.15, samples.shape), samples, "k.", markersize=5)
+        [series] = d.read().series
+    assert (series.kind, xs(series)) == ("box", FRUIT)
+    assert ys(series) == approx(np.median(samples, axis=0), abs=0.5)
+
+
+def test_means_side_by_side_share_their_category():
+    with drawing() as d:
+        d.ax.errorbar(AT - 0.15, OLD, 3, fmt="o", label="Old")
+        d.ax.errorbar(AT + 0.15, NEW, 3, fmt="s", label="New")
+        d.ax.set_xticks(AT, FRUIT)
+        d.figure.legend(loc="outside right upper")
+        series = named(d.read())
+    assert xs(series["Old"]) == xs(series["New"]) == FRUIT
+    assert ys(series["Old"]) + ys(series["New"]) == approx([*OLD, *NEW], abs=0.3)
+
+
+def test_a_confidence_band_adds_no_points():
+    random = np.random.default_rng(5)
+    x = np.linspace(1, 49, 24)
+    y, spread = x / 2 + random.normal(0, 4, 24), 2 + (x - 25) ** 2 / 250
+    with drawing() as d:
+        d.ax.plot(x, y, "ko", markersize=5)
+        d.ax.fill_between(x, x / 2 - spread, x / 2 + spread, color="grey", alpha=0.35, linewidth=0, zorder=3)
+        d.ax.plot(x, x / 2, zorder=4)
+        [points] = [series for series in d.read().series if series.role == "data"]
+    assert ys(points) == approx(y, abs=0.3)

@@ -18,7 +18,7 @@ MOST_ENLARGEMENT = 2.0  # beyond it there is only blur to gain
 LETTER = 12.0  # working pixels: larger letters are reduced to this, as the network knows such type best
 FEWEST_PIXELS = 130_000  # but no further than this, lest markers were taken for letters
 LETTER_CONTRAST = 70  # grey levels from the paper
-LEAST_LETTERS = 8
+LEAST_LETTERS, MOST_LETTERS = 8, 1000
 SLACK = 1.12  # a scale this near to 1 is not worth the blur of resampling
 KNEE = 0.35  # contrast, as a share of full range, below which differences are amplified so that pale ink counts
 
@@ -50,11 +50,18 @@ def _letter_height(rgb: Rgb, scale: float) -> float:
     step = max(round(1 / scale), 1)
     green = np.ascontiguousarray(rgb[::step, ::step, 1])
     inked = np.abs(np.arange(256) - np.median(green[::8, ::8])) > LETTER_CONTRAST
-    _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.LUT(green, inked.astype(np.uint8)))
-    width, height, area = stats[1:, 2:].T
-    lettered = (height >= 4) & (width > 0.3 * height) & (width < 1.5 * height) & (area < 0.75 * width * height)
-    lettered &= area > 0.2 * width * height
-    return step * float(np.median(height[lettered])) if lettered.sum() >= LEAST_LETTERS else 1.0
+    mask = cv2.LUT(green, inked.astype(np.uint8))
+    outlines, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = np.flatnonzero(tree[0, :, 3] < 0) if outlines else np.empty(0, int)
+    boxes = (cv2.boundingRect(outlines[index]) for index in outer[:: len(outer) // MOST_LETTERS + 1])
+    heights = [
+        height
+        for x, y, width, height in boxes
+        if height >= 4
+        and 0.3 < width / height < 1.5
+        and 0.2 < cv2.countNonZero(mask[y : y + height, x : x + width]) / (width * height) < 0.75
+    ]
+    return step * float(np.median(heights)) if len(heights) >= LEAST_LETTERS else 1.0
 
 
 def from_paper(rgb: Rgb) -> NDArray[np.float32]:

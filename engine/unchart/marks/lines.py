@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.marks.bands import add_band, is_band_edge, part_bands
 from unchart.marks.chains import Chain, find_chains
 from unchart.marks.curves import Curve, centreline, find_curves
 from unchart.marks.groups import find_groups
@@ -18,7 +19,7 @@ from unchart.marks.symbols import symbol_name
 from unchart.marks.vertices import stepped, through_markers, vertices
 from unchart.marks.whiskers import add_error_bars
 from unchart.scene.arrays import Floats, Ints, Mask
-from unchart.scene.colour import COLOURED, ink_distance
+from unchart.scene.colour import COLOURED
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace
 from unchart.scene.view import Scene
@@ -28,8 +29,6 @@ INKS = (Ink.LINE,)
 ECHO = 0.8  # of a line runs along others of its hue, if it is one of them again
 APART = 0.4  # of a line runs along others, at most, if it is none of them
 SWAPPED = 0.15  # the handicap of tracing lines of one ink: it may swap them where they cross, and no redrawing shows it
-SAME_INK = 20.0  # ink distance
-BANDED = 0.6  # of a line's columns have one fill on both sides
 
 Line = tuple[Trace, Look]
 
@@ -67,7 +66,9 @@ def _stand_out(size: float, stroke: float) -> bool:
 def _reading(scene: Scene, lines: list[Line]) -> Reading:
     keys = match_keys(scene.view, [look for _, look in lines])
     traces = [replace(trace, key=key) for (trace, _), key in zip(lines, keys, strict=True)]
-    traces = [trace for trace in traces if not (_is_echo(scene, trace, traces) or _is_band(scene, trace, traces))]
+    traces = [trace for trace in traces if not (_is_echo(scene, trace, traces) or is_band_edge(scene, trace, traces))]
+    if scene.view.amount(Ink.AREA) > scene.view.amount(Ink.WHISKER):
+        part_bands(traces)
     traces = _close_loops(traces, scene.palette.coverage)
     return Reading(traces, evidence={"one_colour": twins(traces)})
 
@@ -76,17 +77,6 @@ def _is_echo(scene: Scene, trace: Trace, traces: list[Trace]) -> bool:
     """A thin line is traced twice where its steep stretches are paler than its flat ones."""
     earlier = [other for other in traces[: traces.index(trace)] if np.ptp(other.colour - trace.colour) < COLOURED / 3]
     return bool(earlier) and not (trace.key or trace.marker) and trace.share_on(_drawn(scene, earlier)) > ECHO
-
-
-def _is_band(scene: Scene, trace: Trace, traces: list[Trace]) -> bool:
-    """Where the band around a line is narrow or jagged, its edges pass for lines in the band's colour."""
-    paper, fills = scene.view.panel.background, scene.palette.fills.colours
-
-    def is_fill(line: Trace) -> bool:
-        return any(ink_distance(line.colour, fill, paper) < SAME_INK for fill in fills)
-
-    banded = any(line.marks[-1].bounds[0] is not None and not is_fill(line) for line in traces)
-    return banded and not (trace.key or trace.marker) and is_fill(trace)
 
 
 def _drawn(scene: Scene, traces: list[Trace]) -> Mask:
@@ -143,7 +133,7 @@ def _trace(scene: Scene, curve: Curve, path: Floats, own: Ints) -> Line:
         stretch = [Mark(x, y, hidden=bool(unseen)) for (x, y), unseen in zip(points.tolist(), covered, strict=True)]
         stretch[0].gap = bool(marks)
         marks += stretch
-    _add_band(scene, marks, curve.stroke)
+    add_band(scene, marks, curve.stroke)
     if len(marks) < 100:
         add_error_bars(view, marks, False, size / 2)
     trace = Trace("line", colour, marks, dash=dash_name(beat, curve.stroke), stroke=curve.stroke, marker_size=size)
@@ -158,24 +148,6 @@ def _rhythm(scene: Scene, path: Floats, hidden: NDArray[np.bool_]) -> Floats:
     x = x.clip(0, coverage.shape[1] - 1)
     inked = np.max([coverage[(y + shift).clip(0, len(coverage) - 1), x] for shift in (-1, 0, 1)], axis=0) > 0.45
     return rhythm(inked[~hidden[x]])
-
-
-def _add_band(scene: Scene, marks: list[Mark], stroke: float) -> None:
-    """A fill on both sides of a line is its confidence band."""
-    if not scene.palette.fills.colours or scene.view.amount(Ink.AREA) < scene.view.amount(Ink.BAR):
-        return
-    labels = scene.palette.fills.solid
-    x, y = np.array([(mark.along, mark.end) for mark in marks]).astype(int).T
-    x = x.clip(0, labels.shape[1] - 1)
-    above, below = (labels[(y + side * int(stroke + 2)).clip(0, len(labels) - 1), x] for side in (-1, 1))
-    between = (above == below) & (above >= 0)
-    if between.mean() < BANDED * 0.5:
-        return
-    inside = labels == np.bincount(above[between]).argmax()
-    for mark, column in zip(marks, x, strict=True):
-        rows = np.flatnonzero(inside[:, max(column - 1, 0) : column + 2].any(axis=1))
-        if len(rows) and rows[0] - stroke <= mark.end <= rows[-1] + stroke:
-            mark.bounds = float(rows[0]), float(rows[-1]) + 1
 
 
 def _close_loops(traces: list[Trace], coverage: Floats) -> list[Trace]:

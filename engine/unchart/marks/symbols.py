@@ -18,6 +18,7 @@ SYMBOLS = (*OUTLINES, *(f"open-{name}" for name in OUTLINES), "plus", "cross")
 SIDE = 24  # cells a side of a patch
 FIELD = 2.3  # marker diameters across a patch
 FAINTEST = 24.0  # levels: a fainter patch is not amplified further
+ROUND = 11.0  # pixels; a smaller hexagon cannot be told from a circle
 BATCH = 256  # patches; bounds the memory
 
 
@@ -33,6 +34,9 @@ def inspect(rgb: Rgb, paper: Colour, centres: Floats, size: float) -> Sightings:
     batches = (patches(rgb, paper, centres[start : start + BATCH], size) for start in range(0, len(centres), BATCH))
     answers = [session("symbols").run(None, {"patches": batch}) for batch in batches]
     real, symbols, place = (np.concatenate(parts) for parts in zip(*answers, strict=True))
+    for prefix in ("", "open-") if size < ROUND else ():
+        circle, hexagon = (SYMBOLS.index(prefix + name) for name in ("circle", "hexagon"))
+        symbols[:, circle], symbols[:, hexagon] = symbols[:, circle] + symbols[:, hexagon], 0
     return Sightings(real, symbols, centres + size * place[:, :2], size * np.exp(place[:, 2]))
 
 

@@ -33,6 +33,8 @@ def comparison(scene: Scene, filled: Mask | None, stroked: Mask) -> dict[str, fl
         errors.append(
             (share(~filled, (view.chance(*FILLED) > 0.8) & ~view.keys), share(view.chance(*FILLED) < 0.2, inner))
         )
+    elif (blocks := view.amount(Ink.BAR, Ink.BOX)) > 2 * view.amount(*STROKED):
+        errors.append((blocks / (blocks + view.amount(*STROKED)), 0.0))
     if scene.palette.strokes.colours:
         errors.append(stroke_errors(scene, stroked, filled))
     missed, invented = np.max(errors, axis=0).tolist()

@@ -1,0 +1,65 @@
+"""Confidence bands: a fill on both sides of a line."""
+
+import numpy as np
+
+from unchart.scene.arrays import Ints
+from unchart.scene.colour import contrast, ink_distance
+from unchart.scene.maps import Ink
+from unchart.scene.palette import NO_INK
+from unchart.scene.reading import Mark, Trace
+from unchart.scene.view import Scene
+
+BANDED = 0.3  # of a line's points have one fill on both sides
+SAME_INK = 20.0  # ink distance
+DARKER = 1.2  # times a band's contrast, where another band lies over it
+
+
+def add_band(scene: Scene, marks: list[Mark], stroke: float) -> None:
+    fills = scene.palette.fills
+    if not fills.colours or scene.view.amount(Ink.AREA) < scene.view.amount(Ink.BAR):
+        return
+    labels, reach = fills.solid, int(stroke + 2)
+    x, y = np.array([(mark.along, mark.end) for mark in marks]).astype(int).T
+    x, y = x.clip(0, labels.shape[1] - 1), y.clip(0, len(labels) - 1)
+    above, below = (labels[(y + side * reach).clip(0, len(labels) - 1), x] for side in (-1, 1))
+    between = (above == below) & (above >= 0)
+    if between.mean() < BANDED:
+        return
+    own = int(np.bincount(above[between]).argmax())
+    strengths = contrast(np.array(fills.colours), scene.view.panel.background)
+    passable = np.isin(labels, [own, NO_INK, *np.flatnonzero(strengths > DARKER * strengths[own])])
+    for mark, column, row in zip(marks, x, y, strict=True):
+        columns = slice(max(column - 1, 0), column + 2)
+        run = _run(np.flatnonzero((passable[:, columns] & (labels[:, columns] >= 0)).any(axis=1)), row, 2 * reach + 2)
+        if (labels[run, columns] == own).any():
+            mark.bounds = float(run[0]), float(run[-1]) + 1
+
+
+def _run(rows: Ints, row: int, gap: int) -> Ints:
+    """The rows that hang together around one, across lines and grid lines."""
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > gap) + 1)
+    return next((run for run in runs if len(run) and run[0] - gap / 2 <= row <= run[-1] + gap / 2), rows[:0])
+
+
+def part_bands(traces: list[Trace]) -> None:
+    """Where bands overlap, an end that two lines claim belongs to the nearer. The other's end is not known."""
+    banded = [trace for trace in traces if not trace.marker and any(mark.bounds[0] is not None for mark in trace.marks)]
+    paths = [trace.path for trace in banded]
+    for trace, own in zip(banded, paths, strict=True):
+        rows = np.array([np.interp(own[:, 0], *path.T, np.nan, np.nan) for path in paths if path is not own])
+        for mark, others in zip(trace.marks, rows.T, strict=False):
+            top, bottom = (
+                None if end is None or ((others - mark.end) * (end - others) > 0).any() else end for end in mark.bounds
+            )
+            mark.bounds = top, bottom
+
+
+def is_band_edge(scene: Scene, trace: Trace, traces: list[Trace]) -> bool:
+    """Where a band is narrow or jagged, its edges pass for lines in the band's colour."""
+    paper, fills = scene.view.panel.background, scene.palette.fills.colours
+
+    def is_fill(line: Trace) -> bool:
+        return any(ink_distance(line.colour, fill, paper) < SAME_INK for fill in fills)
+
+    banded = any(line.marks[-1].bounds[0] is not None and not is_fill(line) for line in traces)
+    return banded and not (trace.key or trace.marker) and is_fill(trace)
