@@ -1,6 +1,7 @@
 """Line and area charts."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -190,12 +191,15 @@ def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: St
             max(look.radius, style.em * 0.3) * dice.pick(0, 0.8, 1, 1.5),
             dice.pick((1, -1), (1, -1), (1, -1), (-1,)),
         )
-        for x, y in points:
-            reach = look.radius + plot.area.height * dice.spread(0.01, 0.3 if plot.kind == "scatter" else 0.1)
+        axes = (0,) if plot.horizontal else (1, 0) if "x_errors" in plot.tags else (1,)
+        longest = 0.3 if plot.kind == "scatter" and "snug" not in plot.tags else 0.04 if "snug" in plot.tags else 0.1
+        for point, axis in product(points.tolist(), axes):
+            low, high = plot.area.span(axis)
+            reach = look.radius + (high - low) * dice.spread(0.01, longest / (1 + 2 * (axis != axes[0])))
             for sign in signs:
-                marks.whisker(
-                    canvas, (x, y), (x, min(max(y + sign * reach, plot.area.top), plot.area.bottom)), cap, stroke
-                )
+                tip = list(point)
+                tip[axis] = min(max(point[axis] + sign * reach, low), high)
+                marks.whisker(canvas, tuple(point), (tip[0], tip[1]), cap, stroke)
     if look.marker:
         marks.markers(canvas, points, look)
 

@@ -18,7 +18,7 @@ PLACES = 200  # along the axis, at which a point may stand
 
 
 def scatter_chart(dice: Dice, style: Style, box: Box) -> Plot:
-    if not style.plain and dice.chance(0.22):
+    if not style.plain and dice.chance(0.28):
         return _means_chart(dice, style, box)
     swept = not style.plain and dice.chance(0.22)
     picks, rows = _sweeps(dice) if swept else _clouds(dice, style.plain)
@@ -30,6 +30,8 @@ def scatter_chart(dice: Dice, style: Style, box: Box) -> Plot:
         for name, look, p, y in zip(named(dice, len(rows)), looks, picks, values, strict=True)
     ]
     extras = {"fit": dice.chance(0.75 if swept else 0.55), "error_bars": len(picks[0]) < 15 and dice.chance(0.4)}
+    if not style.plain and len(picks[0]) < 15:
+        extras |= {"error_bars": dice.chance(0.7), "x_errors": dice.chance(0.3), "snug": dice.chance(0.35)}
     tags = [tag for tag, drawn in extras.items() if drawn] + ["swept"] * swept
     return Plot("scatter", x_axis, y_axis, series, lambda c, p: _draw_scatter(c, p, dice, style), tags=tags)
 
@@ -55,7 +57,7 @@ def _clouds(dice: Dice, plain: bool) -> tuple[list[Ints], list[Floats]]:
 
 def _sweeps(dice: Dice) -> tuple[list[Ints], list[Floats]]:
     """An instrument's close, even readings along a family of smooth curves."""
-    number, count = dice.count(1, 8), dice.count(10, 60)
+    number, count = dice.count(1, 8), dice.count(7, 60)
     places = np.linspace(dice.randint(2, 50), dice.randint(150, PLACES - 3), count).astype(np.int64)
     common, gap = np.linspace(0, 1, count) ** dice.spread(0.4, 4), dice.spread(0.04, 0.3)
     common, closing = common[:: dice.pick(1, 1, -1)], dice.uniform(0, 0.7)
@@ -70,7 +72,8 @@ def _means_chart(dice: Dice, style: Style, box: Box) -> Plot:
     rows: list[Floats] = [
         dice.arrays.uniform(0.2, 1, count)[places] + dice.arrays.normal(0, 0.1, len(places)) for _ in range(number)
     ]
-    y_axis, values = value_axis(dice, style, rows, box.height / style.em)
+    lying = dice.chance(0.35)
+    y_axis, values = value_axis(dice, style, rows, box.width / style.em / 2.5 if lying else box.height / style.em)
     jitter = dice.arrays.uniform(-0.15, 0.15, len(places)) * (each > 1)
     looks = traces(dice, style, number, False, True)
     if number == each == 1 and dice.chance(0.4):  # the bars say it all: a speck marks the mean, or nothing does
@@ -80,7 +83,14 @@ def _means_chart(dice: Dice, style: Style, box: Box) -> Plot:
         for index, (name, look, y) in enumerate(zip(named(dice, number), looks, values, strict=True))
     ]
     x_axis, tags = scales.categorical(words.categories(dice, count)), ["error_bars"] * (each == 1)
-    return Plot("scatter", x_axis, y_axis, series, lambda c, p: _draw_scatter(c, p, dice, style), tags=tags)
+
+    def draw(canvas: Canvas, plot: Plot) -> None:
+        if lying and dice.chance(0.7):  # the line of no effect
+            stroke = Stroke(mix(style.ink, style.panel, dice.uniform(0, 0.5)), 1, dice.pick((), (4, 3), (1, 2)))
+            canvas.line(plot.points([x_axis.low, x_axis.high], np.median(values)), stroke, Ink.GRID)
+        _draw_scatter(canvas, plot, dice, style)
+
+    return Plot("scatter", x_axis, y_axis, series, draw, lying, tags=tags)
 
 
 def _draw_scatter(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:

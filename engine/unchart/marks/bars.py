@@ -41,10 +41,10 @@ def read(scene: Scene) -> list[Reading]:
     doubtful = not readings or _misses(view, readings[0])
     named = sum(trace.key is not None for reading in readings for trace in reading.traces)
     complete = readings and len({len(trace.marks) for trace in readings[0].traces}) == 1
-    if complete and 1 < named == len(view.panel.legend) and readings[0].evidence["irregular"] < 0.1:
+    if complete and 1 < named == len(view.fill_keys) and readings[0].evidence["irregular"] < 0.1:
         return readings
     grey = all(np.ptp(colour) < COLOURED for colour in scene.palette.fills.colours)
-    for framed, wanted in ((False, doubtful), (True, doubtful or whiskered or grey or named < len(view.panel.legend))):
+    for framed, wanted in ((False, doubtful), (True, doubtful or whiskered or grey or named < len(view.fill_keys))):
         if wanted and not view.options.colors:
             readings.append(_by_outline(view, horizontal, framed))
     return [reading for reading in readings if reading.traces]

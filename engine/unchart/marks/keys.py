@@ -55,7 +55,8 @@ def key_texture(key: Key) -> Floats:
 
 def match_keys(view: View, looks: Sequence[Look]) -> list[Key | None]:
     """Colour decides where it can; dashes, markers and hatching decide among keys of one colour."""
-    legend, paper = view.panel.legend, view.panel.background
+    legend = view.fill_keys if all(look.filled for look in looks) else view.panel.legend
+    paper = view.panel.background
     matched: list[Key | None] = [None] * len(looks)
     if not legend or not looks:
         return matched

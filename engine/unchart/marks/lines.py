@@ -14,7 +14,7 @@ from unchart.marks.hidden import complete, dash_gap, stretches
 from unchart.marks.keys import Look, match_keys
 from unchart.marks.looks import dash_name, rhythm
 from unchart.marks.ownership import share_out
-from unchart.marks.points import through, twins
+from unchart.marks.points import lie_down, through, twins
 from unchart.marks.symbols import symbol_name
 from unchart.marks.vertices import stepped, through_markers, vertices
 from unchart.marks.whiskers import add_error_bars
@@ -35,7 +35,7 @@ Line = tuple[Trace, Look]
 
 def read(scene: Scene) -> list[Reading]:
     """The lines as traced through their ink, and as a rival, from marker to marker."""
-    if not scene.palette.strokes.colours:
+    if not scene.palette.strokes.colours or lie_down(scene):
         return []
     curves = find_curves(scene, scene.markers.size if len(scene.markers) > 2 else 0)
     paths = [centreline(curve) for curve in curves]

@@ -55,6 +55,8 @@ def find_markers(view: View, palette: Palette) -> Markers:
         kept = kept[: len(kept) * (len(kept) >= FEWEST)]
     if not len(kept):
         return NONE
+    if view.amount(Ink.WHISKER) > 0.3:
+        kept = kept[~_are_caps(seen.centres[kept], sure[kept], size)]
     inks = _inks(view, palette, seen.centres[kept], seen.sizes[kept])
     centres, alone = _refined(palette.coverage, seen.centres[kept].clip(0, np.subtract(view.shape[::-1], 0.01)), size)
     return Markers(centres, inks, sure[kept], seen.symbols[kept], seen.sizes[kept], alone)
@@ -104,6 +106,16 @@ def _holes(view: View, centres: Floats, size: float) -> Floats:
     places: Floats = boxes[:, :2] + boxes[:, 2:] / 2
     far: Mask = KDTree(centres).query(places)[0] > APART * size
     return places[far]
+
+
+def _are_caps(centres: Floats, sure: Floats, size: float) -> Mask:
+    """The cap of a short error bar makes a doubtful marker just above or below a plain one."""
+    plain = centres[sure > CERTAIN]
+    if len(plain) < 0.5 * len(centres):
+        return np.zeros(len(centres), bool)
+    units = np.array([0.35, 1.15]) * size
+    caps: Mask = (sure < PLAIN) & (KDTree(plain / units).query(centres / units, p=np.inf)[0] < 1)
+    return caps
 
 
 def _distinct(centres: Floats, merit: Floats, reach: float) -> Ints:

@@ -40,7 +40,7 @@ def outlined_blocks(view: View, horizontal: bool, framed: bool) -> list[Block]:
 def by_texture(view: View, blocks: list[Block], horizontal: bool) -> list[Floats]:
     """Set each block's series, and give the texture of each series."""
     looks = [block_texture(upright(view.rgb, horizontal), block, horizontal) for block in blocks]
-    return _by_place(blocks, looks, len(view.panel.legend)) or _by_likeness(blocks, looks)
+    return _by_place(blocks, looks, len(view.fill_keys)) or _by_likeness(blocks, looks)
 
 
 def is_stack(view: View, frame: Block, horizontal: bool) -> bool:

@@ -64,7 +64,7 @@ def _strokes(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
 def _fills(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
     paper = view.panel.background
     centres = _centres(pigment, clustering)
-    keyed = [_on_plot(key, paper, centres) for key in view.panel.legend if key.swatch and key.swatch.height >= 5]
+    keyed = [_on_plot(key, paper, centres) for key in view.fill_keys if key.swatch and key.swatch.height >= 5]
     cluster = cdist(pigment.features, centres).argmin(axis=1)
     groups, colours = _inks(view, pigment, cluster, centres, keyed, FILL_BLUR)
     blank = [index for index, colour in enumerate(colours) if np.linalg.norm(colour - paper) < FILL_RESOLUTION]

@@ -34,9 +34,9 @@ def layered_blocks(view: View, parts: list[Block], horizontal: bool) -> tuple[li
         )
         for column in columns_of(parts)
     ]
-    if len(view.panel.legend) < 2 or not wholes or _in_groups(wholes):
+    if len(view.fill_keys) < 2 or not wholes or _in_groups(wholes):
         return [], []
-    textures = np.array([key_texture(key) for key in view.panel.legend])
+    textures = np.array([key_texture(key) for key in view.fill_keys])
     for _ in range(ROUNDS):
         tables = [_misfits(view, whole, textures, horizontal) for whole in wholes]
         orders = (range(len(textures)), range(len(textures))[::-1])
@@ -49,7 +49,7 @@ def layered_blocks(view: View, parts: list[Block], horizontal: bool) -> tuple[li
         if len(blocks) == len(wholes):
             break
         if _total(fits) <= GAIN * sum(misfits[0, -1].min() + LAYER_COST for _, misfits in tables):
-            return blocks, [key_texture(key) for key in view.panel.legend]
+            return blocks, [key_texture(key) for key in view.fill_keys]
         for block in sorted(blocks, key=lambda block: block.box.height):  # a small swatch shows a pattern poorly
             textures[block.series] = block_texture(upright(view.rgb, horizontal), block, horizontal)
     return [], []

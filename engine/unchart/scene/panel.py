@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from unchart.scene.arrays import Rgb
 from unchart.scene.box import Box
 from unchart.scene.calibration import Calibration
-from unchart.scene.colour import Colour
+from unchart.scene.colour import Colour, contrast
 from unchart.scene.text import Text
 
 
@@ -39,6 +39,15 @@ class Key:
     background: Colour
     swatch: Box | None = None
     patch: Rgb | None = None  # the swatch's pixels
+
+    @property
+    def is_line(self) -> bool:
+        """Whether the swatch is a stroke, perhaps with a marker in its middle."""
+        if self.patch is None or self.patch.shape[1] < 1.5 * len(self.patch):
+            return False
+        inked = contrast(self.patch, self.background) > 25
+        ends = inked[:, :3].any(axis=1).sum() + inked[:, -3:].any(axis=1).sum()
+        return bool(ends / 2 < max(0.5 * len(inked), 0.35 * self.box.height))
 
 
 @dataclass(frozen=True)

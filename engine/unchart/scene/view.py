@@ -16,7 +16,7 @@ from unchart.scene.colour import commonest
 from unchart.scene.maps import FILLED, STROKED, Ink, Maps
 from unchart.scene.markers import Markers
 from unchart.scene.palette import Palette
-from unchart.scene.panel import Panel
+from unchart.scene.panel import Key, Panel
 from unchart.scene.reading import Reading
 from unchart.scene.text import Role, Text
 from unchart.schema.options import Options
@@ -119,6 +119,12 @@ class View:
                 corners = cv2.boxPoints((centre, (text.length + 3, text.height + 3), -text.angle))
                 cv2.fillConvexPoly(mask, np.rint(corners).astype(np.int32), 1)
         return mask.view(bool)
+
+    @cached_property
+    def fill_keys(self) -> tuple[Key, ...]:
+        """The keys that may name filled marks. Where bars and lines meet, those drawn as lines name the lines."""
+        blocks = tuple(key for key in self.panel.legend if not key.is_line)
+        return blocks if blocks and self.amount(Ink.LINE) > 1 and self.amount(Ink.BAR) > 1 else self.panel.legend
 
     @cached_property
     def keys(self) -> Mask:

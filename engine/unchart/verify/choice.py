@@ -8,6 +8,7 @@ import numpy as np
 
 from unchart.scene.arrays import share
 from unchart.scene.maps import FILLED, STROKED, Ink
+from unchart.scene.panel import Key
 from unchart.scene.reading import Reading, Trace
 from unchart.scene.view import MarkReader, Scene
 from unchart.verify import roles
@@ -70,7 +71,7 @@ def _best_fill(scene: Scene, accounts: list[Account]) -> Account | None:
     for account, drawn in zip(accounts, drawings, strict=True):
         reading, seen = account.reading, reduce(np.logical_or, proven, view.filled)
         agreement = share(drawn, seen) * (1 - 0.3 * share(~seen, drawn))
-        merit = agreement - _handicap(scene, reading) - 0.6 * min(reading.evidence.get("irregular", 0), 1)
+        merit = agreement - _handicap(reading, view.fill_keys) - 0.6 * min(reading.evidence.get("irregular", 0), 1)
         merit += 0.4 * view.amount(*account.reader.INKS) / max(view.amount(*FILLED), 1)
         slight = view.amount(*FILLED) < (2 if _count(account) < 3 else 0.5) * view.amount(*STROKED)
         if agreement > LEAST_AGREEMENT and merit > best[0] and (not slight or view.options.kind):
@@ -82,13 +83,13 @@ def _best_strokes(scene: Scene, accounts: list[Account]) -> Account | None:
     def cost(account: Account) -> float:
         spare = max(len(account.reading.traces) / (len(scene.view.panel.legend) or np.inf) - 1, 0)
         errors = stroke_errors(scene, account.drawn(scene.view.shape))
-        return sum(errors) + _handicap(scene, account.reading) + UNNAMED * spare
+        return sum(errors) + _handicap(account.reading, scene.view.panel.legend) + UNNAMED * spare
 
     return min(accounts, key=cost) if len(accounts) > 1 else next(iter(accounts), None)
 
 
-def _handicap(scene: Scene, reading: Reading) -> float:
-    keys, legend = [trace.key for trace in reading.traces], scene.view.panel.legend
+def _handicap(reading: Reading, legend: Sequence[Key]) -> float:
+    keys = [trace.key for trace in reading.traces]
     return reading.handicap + UNNAMED * sum(key not in keys for key in legend) / max(len(legend), 1)
 
 

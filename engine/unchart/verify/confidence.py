@@ -32,6 +32,7 @@ CEILINGS = {
     "foreign": (0.3, 0.3),
     "irregular": (0.5, 0.3),
     "upside_down": (0.5, 0.6),
+    "invented": (0.4, 0.7),
     "misfit": (0.33, 0.8),
     "lone_mark": (0.5, 0.8),
     "patterned_stack": (0.5, 0.85),

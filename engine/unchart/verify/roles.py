@@ -53,6 +53,8 @@ def explains_markers(scene: Scene, lines: Account) -> bool:
 def free_points(scene: Scene, points: Account, lines: Account | None, fill: Account | None) -> Account | None:
     """The scatter series that are not just the markers of lines, or specks among bars."""
     others = [trace for account in (lines, fill) if account for trace in account.reading.traces]
+    if fill and fill.reading.horizontal != points.reading.horizontal:
+        return None
     if scene.view.options.kind == "scatter" or not others:
         return points
     if fill or not lines:
@@ -89,6 +91,19 @@ def assign_roles(scene: Scene, traces: list[Trace]) -> None:
     if all(trace.role != "data" for trace in traces):
         for trace in traces:
             trace.role = "data"
+    for trace in traces:
+        if trace.role == "fit":
+            _pass_markers(scene, trace)
+
+
+def _pass_markers(scene: Scene, fit: Trace) -> None:
+    """A marker and its error bar pull the trace of a line that passes them, and a fit is smooth there."""
+    if len(scene.markers) and scene.view.options.sampling == "auto":
+        apart = np.abs(fit.path[:, None] - scene.markers.centres) / (scene.markers.size + 2)
+        clear = ((apart[..., 0] > 0.6) | (apart[..., 1] > 1.5)).all(axis=1)
+        if clear.sum() > max(3, 0.3 * len(clear)):
+            clear[[0, -1]] = True
+            fit.marks = [mark for mark, kept in zip(fit.marks, clear, strict=True) if kept or mark.gap]
 
 
 def _look_alike(line: Trace, points: Trace) -> bool:
