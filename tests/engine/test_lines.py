@@ -145,3 +145,13 @@ def test_step_curves_have_two_corners_for_each_step():
     for name, values in alive.items():
         assert xs(series[name]) == approx(np.repeat(months, 2)[1:-1], abs=0.15)
         assert ys(series[name]) == approx(np.repeat(values, 2)[:-2], abs=0.3)
+
+
+def test_labels_that_may_be_thousands_or_decimals_are_not_trusted_until_told():
+    with drawing() as d:
+        d.ax.plot(YEARS, np.linspace(2100, 5900, 9))
+        d.ax.set_yticks(range(2000, 6001, 1000), ["2.000", "3.000", "4.000", "5.000", "6.000"])
+        guessed, told = d.read(), d.read(decimal=".")
+    assert [warning.code for warning in guessed.warnings] == ["ambiguous_numbers"]
+    assert guessed.confidence < 0.9 <= told.confidence
+    assert (ys(guessed.series[0])[0], ys(told.series[0])[0]) == approx((2100, 2.1), rel=0.01)

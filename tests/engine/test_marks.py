@@ -282,3 +282,24 @@ def test_a_confidence_band_adds_no_points():
         d.ax.plot(x, x / 2, zorder=4)
         [points] = [series for series in d.read().series if series.role == "data"]
     assert ys(points) == approx(y, abs=0.3)
+
+
+def test_a_forest_plot():
+    with drawing() as d:
+        d.ax.errorbar(OLD, FRUIT, xerr=5, fmt="ks", capsize=4)
+        d.ax.axvline(20, color="grey", linestyle="--")
+        chart = d.read()
+    [series] = chart.series
+    assert (chart.orientation, xs(series)) == ("horizontal", FRUIT[::-1])
+    assert ys(series) == approx(OLD[::-1], abs=0.2)
+    assert [point.high for point in series.points] == approx(OLD[::-1] + 5, abs=0.3)
+
+
+def test_a_black_line_over_outlined_grey_bars():
+    with drawing() as d:
+        d.ax.bar(FRUIT, OLD, 0.6, color="0.8", edgecolor="black", label="Stock")
+        d.ax.plot(FRUIT, NEW, "k-o", label="Sales")
+        d.figure.legend(loc="outside upper center", ncols=2)
+        series = named(d.read())
+    assert (series["Stock"].kind, series["Sales"].kind) == ("bar", "line")
+    assert ys(series["Stock"]) + ys(series["Sales"]) == approx([*OLD, *NEW], abs=0.4)

@@ -77,7 +77,8 @@ def axis_evidence(calibrations: list[Calibration], plot: Box) -> dict[str, float
     return {
         "relative": float(any(c.scale == "relative" for c in calibrations)),
         "broken": float(any(c.broken for c in calibrations)),
-        "ambiguous": float(any(c.ambiguous for c in calibrations)),
+        "ambiguous": float(any(c.ambiguous and c.scale == "time" for c in calibrations)),
+        "thousands": float(any(c.ambiguous and c.scale != "time" for c in calibrations)),
         "misfit": max(c.misfit for c in calibrations),
         "two_ticks": float(any(len(c.ticks) == 2 for c in read)),
         "unsnapped": float(any(not c.snapped for c in read)),

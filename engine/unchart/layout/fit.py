@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from unchart.notation.dates import Calendar, full_year, read_dates
-from unchart.notation.numbers import DecimalMark, decimal_marks, parse_number
+from unchart.notation.numbers import DecimalMark, decimal_marks, may_be_thousands, parse_number
 from unchart.scene.arrays import Floats, Mask
 from unchart.scene.calibration import Calibration
 from unchart.scene.panel import Label
@@ -68,7 +68,11 @@ def fit_axis(
         decimal=guess.decimal,
         calendar=guess.calendar,
         misfit=1 - float(fitting.mean()),
-        ambiguous=guess.scale == "time" and sum(g.scale == "time" and s == score for s, g, _ in fits) > 1,
+        ambiguous=(
+            sum(g.scale == "time" and s == score for s, g, _ in fits) > 1
+            if guess.scale == "time"
+            else not decimal and may_be_thousands([labels[index].string for index in np.flatnonzero(fitting)])
+        ),
     )
     return calibration, fitting
 

@@ -43,11 +43,15 @@ def read(scene: Scene) -> list[Reading]:
     complete = readings and len({len(trace.marks) for trace in readings[0].traces}) == 1
     if complete and 1 < named == len(view.fill_keys) and readings[0].evidence["irregular"] < 0.1:
         return readings
-    grey = all(np.ptp(colour) < COLOURED for colour in scene.palette.fills.colours)
-    for framed, wanted in ((False, doubtful), (True, doubtful or whiskered or grey or named < len(view.fill_keys))):
+    plain = whiskered or _is_grey(scene) or named < len(view.fill_keys)
+    for framed, wanted in ((False, doubtful), (True, doubtful or plain)):
         if wanted and not view.options.colors:
             readings.append(_by_outline(view, horizontal, framed))
     return [reading for reading in readings if reading.traces]
+
+
+def _is_grey(scene: Scene) -> bool:
+    return all(np.ptp(colour) < COLOURED for colour in scene.palette.fills.colours)
 
 
 def _by_outline(view: View, horizontal: bool, framed: bool) -> Reading:
@@ -81,6 +85,8 @@ def _by_colour(scene: Scene, horizontal: bool) -> Reading:
     reading.evidence["irregular"] += _textured(scene)
     if blocks and reading.traces[0].kind == "bar" and not reading.stacked:
         reading.handicap += STRIPED * (1 - len(unstriped(blocks, NARROW_BINS / 2)) / len(blocks))
+    elif blocks and usual_width(blocks) < NARROW_BINS and _is_grey(scene):
+        reading.handicap += STRIPED
     return reading
 
 

@@ -40,6 +40,8 @@ def outlined_blocks(view: View, horizontal: bool, framed: bool) -> list[Block]:
 def by_texture(view: View, blocks: list[Block], horizontal: bool) -> list[Floats]:
     """Set each block's series, and give the texture of each series."""
     looks = [block_texture(upright(view.rgb, horizontal), block, horizontal) for block in blocks]
+    if len(view.fill_keys) == 1 < len(view.panel.legend):  # the other keys' lines cross the bars, and mar their looks
+        return [np.median(looks, axis=0)]
     return _by_place(blocks, looks, len(view.fill_keys)) or _by_likeness(blocks, looks)
 
 

@@ -91,7 +91,12 @@ def decimal_marks(texts: list[str]) -> tuple[DecimalMark, DecimalMark]:
     # 0, 1.000, 2.000 groups thousands: with three decimals, zero would be printed as 0.000.
     others = [text for text in texts if re.search("[1-9]", text)]
     grouped = all(re.search(r"[0-9]\.[0-9]{2}0(?![0-9])", text) for text in others)
-    return (",", ".") if others and grouped and len(others) < len(texts) else (".", ",")
+    return (",", ".") if others and grouped and (len(others) < len(texts) or may_be_thousands(texts)) else (".", ",")
+
+
+def may_be_thousands(texts: list[str]) -> bool:
+    """2.000, 2.500, 3.000 are more likely thousands than decimals with two needless zeros, but nothing proves it."""
+    return all(re.fullmatch(r"\D*[1-9][0-9]{0,2}\.[0-9]00\D*", text) for text in texts)
 
 
 def split_name_and_number(text: str, decimal: DecimalMark = ".") -> tuple[str, Number | None]:
