@@ -30,6 +30,7 @@ MARGIN = 0.6  # of the range of the damage nearby: the median rounds off the cre
 VISIBLE = 10  # levels
 LEAST_DAMAGE = 0.012  # share of the page, or of its rim; the soft edges of drawn marks account for less
 REACH = 7  # pixels around a line or an edge that tell its damage
+BAND = 130_000  # pixels
 
 
 def unstain(page: Page) -> Page:
@@ -49,20 +50,35 @@ def _was_damage(lifted: MatLike) -> bool:
 def _unstained(rgb: Rgb) -> Rgb:
     ground = cv2.medianBlur(rgb, STROKE)
     near, far = _variation(ground, 3), _variation(ground, 9)
-    soft = (near < FAINT_EDGE) | (near < SHARP * far)
+    soft = (near < FAINT_EDGE) | (near < np.float32(SHARP) * far)
     regions = np.asarray(cv2.connectedComponents(soft.astype(np.uint8), connectivity=4)[1], np.int32)
     colours, seeds = _fills(ground, far <= FLAT, regions)
     if (seeds > 0).mean() < LEAST_FLAT:
         return rgb
     seeded = np.bincount(regions[seeds > 0], minlength=regions.max() + 1) > 0
-    printed = colours[_flooded(ground, seeds)]
-    ratio = (ground + np.float32(1)) / printed
     inkless = _largest(cv2.dilate(cv2.absdiff(rgb, ground), np.ones((3, 3), np.uint8))) <= INK
-    known = seeded[regions] & inkless & _is_damage(ratio)
+    return _divided(rgb, np.asarray(ground, np.uint8), colours, _flooded(ground, seeds), seeded[regions] & inkless)
+
+
+def _divided(rgb: Rgb, ground: Rgb, colours: Floats, fills: Ints, known: Mask) -> Rgb:
+    """Each pixel over its damage, which is plain to see where it is `known`. Bands of rows bound the memory."""
+    step = BAND // rgb.shape[1] + 1
+    bands = [slice(start, start + step) for start in range(0, len(rgb), step)]
+    for rows in bands:
+        known[rows] &= _is_damage((ground[rows] + np.float32(1)) / colours[fills[rows]])
     if not known.any():
         return rgb
-    damage = _bounded((rgb + np.float32(1)) / printed, ratio, known)
-    return np.asarray(cv2.divide(rgb, damage, dtype=cv2.CV_8U), np.uint8)
+    _, nearest = cv2.distanceTransformWithLabels(
+        (~known).view(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    seen, seen_fills, lifted = ground[known], fills[known], np.empty_like(rgb)
+    for rows in bands:
+        around = slice(max(rows.start - REACH, 0), rows.stop + REACH)
+        sources = np.asarray(nearest, np.int32)[around] - 1
+        spread = (seen.take(sources, axis=0) + np.float32(1)) / colours[seen_fills[sources]]
+        damage = _bounded((rgb[around] + np.float32(1)) / colours[fills[around]], spread)
+        lifted[rows] = cv2.divide(rgb[rows], damage[rows.start - around.start :][:step], dtype=cv2.CV_8U)
+    return lifted
 
 
 def _variation(image: MatLike, window: int) -> Ints:
@@ -114,12 +130,8 @@ def _is_damage(ratio: Floats) -> Mask:
     return plausible
 
 
-def _bounded(own: Floats, ratio: Floats, known: Mask) -> Floats:
-    """Each pixel's `own` ratio, held within the `known` ratios around it, so that ink is not taken for damage."""
-    _, nearest = cv2.distanceTransformWithLabels(
-        (~known).astype(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    spread = ratio[known][np.asarray(nearest, np.int32) - 1]
+def _bounded(own: Floats, spread: Floats) -> Floats:
+    """Each pixel's `own` ratio, held within the known ratios around it, so that ink is not taken for damage."""
     window = np.ones((REACH, REACH), np.uint8)
     least, most = (np.asarray(bound(spread, window), np.float32) for bound in (cv2.erode, cv2.dilate))
     bare = (own >= least - MARGIN * (most - least)) & (own <= most)
