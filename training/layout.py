@@ -15,7 +15,7 @@ from training.targets import Targets, targets
 from unchart.scene.maps import Ink
 from unchart.scene.text import Role
 
-STEPS = 39_000
+STEPS = 51_000
 SETTLED = 2400  # the step from which normalisation is fixed: the statistics of so few figures are noisy
 RATE = 0.006
 FIRST_SEED = 1_000_000  # tests and measurements use the seeds below it

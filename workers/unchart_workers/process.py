@@ -8,6 +8,7 @@ from functools import cache
 from celery import Task, shared_task, signals
 
 from unchart_workers.errors import Unavailable
+from unchart_workers.heap import Heap
 from unchart_workers.ledger.client import Ledger
 from unchart_workers.logs import log, use_json_logs
 from unchart_workers.runner import Runner
@@ -25,6 +26,7 @@ LINGER_SECONDS = 1  # after a job, a process waits this long for the next before
 class _Process:
     runner: Runner
     claim_size: int
+    heap: Heap
 
 
 @cache
@@ -34,7 +36,7 @@ def _process() -> _Process:
 
     settings = Settings()
     on_gpu = start_engine(settings.backend, warm=True) != "cpu"
-    return _Process(Runner(Ledger(settings), Store(settings)), settings.gpu_batch if on_gpu else 1)
+    return _Process(Runner(Ledger(settings), Store(settings)), settings.gpu_batch if on_gpu else 1, Heap())
 
 
 @signals.setup_logging.connect
@@ -62,6 +64,7 @@ def drain(task: "Task[[], None]") -> None:
             if not jobs:
                 return
             process.runner.run(jobs)
+            process.heap.tidy()
             linger = LINGER_SECONDS
         except Unavailable as error:
             log.warning("waiting for Redis or the store", extra={"cause": str(error.__cause__)})
