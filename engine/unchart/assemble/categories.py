@@ -43,7 +43,10 @@ def is_categorical(side: Side) -> bool:
     readings = [dates.days for dates in read_dates(strings)] if calibration.scale == "time" else readings
     gaps = np.diff([label.pixel for label in side.labels])
     even = np.ptp(gaps) < 0.15 * gaps.mean()
-    steps = [np.diff(np.array(values, float)) for values in readings]
+    levels = [np.array(values, float) for values in readings]
+    if calibration.scale == "log" and (levels[0] > 0).all():
+        levels = [np.log(levels[0])]
+    steps = [np.diff(own) for own in levels]
     return bool(even and any((step > 0).all() and np.ptp(step) > 0.01 * step.min() for step in steps))
 
 

@@ -34,7 +34,8 @@ def with_second_look(page: Page, charts: list[Chart], options: Options) -> list[
 
 def _is_hopeless(chart: Chart) -> bool:
     if chart.kind == "pie":
-        return chart.evidence["unlabelled"] > 0.5 and all(point.source != "label" for point in chart.series[0].points)
+        doubtful = chart.evidence["unlabelled"] > 0.5 or chart.evidence.get("foreign", 0) > HOPELESS
+        return doubtful and all(point.source != "label" for point in chart.series[0].points)
     return chart.confidence <= HOPELESS and not (chart.axes.y.ticks and chart.evidence["misfit"] < 0.3)
 
 

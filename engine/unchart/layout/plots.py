@@ -79,7 +79,8 @@ def _joined(boxes: list[Box], data: Mask) -> list[Box]:
 def _belong_together(a: Box, b: Box) -> bool:
     """Overlapping boxes, or strips one above the other that each hold a lying bar."""
     thin = min(a.height, b.height)
-    strips = thin < 0.2 * min(a.width, b.width) and a.gap(b, 0) < -0.7 * min(a.width, b.width) and a.gap(b, 1) < thin
+    narrow = min(a.width, b.width)
+    strips = thin < 0.2 * narrow and a.gap(b, 0) < -0.7 * narrow and a.gap(b, 1) < max(thin, 0.15 * narrow)
     return strips or max(a.gap(b, 0), a.gap(b, 1)) < -2
 
 

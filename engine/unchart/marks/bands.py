@@ -2,15 +2,18 @@
 
 import numpy as np
 
-from unchart.scene.arrays import Ints
-from unchart.scene.colour import contrast, ink_distance
+from unchart.scene.arrays import Floats, Ints
+from unchart.scene.box import Box
+from unchart.scene.colour import Colour, contrast, ink_distance
 from unchart.scene.maps import Ink
-from unchart.scene.palette import NO_INK
+from unchart.scene.palette import NO_INK, Palette
 from unchart.scene.reading import Mark, Trace
-from unchart.scene.view import Scene
+from unchart.scene.view import Scene, View
 
 BANDED = 0.3  # of a line's points have one fill on both sides
 SAME_INK = 20.0  # ink distance
+TINTED = 65.0  # ink distance by which a band may change what lies under it
+CORNERS = 4
 DARKER = 1.2  # times a band's contrast, where another band lies over it
 
 
@@ -54,12 +57,30 @@ def part_bands(traces: list[Trace]) -> None:
             mark.bounds = top, bottom
 
 
+def inks_under_bands(view: View, palette: Palette, centres: Floats, inks: Ints, size: float) -> Ints:
+    """A translucent band tints the markers under it. Its own corners may pass for a few more, which get `NO_INK`."""
+    colours, paper, area = palette.strokes.colours, view.panel.background, view.chance(Ink.AREA)
+    under = np.array([area[Box(x, y, x, y).grown(size).window].max(initial=0) > 0.5 for x, y in centres.tolist()])
+    clear, inks = np.unique(inks[~under]).tolist(), inks.copy()
+    for ink in set(inks.tolist()) - set(clear):
+        own = inks == ink
+        apart = {other: ink_distance(colours[ink], colours[other], paper) for other in clear}
+        if _is_fill(colours[ink], palette, paper) and (own.mean() < 0.35 or own.sum() <= CORNERS):
+            inks[own] = NO_INK
+        elif apart and min(apart.values()) < TINTED:
+            inks[own] = min(apart, key=apart.__getitem__)
+    return inks
+
+
+def _is_fill(colour: Colour, palette: Palette, paper: Colour) -> bool:
+    return any(ink_distance(colour, fill, paper) < SAME_INK for fill in palette.fills.colours)
+
+
 def is_band_edge(scene: Scene, trace: Trace, traces: list[Trace]) -> bool:
     """Where a band is narrow or jagged, its edges pass for lines in the band's colour."""
-    paper, fills = scene.view.panel.background, scene.palette.fills.colours
 
     def is_fill(line: Trace) -> bool:
-        return any(ink_distance(line.colour, fill, paper) < SAME_INK for fill in fills)
+        return _is_fill(line.colour, scene.palette, scene.view.panel.background)
 
     banded = any(line.marks[-1].bounds[0] is not None and not is_fill(line) for line in traces)
     return banded and not (trace.key or trace.marker) and is_fill(trace)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
+from unchart.marks.bands import inks_under_bands
 from unchart.marks.symbols import SYMBOLS, Sightings, inspect
 from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.blobs import find_blobs
@@ -58,6 +59,11 @@ def find_markers(view: View, palette: Palette) -> Markers:
     if view.amount(Ink.WHISKER) > 0.3:
         kept = kept[~_are_caps(seen.centres[kept], sure[kept], size)]
     inks = _inks(view, palette, seen.centres[kept], seen.sizes[kept])
+    if view.amount(Ink.AREA) > view.amount(Ink.MARKER) and palette.fills.colours:
+        inks = inks_under_bands(view, palette, seen.centres[kept], inks, size)
+        if not len(kept := kept[inks >= 0]):
+            return NONE
+        inks = inks[inks >= 0]
     centres, alone = _refined(palette.coverage, seen.centres[kept].clip(0, np.subtract(view.shape[::-1], 0.01)), size)
     return Markers(centres, inks, sure[kept], seen.symbols[kept], seen.sizes[kept], alone)
 
