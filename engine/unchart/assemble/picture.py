@@ -35,7 +35,8 @@ def with_second_look(page: Page, charts: list[Chart], options: Options) -> list[
 def _is_hopeless(chart: Chart) -> bool:
     if chart.kind == "pie":
         doubtful = chart.evidence["unlabelled"] > 0.5 or chart.evidence.get("foreign", 0) > HOPELESS
-        return doubtful and all(point.source != "label" for point in chart.series[0].points)
+        points = chart.series[0].points
+        return doubtful and sum(point.source == "label" for point in points) < 0.2 * len(points)
     return chart.confidence <= HOPELESS and not (chart.axes.y.ticks and chart.evidence["misfit"] < 0.3)
 
 
