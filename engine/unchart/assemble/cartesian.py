@@ -100,6 +100,7 @@ def read_values(
         "unconfirmed": 1 - len(agreed) / max(len(values), 1),
         "guessed_axis": float(guessed),
         "no_axis": float(across.calibration is None),
+        "unchecked": float(len(y_map.ticks) == 2 and all(level for _, level in y_map.ticks) and not agreed),
         "upside_down": float(len(y_map.ticks) == 2 and (y_map.levels[1] > y_map.levels[0]) != reading.horizontal),
     }
     return valued, axes, evidence | (_slot_evidence(reading, slots, panel) if slots else {})

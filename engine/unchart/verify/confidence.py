@@ -36,6 +36,7 @@ CEILINGS = {
     "upside_down": (0.5, 0.6),
     "invented": (0.4, 0.7),
     "misfit": (0.33, 0.8),
+    "unchecked": (0.5, 0.85),
     "lone_mark": (0.5, 0.8),
     "patterned_stack": (0.5, 0.85),
     "narrow_bins": (0.5, 0.8),
