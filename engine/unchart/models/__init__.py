@@ -51,9 +51,19 @@ class Session:
         settings = onnxruntime.SessionOptions()
         settings.intra_op_num_threads = settings.inter_op_num_threads = 1
         settings.enable_mem_pattern = False  # input sizes differ from one picture to the next
-        settings.enable_cpu_mem_arena = False  # an arena would keep what NumPy could use between runs
         settings.log_severity_level = 3
+        settings.enable_cpu_mem_arena = False  # PP-OCR seldom runs, and an arena would keep what its longest line took
+        if self._path.parent == FOLDER:
+            settings.add_session_config_entry("session.use_env_allocators", "1")
+            _share_memory()
         return onnxruntime.InferenceSession(str(self._path), settings, providers=providers)
+
+
+@cache
+def _share_memory() -> None:
+    """Our models run one at a time, so one arena serves them all. Without it, page faults add a quarter to a chart."""
+    kinds = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo("Cpu", *kinds), onnxruntime.OrtArenaCfg({}))
 
 
 def use_cuda(wanted: bool) -> bool:
