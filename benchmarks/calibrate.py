@@ -1,4 +1,4 @@
-"""Fit the confidence to the runs that `benchmarks.charts --save` wrote, and cross-validate it by group."""
+"""Fit the confidence to the runs that `benchmarks.charts` and `.monochrome` save, and cross-validate it by group."""
 
 import argparse
 import json
@@ -35,11 +35,12 @@ def fit(runs: list[dict], names: list[str]) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("runs", type=Path)
+    parser.add_argument("runs", type=Path, nargs="+")
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
     args = parser.parse_args()
 
-    scored = [run for run in json.loads(args.runs.read_text(encoding="utf-8")) if run["row"]["score"] is not None]
+    saved = [run for path in args.runs for run in json.loads(path.read_text(encoding="utf-8"))]
+    scored = [run for run in saved if run["row"]["score"] is not None]
     runs = [run for run in scored if run["evidence"] and all(run["evidence"])]
     names = sorted({name for run in runs for chart in run["evidence"] for name in chart})
     for train, test in GroupKFold(5).split(runs, groups=[run["group"] for run in runs]):

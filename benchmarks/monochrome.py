@@ -1,8 +1,10 @@
 """How many returned points are real, on generated journal charts in black and grey: python -m benchmarks.monochrome."""
 
 import argparse
+import json
 from collections import defaultdict
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -36,21 +38,30 @@ def real_points(truth: Json, found: list[Json]) -> tuple[int, int]:
     return int(hit[linear_sum_assignment(hit, maximize=True)].sum()), len(points)
 
 
-def measure(seed: int, kind: str) -> tuple[int, int, float]:
-    """The real and the returned points of one chart, and its score."""
+def measure(seed: int, kind: str) -> tuple[tuple[int, int, float], Json]:
+    """The real and the returned points of one chart, and its score; and the run as `calibrate` takes it."""
     chart = generate(seed, kind, plain=True, mono=True)
     [outcome] = unchart.extract_many([chart.image])
-    found = [series.model_dump() for one in getattr(outcome, "charts", []) for series in one.series]
-    return *real_points(chart.truth, found), score_series(chart.truth, found, LOOSE)[0] if found else 0.0
+    charts = getattr(outcome, "charts", [])
+    found = [series.model_dump() for one in charts for series in one.series]
+    score = score_series(chart.truth, found, LOOSE)[0] if found else 0.0
+    row = {"score": score, "keys": {"set": ["generated"]}}
+    run = {"group": f"generated-{seed}", "evidence": [one.evidence for one in charts], "row": row}
+    return (*real_points(chart.truth, found), score), run
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=50, help="charts of each kind")
+    parser.add_argument("--count", type=int, default=150, help="charts of each kind")
     parser.add_argument("--first", type=int, default=FIRST_SEED, help="the first seed")
-    args, rows = parser.parse_args(), defaultdict(list)
+    parser.add_argument("--save", type=Path, help="write the runs for benchmarks.calibrate")
+    args, rows, runs = parser.parse_args(), defaultdict(list), []
     for index, kind in enumerate(KINDS * args.count):
-        rows[kind].append(measure(args.first + index, kind))
+        row, run = measure(args.first + index, kind)
+        rows[kind].append(row)
+        runs.append(run)
+    if args.save:
+        args.save.write_text(json.dumps(runs), encoding="utf-8")
     for kind, own in [*rows.items(), ("all", list(chain(*rows.values())))]:
         real, returned, scores = np.sum(own, axis=0)
         print(f"{kind:<8} precision {real / returned:.3f} of {returned:.0f} points, score {scores / len(own):.3f}")

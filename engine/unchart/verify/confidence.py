@@ -38,6 +38,7 @@ CEILINGS = {
     "misfit": (0.33, 0.8),
     "unchecked": (0.5, 0.85),
     "lone_mark": (0.5, 0.8),
+    "guessed_axis": (0.5, 0.85),
     "patterned_stack": (0.5, 0.85),
     "narrow_bins": (0.5, 0.8),
     "unkeyed": (0.01, 0.85),
