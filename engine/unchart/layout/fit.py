@@ -71,7 +71,7 @@ def fit_axis(
         ambiguous=(
             sum(g.scale == "time" and s == score for s, g, _ in fits) > 1
             if guess.scale == "time"
-            else not decimal and may_be_thousands([labels[index].string for index in np.flatnonzero(fitting)])
+            else not decimal and may_be_thousands([labels[index].string for index in np.flatnonzero(fitting).tolist()])
         ),
     )
     return calibration, fitting

@@ -49,7 +49,9 @@ def part_bands(traces: list[Trace]) -> None:
     banded = [trace for trace in traces if not trace.marker and any(mark.bounds[0] is not None for mark in trace.marks)]
     paths = [trace.path for trace in banded]
     for trace, own in zip(banded, paths, strict=True):
-        rows = np.array([np.interp(own[:, 0], *path.T, np.nan, np.nan) for path in paths if path is not own])
+        rows = np.array(
+            [np.interp(own[:, 0], x, y, np.nan, np.nan) for x, y in (path.T for path in paths if path is not own)]
+        )
         for mark, others in zip(trace.marks, rows.T, strict=False):
             top, bottom = (
                 None if end is None or ((others - mark.end) * (end - others) > 0).any() else end for end in mark.bounds

@@ -36,7 +36,7 @@ def _mean(blob: Blob) -> Mark | None:
     """An unbroken upright stem that swells once between its ends. With two caps and no swelling, it is their middle."""
     widths, stem = blob.own.sum(axis=1), blob.own.all(axis=0)
     thin = np.flatnonzero(widths <= stem.sum() + 1)
-    if not stem.any() or abs(np.flatnonzero(stem).mean() / len(stem) - 0.5) > 0.3 + 0.5 / len(stem):
+    if not stem.any() or abs((np.flatnonzero(stem).mean() + 0.5) / stem.size - 0.5) > 0.3:
         return None
     if np.ptp(np.flatnonzero(stem)) >= stem.sum() or not len(thin):
         return None

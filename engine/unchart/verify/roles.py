@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from scipy.spatial import KDTree
 
 from unchart.scene.arrays import Mask, share
 from unchart.scene.colour import COLOURED
@@ -99,8 +100,8 @@ def assign_roles(scene: Scene, traces: list[Trace]) -> None:
 def _pass_markers(scene: Scene, fit: Trace) -> None:
     """A marker and its error bar pull the trace of a line that passes them, and a fit is smooth there."""
     if len(scene.markers) and scene.view.options.sampling == "auto":
-        apart = np.abs(fit.path[:, None] - scene.markers.centres) / (scene.markers.size + 2)
-        clear = ((apart[..., 0] > 0.6) | (apart[..., 1] > 1.5)).all(axis=1)
+        reach = np.array([0.6, 1.5]) * (scene.markers.size + 2)
+        clear = np.asarray(KDTree(scene.markers.centres / reach).query(fit.path / reach, p=np.inf)[0]) > 1
         if clear.sum() > max(3, 0.3 * len(clear)):
             clear[[0, -1]] = True
             fit.marks = [mark for mark, kept in zip(fit.marks, clear, strict=True) if kept or mark.gap]
