@@ -75,6 +75,7 @@ def finish(prepared: Prepared, clusterings: Sequence[Clustering], timed: Stopwat
             scene = Scene(view, inks, find_markers(view, inks))
             reading = choose(scene, READERS).moved(*view.origin)
         with timed("values"):
-            charts += [build_chart(page, view.panel, reading, prepared.options)] if reading.traces else []
+            if reading.traces and (chart := build_chart(page, view, reading)):
+                charts.append(chart)
     with timed("trend"):
         return with_second_look(page, charts, prepared.options)

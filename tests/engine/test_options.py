@@ -33,6 +33,40 @@ def test_colors_and_series_count_choose_series(image):
     assert read(image, series_count=3).confidence < 0.5
 
 
+COLOURS, ROWS = ["#1f77b4", "#2aa198", "#d62728"], [[2, 3, 4, 3, 2, 1], [6, 5, 7, 6, 8, 7], [9, 12, 10, 14, 12, 15]]
+
+
+@pytest.mark.parametrize("kind", ["marked lines", "points", "stacked bars", "stacked areas"])
+def test_a_chosen_colour_gives_its_own_series(kind):
+    with drawing() as d:
+        for row, top, colour, name in zip(ROWS, np.cumsum(ROWS, axis=0), COLOURS, ["Wind", "Sun", "Coal"], strict=True):
+            if kind == "stacked bars":
+                d.ax.bar(list("ABCDEF"), row, bottom=top - row, color=colour, label=name)
+            elif kind == "stacked areas":
+                d.ax.fill_between(X, top - row, top, color=colour, linewidth=0, label=name)
+            else:
+                d.ax.plot(X, row, "o" if kind == "points" else "o-", color=colour, label=name)
+        d.ax.set_ylim(0, 32)
+        d.ax.legend(loc="upper left")
+        [series] = d.read(colors=[COLOURS[1]]).series
+        assert series.name == "Sun"
+        assert ys(series) == approx(ROWS[1], abs=0.2)
+
+
+def test_chosen_slices_keep_their_share_of_the_pie():
+    with drawing() as d:
+        d.ax.pie([30, 50, 20], labels=["Wind", "Sun", "Coal"], colors=COLOURS)
+        [series] = d.read(colors=[COLOURS[2]]).series
+        assert (xs(series), ys(series)) == (["Coal"], approx([20], abs=0.5))
+
+
+def test_a_colour_that_the_chart_lacks_is_not_made_up(image):
+    chart = read(image, colors=["#d62728", "#22cc22"])
+    assert len(chart.series) == 1
+    assert chart.confidence < 0.5
+    assert read(image, colors=["#22cc22"]).series == []
+
+
 def test_one_calibration_given_two_ways(image):
     first = read(image)
     ticks = first.axes.y.ticks

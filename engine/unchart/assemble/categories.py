@@ -214,4 +214,5 @@ def one_series(traces: list[Trace], slots: Slots) -> list[Trace]:
     for trace in keyed:
         slots.names[slots.index(trace.marks[0].along)] = trace.name
     main = max(traces, key=lambda trace: len(trace.marks))
+    marks = [replace(mark, colour=trace.colour) for trace in traces for mark in trace.marks]
     return [Trace(main.kind, main.colour, sorted(marks, key=lambda mark: mark.along), fill=main.fill)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from unchart import trend
 from unchart.assemble.cartesian import Valued, read_values
+from unchart.assemble.chosen import of_chosen_colours
 from unchart.assemble.frame import Placement
 from unchart.assemble.pies import pie_points
 from unchart.assemble.printed import decimal_mark
@@ -17,13 +18,15 @@ from unchart.scene.page import Page
 from unchart.scene.panel import Panel
 from unchart.scene.reading import Reading
 from unchart.scene.text import join
+from unchart.scene.view import View
 from unchart.schema.options import Options
 from unchart.schema.result import Axes, Axis, Caption, Chart, ChartWarning, Series
 from unchart.verify.confidence import confidence, warnings
 
 
-def build_chart(page: Page, panel: Panel, reading: Reading, options: Options) -> Chart:
-    """`reading` is in the page's pixels, and has at least one series."""
+def build_chart(page: Page, view: View, reading: Reading) -> Chart | None:
+    """`reading` is in the page's pixels, and has at least one series. `None` if none has the caller's `colors`."""
+    panel, options = view.panel, view.options
     placement = Placement(page, panel.box)
     if reading.disc:
         points, unit, evidence = pie_points(reading, panel, decimal_mark(panel.loose, None, options.decimal))
@@ -32,9 +35,12 @@ def build_chart(page: Page, panel: Panel, reading: Reading, options: Options) ->
     else:
         valued, axes, evidence = read_values(reading, panel, options, placement)
         evidence |= _series_evidence(valued, panel, options)
-    evidence = reading.evidence | evidence
+    valued, missing = of_chosen_colours(valued, view)
+    if not valued:
+        return None
+    evidence = reading.evidence | evidence | ({"miscounted": 1.0} if missing else {})
     sure = confidence(evidence)
-    data = [series for series in valued if series.trace.role == "data"]
+    data = [series for series in valued if series.trace.role == "data"] or valued
     kinds = {series.trace.kind for series in data}
     chart = Chart(
         page=page.number,
@@ -79,7 +85,7 @@ def _series(valued: Valued, page: Page, sure: float) -> Series:
 def _series_evidence(valued: list[Valued], panel: Panel, options: Options) -> dict[str, float]:
     traces = [series.trace for series in valued if series.trace.role == "data"]
     keys = [series.trace.key for series in valued]
-    chosen = options.colors or options.series_count
+    chosen = options.series_count
     spans = np.array([np.ptp(trace.path[:, 0]) for trace in traces if trace.kind in ("line", "area") and trace.marks])
     return {
         "unmatched_keys": 0.0 if chosen else sum(key not in keys for key in panel.legend) / max(len(panel.legend), 1),
@@ -90,7 +96,7 @@ def _series_evidence(valued: list[Valued], panel: Panel, options: Options) -> di
         "touching": max(trace.doubt * (trace.kind == "scatter") for trace in traces),
         "gaps": min(sum(mark.gap for trace in traces for mark in trace.marks), 8) / 8,
         "short_lines": float(1 - spans.min() / max(panel.box.width, 1) > 0.3) if len(spans) else 0.0,
-        "miscounted": float(len(valued) < (options.series_count or len(options.colors or ()))),
+        "miscounted": float(len(valued) < (chosen or 0)),
         "lone_mark": float(sum(len(trace.marks) for trace in traces) == 1 and options.sampling == "auto"),
         "not_data": float(len(traces) < len(valued)),
         "small_text": max(0.0, 8 - panel.text_height) / 2,

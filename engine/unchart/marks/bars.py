@@ -45,7 +45,7 @@ def read(scene: Scene) -> list[Reading]:
         return readings
     plain = whiskered or _is_grey(scene) or named < len(view.fill_keys)
     for framed, wanted in ((False, doubtful), (True, doubtful or plain)):
-        if wanted and not view.options.colors:
+        if wanted:
             readings.append(_by_outline(view, horizontal, framed))
     return [reading for reading in readings if reading.traces]
 

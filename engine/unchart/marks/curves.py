@@ -146,14 +146,15 @@ def _stroke(runs: Floats) -> float:
 
 
 def _key_counts(scene: Scene, inks: Ints) -> list[int]:
-    """How many entries of the legend are nearest to each ink."""
+    """How many entries of the legend are nearest to each ink. One of the caller's `colors` counts as an entry."""
     panel, colours = scene.view.panel, scene.palette.strokes.colours
     rare = [20 * max(0.0, 1 - count / (0.3 * panel.box.width)) for count in np.bincount(inks, minlength=len(colours))]
     costs = [
         [colour_cost(c, key, panel.background) + r for c, r in zip(colours, rare, strict=True)] for key in panel.legend
     ]
     nearest = [cost.index(min(cost)) for cost in costs if min(cost) < 0.6 * UNLIKE]
-    return [nearest.count(ink) for ink in range(len(colours))]
+    chosen = [] if panel.legend else scene.view.chosen(colours)
+    return [max(nearest.count(ink), ink in chosen) for ink in range(len(colours))]
 
 
 def _host(scene: Scene, piece: Curve, curves: list[Curve], keys: list[int]) -> Curve | None:

@@ -71,7 +71,7 @@ def _fills(view: View, pigment: Pigment, clustering: Clustering) -> Layer:
     groups = np.where(np.isin(groups, blank), PAPER, groups)
     outlines = _outlines(view, pigment, groups[cluster], colours, keyed)
     known, names = [*centres, paper], [*np.where(np.isin(groups, outlines), NO_INK, groups), PAPER]
-    for colour in [] if view.options.colors else keyed:  # a series may be too thin, or too hidden, to have been sampled
+    for colour in keyed:  # a series may be too thin, or too hidden, to have been sampled
         if len(colours) < 2 * MOST_INKS and cdist([colour], known).min() > 2 * FILL_RESOLUTION:
             known.append(colour)
             names.append(len(colours))
@@ -120,11 +120,9 @@ def _inks(
     view: View, pigment: Pigment, cluster: Ints, centres: Floats, keyed: list[Floats], blur: float
 ) -> tuple[Ints, list[Colour]]:
     """The ink of each cluster, and each ink's colour."""
-    if view.options.colors:
+    if view.options.colors and not keyed:  # they stand in for a legend
         wanted = np.array([from_hex(text) for text in view.options.colors])
-        as_features = wanted if centres.shape[1] == 3 else ink_features(wanted, view.panel.background)
-        apart = cdist(centres, as_features)
-        return np.where(apart.min(axis=1) < 0.7 * blur, apart.argmin(axis=1), NO_INK), list(wanted)
+        keyed = list(wanted if centres.shape[1] == 3 else ink_features(wanted, view.panel.background))
     sizes = np.asarray(np.bincount(cluster, pigment.counts, len(centres)), float)
     if view.options.cluster.k:
         groups: Ints = np.arange(len(centres))

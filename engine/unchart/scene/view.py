@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Protocol
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from unchart.scene.arrays import Floats, Mask, Rgb
 from unchart.scene.box import Box
-from unchart.scene.colour import commonest
+from unchart.scene.colour import Colour, commonest, from_hex, ink_distance
 from unchart.scene.maps import FILLED, STROKED, Ink, Maps
 from unchart.scene.markers import Markers
 from unchart.scene.palette import Palette
@@ -23,6 +24,7 @@ from unchart.schema.options import Options
 
 MARGIN = 0.9  # text heights: markers and thick lines overhang the plot area
 TINT = 6  # levels
+NEAR = 45.0  # ink distance: a colour picked from the picture may be of a blurred edge or a translucent mark
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,12 @@ class View:
         if inks not in self._chances:
             self._chances[inks] = self.enlarge(reduce(np.add, (self.maps.ink[ink] for ink in inks)))
         return self._chances[inks]
+
+    def chosen(self, colours: Sequence[Colour]) -> list[int]:
+        """The nearest of `colours` to each of the caller's, where one is near."""
+        wanted = map(from_hex, self.options.colors or ())
+        rows = ([ink_distance(colour, other, self.panel.background) for other in colours] for colour in wanted)
+        return [row.index(min(row)) for row in rows if min(row, default=NEAR) < NEAR]
 
     def amount(self, *inks: Ink) -> float:
         """How much of these inks the network sees here, in square text heights."""

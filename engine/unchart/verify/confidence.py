@@ -23,7 +23,7 @@ WARNINGS = {
     "unkeyed": (0.01, "series_unnamed", "A series or slice was found that has no name, though the others have."),
     "disagreeing": (0.01, "label_disagrees", "A printed value disagrees with its mark. The measured value is given."),
     "guessed_axis": (0.5, "axis_assignment", "The picture does not show which value axis a series belongs to."),
-    "miscounted": (0.5, "series_count", "Fewer series were found than `series_count` gives."),
+    "miscounted": (0.5, "series_count", "Fewer series were found than `series_count` or `colors` gives."),
 }
 # Evidence that rules out a trusted answer whatever else holds: its level, and the most confidence that it leaves.
 CEILINGS = {

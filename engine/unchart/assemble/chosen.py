@@ -1,0 +1,33 @@
+"""Keep the series of the caller's `colors`. The others are read too: they hold up stacks and take their own names."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from unchart.assemble.cartesian import Valued
+from unchart.scene.colour import Colour, to_hex
+from unchart.scene.reading import Trace
+from unchart.scene.view import View
+
+SHADE = 8.0  # levels within which two series have one colour
+
+
+def of_chosen_colours(valued: list[Valued], view: View) -> tuple[list[Valued], bool]:
+    """The series, or a pie's slices, that are nearest to each colour, and whether some colour found none."""
+    if not view.options.colors:
+        return valued, False
+    present = list({to_hex(colour): colour for series in valued for colour in _colours(series.trace)}.values())
+    found = [present[index] for index in view.chosen(present)]
+
+    def is_chosen(colour: Colour) -> bool:
+        return any(np.linalg.norm(colour - other) < SHADE for other in found)
+
+    kept = [series for series in valued if any(map(is_chosen, _colours(series.trace)))]
+    if kept and kept[0].trace.kind == "pie":
+        slices = zip(kept[0].points, _colours(kept[0].trace), strict=True)
+        kept = [replace(kept[0], points=[point for point, colour in slices if is_chosen(colour)])]
+    return kept, len(found) < len(view.options.colors)
+
+
+def _colours(trace: Trace) -> list[Colour]:
+    return [mark.colour for mark in trace.marks if mark.colour is not None] or [trace.colour]
