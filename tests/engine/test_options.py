@@ -53,6 +53,14 @@ def test_a_chosen_colour_gives_its_own_series(kind):
         assert ys(series) == approx(ROWS[1], abs=0.2)
 
 
+def test_bars_of_a_colour_each_count_as_one_series():
+    with drawing() as d:
+        d.ax.bar(["Wind", "Sun", "Coal"], [30, 50, 20], color=COLOURS)
+        for options in ({"series_count": 1}, {"colors": COLOURS[2:]}):
+            [series] = d.read(**options).series
+            assert ys(series) == approx([30, 50, 20], abs=0.3)
+
+
 def test_chosen_slices_keep_their_share_of_the_pie():
     with drawing() as d:
         d.ax.pie([30, 50, 20], labels=["Wind", "Sun", "Coal"], colors=COLOURS)

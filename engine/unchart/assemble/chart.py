@@ -7,7 +7,7 @@ import numpy as np
 
 from unchart import trend
 from unchart.assemble.cartesian import Valued, read_values
-from unchart.assemble.chosen import of_chosen_colours
+from unchart.assemble.chosen import chosen
 from unchart.assemble.frame import Placement
 from unchart.assemble.pies import pie_points
 from unchart.assemble.printed import decimal_mark
@@ -35,10 +35,10 @@ def build_chart(page: Page, view: View, reading: Reading) -> Chart | None:
     else:
         valued, axes, evidence = read_values(reading, panel, options, placement)
         evidence |= _series_evidence(valued, panel, options)
-    valued, missing = of_chosen_colours(valued, view)
+    valued, missing = chosen(valued, view)
     if not valued:
         return None
-    evidence = reading.evidence | evidence | ({"miscounted": 1.0} if missing else {})
+    evidence = reading.evidence | evidence | {"miscounted": float(missing)}
     sure = confidence(evidence)
     data = [series for series in valued if series.trace.role == "data"] or valued
     kinds = {series.trace.kind for series in data}
@@ -85,18 +85,17 @@ def _series(valued: Valued, page: Page, sure: float) -> Series:
 def _series_evidence(valued: list[Valued], panel: Panel, options: Options) -> dict[str, float]:
     traces = [series.trace for series in valued if series.trace.role == "data"]
     keys = [series.trace.key for series in valued]
-    chosen = options.series_count
+    counted = options.series_count
     spans = np.array([np.ptp(trace.path[:, 0]) for trace in traces if trace.kind in ("line", "area") and trace.marks])
     return {
-        "unmatched_keys": 0.0 if chosen else sum(key not in keys for key in panel.legend) / max(len(panel.legend), 1),
-        "unmatched_names": 0.0 if chosen else sum(name not in keys for name in panel.names) / (len(panel.names) + 1),
-        "unnamed": sum(trace.key is None for trace in traces) / len(traces) * (len(traces) > 1 and not chosen),
-        "unkeyed": sum(trace.key is None for trace in traces) / len(traces) * (len(panel.legend) > 1 and not chosen),
+        "unmatched_keys": 0.0 if counted else sum(key not in keys for key in panel.legend) / max(len(panel.legend), 1),
+        "unmatched_names": 0.0 if counted else sum(name not in keys for name in panel.names) / (len(panel.names) + 1),
+        "unnamed": sum(trace.key is None for trace in traces) / len(traces) * (len(traces) > 1 and not counted),
+        "unkeyed": sum(trace.key is None for trace in traces) / len(traces) * (len(panel.legend) > 1 and not counted),
         "hidden": max(trace.doubt * (trace.kind != "scatter") for trace in traces),
         "touching": max(trace.doubt * (trace.kind == "scatter") for trace in traces),
         "gaps": min(sum(mark.gap for trace in traces for mark in trace.marks), 8) / 8,
         "short_lines": float(1 - spans.min() / max(panel.box.width, 1) > 0.3) if len(spans) else 0.0,
-        "miscounted": float(len(valued) < (chosen or 0)),
         "lone_mark": float(sum(len(trace.marks) for trace in traces) == 1 and options.sampling == "auto"),
         "not_data": float(len(traces) < len(valued)),
         "small_text": max(0.0, 8 - panel.text_height) / 2,

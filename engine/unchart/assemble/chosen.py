@@ -1,4 +1,4 @@
-"""Keep the series of the caller's `colors`. The others are read too: they hold up stacks and take their own names."""
+"""Keep the series that the caller asks for. The others are read too: they hold up stacks and take their own names."""
 
 from dataclasses import replace
 
@@ -12,7 +12,21 @@ from unchart.scene.view import View
 SHADE = 8.0  # levels within which two series have one colour
 
 
-def of_chosen_colours(valued: list[Valued], view: View) -> tuple[list[Valued], bool]:
+def chosen(valued: list[Valued], view: View) -> tuple[list[Valued], bool]:
+    """The series that `colors` and `series_count` leave, and whether those ask for more than there are."""
+    kept, missing = _by_colour(valued, view)
+    count = view.options.series_count
+    best = [series.trace for series in sorted(kept, key=_rank)][:count]
+    return [series for series in kept if series.trace in best], missing or len(kept) < (count or 0)
+
+
+def _rank(series: Valued) -> tuple[bool, bool, float, int]:
+    trace = series.trace
+    span = float(np.ptp(trace.path[:, 0])) if trace.marks else 0.0
+    return trace.role != "data", trace.key is None, -span, -len(trace.marks)
+
+
+def _by_colour(valued: list[Valued], view: View) -> tuple[list[Valued], bool]:
     """The series, or a pie's slices, that are nearest to each colour, and whether some colour found none."""
     if not view.options.colors:
         return valued, False

@@ -21,7 +21,7 @@ def narrow_bins(scene: Scene, series: dict[int, list[int]], baseline: float, hor
         exact[(exact == index) & (contrast(scene.view.rgb, colour) > EXACT)] = NO_INK
     labels, exact = (upright(image, horizontal)[first::step] for image in (scene.palette.fills.labels, exact))
     blocks = []
-    for index, fills in series.items():
+    for index, fills in series.items() if len(labels) else ():  # the baseline may be the last row
         heights, covered = _heights(labels, fills), ~(labels == index).any(axis=0)
         heights[covered & (np.maximum(np.roll(heights, 1), np.roll(heights, -1)) == 0)] = 0
         if np.count_nonzero(heights) < 8:

@@ -8,6 +8,7 @@ from unchart.scene.arrays import Floats, Rgb
 SIDE = 500  # pixels along the longer side of the picture that is searched
 LEAST_AREA, MOST_AREA = 0.15, 0.97  # shares of the picture
 DARKER = 0.8  # the surroundings' brightness against the paper's, at most
+BLANK = 0.25  # of a sheet is bright, at least; light lines on a dark ground have a hull too
 FILLED = 0.97  # agreement in area between the bright region's hull and its four sides
 SQUARE_ON = 0.004  # slope under which all four sides are a drawn panel's, not a sheet's
 CORNER = 0.1  # share of each side next to its corners, which may be bent or rounded
@@ -31,6 +32,8 @@ def find_sheet(rgb: Rgb) -> Floats | None:
     rough = np.asarray(cv2.approxPolyN(hull.astype(np.float32), 4), float).reshape(-1, 2)
     inside = cv2.fillConvexPoly(np.zeros_like(bright), hull, (1,)) > 0
     if len(rough) != 4 or area < FILLED * cv2.contourArea(rough.astype(np.float32)):
+        return None
+    if np.count_nonzero(bright[inside]) < BLANK * area:
         return None
     if np.median(whiteness[~inside]) > DARKER * np.median(whiteness[inside & (bright > 0)]):
         return None

@@ -9,7 +9,7 @@ import numpy as np
 from unchart.scene.arrays import share
 from unchart.scene.maps import FILLED, STROKED, Ink
 from unchart.scene.panel import Key
-from unchart.scene.reading import Reading, Trace
+from unchart.scene.reading import Reading
 from unchart.scene.view import MarkReader, Scene
 from unchart.verify import roles
 from unchart.verify.accounts import Account, comparison, stroke_errors
@@ -54,7 +54,7 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
 
 def _together(scene: Scene, fill: Account | None, strokes: list[Account]) -> Reading:
     shape, readings = scene.view.shape, [account.reading for account in (fill, *strokes) if account]
-    traces = _limited(scene, [trace for reading in readings for trace in reading.traces])
+    traces = [trace for reading in readings for trace in reading.traces]
     roles.assign_roles(scene, traces)
     stroked = reduce(np.logical_or, (account.drawn(shape) for account in strokes), np.zeros(shape, bool))
     evidence = comparison(scene, fill.drawn(shape) if fill else None, stroked)
@@ -106,10 +106,3 @@ def _is_named(scene: Scene, lines: Account | None) -> bool:
 
 def _count(account: Account) -> int:
     return sum(len(trace.marks) for trace in account.reading.traces)
-
-
-def _limited(scene: Scene, traces: list[Trace]) -> list[Trace]:
-    """As many series as the caller says there are: the named and the longest first."""
-    count = scene.view.options.series_count
-    ranked = sorted(traces, key=lambda trace: (trace.key is None, -np.ptp(trace.path[:, 0]), -len(trace.marks)))
-    return [trace for trace in traces if trace in ranked[:count]]
