@@ -16,13 +16,14 @@ from training.layout import FIRST_SEED, Convolution, Residual, Rise
 from unchart.restore.cleaning import CELL, PAPER, cues, evened
 from unchart.scene.arrays import Rgb
 
-STEPS = 4400
+STEPS = 24_000
 RATE = 0.02
-ORIGINALS, COPIES = 400, 3  # each original is damaged in several ways
+ORIGINALS, COPIES = 1400, 2  # each original is damaged in several ways
 PAGES = 4  # in a batch
 CROP = 80  # cells of a page that the shade network sees
 WINDOW = 12  # cells on a side of a window that the pixel network sees
 WINDOWS = 4  # in a crop
+ERASING = 1.5  # how much more it costs to lighten a fill than to leave a stain
 
 
 class Shade(nn.Module):
@@ -127,8 +128,10 @@ def losses(shade: Shade, pixels: Pixels, pool: list[Example], step: int) -> dict
     cleaned = torch.stack(corrected) * scale + offset
     cleaned = torch.lerp(cleaned, cleaned.clamp(0, 1), 0.97)  # as good as clipped, but never without a gradient
     error = (cleaned - torch.stack(targets))[..., 2:-2, 2:-2]
-    shade_error = cells[:, :3] * found[:, :3] - torch.stack([each.wanted_cells for each in batch])
-    return {"pixels": _cost(error), "shade": _cost(shade_error)}
+    wanted = torch.stack([each.wanted_cells for each in batch])
+    shade_error = cells[:, :3] * found[:, :3] - wanted
+    erased = shade_error.relu() * (wanted < 0.93)
+    return {"pixels": _cost(error), "shade": _cost(shade_error), "erased": ERASING * _cost(erased)}
 
 
 def _cost(error: Tensor) -> Tensor:

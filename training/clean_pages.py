@@ -17,18 +17,31 @@ def original(seed: int) -> Rgb:
     dice = Dice(seed)
     if dice.chance(0.3):
         return _text_page(dice)
+    mono = dice.chance(0.35)
+    kinds = (None, "bar", "bar", "box") if mono else (None, "bar", "bar", "area")
     while True:
-        image = generate(dice.getrandbits(48), dice.pick(None, None, "bar", "area"), plain=True).image
+        image = generate(dice.getrandbits(48), dice.pick(*kinds), plain=True, mono=mono).image
         if image[:2].min() >= 250:
             break
-    for _ in range(dice.pick(0, 0, 1)):  # a tinted panel, which must be kept
+    if dice.chance(0.4):
+        image = _paled(dice, image)
+    for _ in range(dice.pick(0, 0, 0, 1)):  # a tinted panel, which must be kept
         top, left, bottom, right = (dice.randint(15, 90) for _ in range(4))
         tint = np.array(dice.pick((235, 235, 235), (229, 236, 246), (234, 234, 242), (245, 245, 245))) / 255
         image[top:-bottom, left:-right] = image[top:-bottom, left:-right] * tint
     if dice.chance(0.15):
         image = np.asarray(cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB), np.uint8)
-    size = (32 * round(side * scale / 32) for scale in [dice.uniform(0.75, 1.2)] for side in image.shape[1::-1])
+    size = (32 * round(side * scale / 32) for scale in [dice.spread(0.75, 1.7)] for side in image.shape[1::-1])
     return np.asarray(cv2.resize(image, tuple(size), interpolation=cv2.INTER_LINEAR), np.uint8)
+
+
+def _paled(dice: Dice, image: Rgb) -> Rgb:
+    """One or two of the commonest inks in light grey, which only its straight edges tell from a shadow."""
+    colours, counts = np.unique(image[::4, ::4].reshape(-1, 3), axis=0, return_counts=True)
+    fills = colours[(counts > 0.004 * counts.sum()) & (colours.min(axis=1) < 240) & (colours.max(axis=1) > 40)].tolist()
+    for colour in dice.sample(fills, min(len(fills), dice.pick(1, 1, 2))):
+        image[np.abs(image - np.array(colour)).max(axis=2) < 12] = dice.randint(160, 232)
+    return image
 
 
 def _text_page(dice: Dice) -> Rgb:
@@ -90,7 +103,7 @@ def damaged(dice: Dice, clean: Rgb) -> tuple[Rgb, Rgb]:
     """The damaged page, and the page that cleaning should give: as soft as the copy, since it does not sharpen."""
     shape, is_text = clean.shape[:2], clean.shape[:2] == (384, 512)
     if dice.chance(0.15 if is_text else 0.5):
-        clean = np.asarray(cv2.GaussianBlur(clean, (0, 0), dice.uniform(0.4, 1.1)), np.uint8)
+        clean = np.asarray(cv2.GaussianBlur(clean, (0, 0), dice.uniform(0.4, 1.1 if is_text else 1.6)), np.uint8)
     y, x = (np.arange(side, dtype=np.float32) for side in shape)
     x, y = x[None], y[:, None]
     rough, brown = dice.chance(0.85 if is_text else 0.15), not dice.chance(0.8 if is_text else 0.12)
@@ -99,9 +112,10 @@ def damaged(dice: Dice, clean: Rgb) -> tuple[Rgb, Rgb]:
     if dice.chance(0.4):
         light -= dice.uniform(0, 0.4) * ((x / x.max() - dice.random()) ** 2 + (y / y.max() - dice.random()) ** 2) / 1.5
         light *= 1 + _noise(dice, shape, 300) * dice.spread(0.005, 0.05)
-    for _ in range(dice.pick(0, 1, 1, 1, 2, 3 * is_text)):
+    handled = is_text or dice.chance(0.75)
+    for _ in range(dice.pick(0, 1, 1, 1, 2, 3 * is_text) * handled):
         stain = 1 - (1 - stain) * (1 - _ring(dice, x, y))
-    for _ in range(dice.pick(0, 1, 1, 2)):
+    for _ in range(dice.pick(0, 1, 1, 2) * handled):
         light *= 1 - _crease(dice, x, y)
     if rough:
         light *= 1 - _crumples(dice, shape) * dice.chance(0.55)

@@ -136,3 +136,23 @@ def test_off_does_nothing_and_a_dark_page_is_not_whitened() -> None:
     scan, dark = page_of(grainy(chart())), page_of(grainy(chart((20, 24, 30), (255, 255, 255))))
     assert restore(scan, "off") is scan
     assert clean(dark) is dark
+
+
+def test_light_lines_on_a_dark_ground_are_not_a_sheet() -> None:
+    rgb = np.full((400, 560, 3), 20, np.uint8)
+    cv2.polylines(rgb, [np.array([[60, 200], [130, 340], [500, 130], [420, 50]])], False, (255, 255, 255), 3)
+    assert "sheet" not in restore(page_of(grainy(rgb))).steps
+
+
+@pytest.mark.parametrize("grey", [170, 190, 205, 220])
+@pytest.mark.parametrize(("width", "outlined"), [(22, False), (22, True), (60, True)])
+def test_light_grey_bars_are_not_taken_for_shadows(grey: int, width: int, outlined: bool) -> None:
+    rgb, bars = np.full((400, 560, 3), 255, np.uint8), [(90, 120), (210, 200), (330, 70), (430, 260)]
+    cv2.rectangle(rgb, (60, 40), (520, 340), (0, 0, 0), 2)
+    for left, top in bars:
+        rgb[top:339, left : left + width] = grey
+        cv2.rectangle(rgb, (left, top), (left + width, 340), (0 if outlined else grey,) * 3)
+    for cleaned in (clean(page_of(rgb)).rgb, restore(page_of(grainy(rgb))).rgb):
+        assert [np.median(cleaned[top:340, left : left + width]) for left, top in bars] == pytest.approx(
+            [grey] * 4, abs=15
+        )
