@@ -127,6 +127,9 @@ def _guesses(strings: list[str], decimal: DecimalMark | None, upright: bool) -> 
         yield Guess("log", logs, mark)
         if (filled := _with_mantissas(strings, logs)) is not None:
             yield Guess("log", filled, mark, penalty=0.2)
+        if any(re.search(r"\d([.,])\d{3}\1\d{3}", string) for string in strings):  # blurred commas look like points
+            whole = [re.sub(r"(?<=\d)[.,](?=\d{3}\b)", "", string) for string in strings]
+            yield Guess("linear", np.array([_value(string, mark) for string in whole]), mark, penalty=0.5)
     if (repaired := _with_points(strings, upright)) != strings:
         lost = any(re.fullmatch(r"0\d+", string) for string in strings)
         yield Guess("linear", np.array([_value(string, ".") for string in repaired]), penalty=-0.1 if lost else 0.5)
