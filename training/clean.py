@@ -92,7 +92,7 @@ def example(dice: Dice, page: Rgb) -> Example:
     arrays = (
         sheet.cells[:, top : top + CROP, left : left + CROP],
         wanted_cells.astype(np.float32),
-        cues(sheet, rows, columns),
+        np.array(cues(sheet, rows, columns)),
         sheet.colours[:, rows, columns],
         wanted[rows, columns].transpose(2, 0, 1),
     )

@@ -80,30 +80,34 @@ def evened(rgb: Rgb) -> Sheet:
     cells = np.dstack([between / paper, cv2.cvtColor(mean / paper, cv2.COLOR_RGB2GRAY)]).transpose(2, 0, 1)
     grey = cv2.cvtColor(np.ascontiguousarray(even[::3, ::3]), cv2.COLOR_RGB2GRAY)
     threshold, _ = cv2.threshold(grey, 0, 255, cv2.THRESH_OTSU)  # Otsu's is exactly k-means with k = 2
-    colours = np.array([cv2.extractChannel(even, channel) for channel in range(3)], np.uint8)
+    colours = np.array(cv2.split(even), np.uint8)
     return Sheet(colours, np.ascontiguousarray(cells, np.float32), threshold)
 
 
-def cues(sheet: Sheet, rows: slice, columns: slice) -> Rgb:
-    """`(6, rows, columns)` levels: brightness, brightness against each of four thresholds, and chroma."""
+def cues(sheet: Sheet, rows: slice, columns: slice) -> list[cv2.typing.MatLike]:
+    """Six planes of levels: brightness, brightness against each of four thresholds, and chroma."""
     red, green, blue = sheet.colours[:, rows, columns]
     grey = cv2.cvtColor(cv2.merge([red, green, blue]), cv2.COLOR_RGB2GRAY)
     levels = [*(_closing(grey, window) for window in STROKE_WINDOWS), cv2.blur(grey, (MEAN_WINDOW, MEAN_WINDOW))]
     against = [cv2.divide(grey, level, scale=PAPER) for level in levels]
     inked = cv2.threshold(grey, sheet.threshold, PAPER, cv2.THRESH_BINARY)[1]
-    return np.array([grey, *against, inked, cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))], np.uint8)
+    return [grey, *against, inked, cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))]
 
 
 def _cleaned_tile(sheet: Sheet, shade: Floats, rows: slice, columns: slice) -> Rgb:
     """The shade network gives a gain for each colour, and the pixel network a scale and an offset for all three."""
     *gains, context = _shade_on(shade, sheet.colours.shape[1:], rows, columns)
     planes = np.empty((8, *context.shape), np.float32)
-    np.multiply(cues(sheet, rows, columns), np.float32(1 / PAPER), out=planes[:6])
+    for plane, cue in zip(planes, cues(sheet, rows, columns), strict=False):
+        np.multiply(cue, np.float32(1 / PAPER), out=plane)
     planes[0] *= gains[1]
     planes[6], planes[7] = gains[1], context
     scale, offset = session("clean").run(None, {"planes": planes[None]})[0][0]
-    colours = zip(sheet.colours[:, rows, columns], gains, strict=True)
-    mixed = [cv2.addWeighted(gain * scale * c, 255 / PAPER, offset, 255, 0, dtype=cv2.CV_8U) for c, gain in colours]
+    mixed = []
+    for colour, gain in zip(sheet.colours[:, rows, columns], gains, strict=True):
+        gain *= scale
+        gain *= colour
+        mixed.append(cv2.addWeighted(gain, 255 / PAPER, offset, 255, 0, dtype=cv2.CV_8U))
     return np.asarray(cv2.merge(mixed), np.uint8)
 
 

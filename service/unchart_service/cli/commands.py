@@ -1,5 +1,7 @@
 """The commands and their arguments. Each imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -42,6 +44,7 @@ def main() -> None:
     # Parallel work comes from processes. These must be set before NumPy loads, and child processes inherit them.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
+    atexit.register(gc.freeze)  # or Python spends 0.3 s on collecting what SciPy and Numba loaded
 
 
 @main.command()
