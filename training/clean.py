@@ -62,7 +62,7 @@ class Pixels(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.near = nn.Conv2d(8, 8, 1)
-        self.around = nn.Sequential(Convolution(8, 16, 2), Convolution(16, 16), nn.Conv2d(16, 8, 1))
+        self.around = nn.Sequential(Convolution(8, 16, 2), Convolution(16, 8), nn.Conv2d(8, 8, 1))
         self.mix = Convolution(8, 8, size=1)
         self.head = nn.Conv2d(8, 2, 1)
         nn.init.normal_(self.head.weight, std=0.02)
