@@ -4,7 +4,7 @@ import ctypes
 
 import psutil
 
-SLACK = 40 * 2**20  # bytes; enough for an ordinary chart, which then need not fault its pages in again
+SLACK = 25 * 2**20  # bytes; enough for an ordinary chart, which then need not fault its pages in again
 
 
 class Heap:

@@ -15,6 +15,7 @@ BLOCK = 32  # the network takes sides that are multiples of this
 MOST_PIXELS = 420_000  # bounds the time; at 300,000 small text begins to be lost
 LEAST_PIXELS = 300_000  # smaller pictures are enlarged towards this, since their text and markers are tiny
 MOST_ENLARGEMENT = 2.0  # beyond it there is only blur to gain
+LARGE = 1_200_000  # pixels from which the later stages need the memory that the network used
 LETTER = 12.0  # working pixels: larger letters are reduced to this, as the network knows such type best
 FEWEST_PIXELS = 130_000  # but no further than this, lest markers were taken for letters
 LETTER_CONTRAST = 70  # grey levels from the paper
@@ -30,7 +31,7 @@ def see(rgb: Rgb) -> Maps:
     height, width = contrast.shape[:2]
     batch = np.zeros((1, 3, -(-height // BLOCK) * BLOCK, -(-width // BLOCK) * BLOCK), np.float32)
     batch[0, :, :height, :width] = contrast.transpose(2, 0, 1)
-    outputs = session("layout").run(None, {"contrast": batch})
+    outputs = session("layout").run(None, {"contrast": batch}, frugal=rgb[..., 0].size > LARGE)
     ink, flags, role, shape = (planes[0, :, : -(-height // CELL), : -(-width // CELL)] for planes in outputs)
     plot, centre, seam, text = flags
     return Maps(CELL / scale, ink, plot, centre, seam, text, role, np.exp(shape[0]), shape[1:])

@@ -25,13 +25,17 @@ class Session:
     def __init__(self, path: Path, on_cuda: bool) -> None:
         self._path, self._on_cuda = path, on_cuda
 
-    def run(self, outputs: Sequence[str] | None, inputs: Mapping[str, Any]) -> Any:
+    def run(self, outputs: Sequence[str] | None, inputs: Mapping[str, Any], frugal: bool = False) -> Any:
+        """A `frugal` run gives its working memory back, and the next run has to fault it in again."""
         if self._on_cuda:
             try:
                 return self._cuda.run(outputs, inputs)
             except Exception as error:  # ONNX Runtime's errors share no narrower base class
                 _log.warning("CUDA failed, so %s runs on the CPU this time: %r", self._path.name, error)
-        return self.cpu.run(outputs, inputs)
+        settings = onnxruntime.RunOptions()
+        if frugal:
+            settings.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+        return self.cpu.run(outputs, inputs, settings)
 
     def get_inputs(self) -> Any:
         return self.cpu.get_inputs()
