@@ -31,8 +31,14 @@ def start_s3(deployment: Deployment) -> str:
     identity = {"name": "test", "credentials": [{"accessKey": KEY, "secretKey": KEY}], "actions": ["Admin"]}
     (deployment.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
     deployment.callback(deployment.spawn(["weed", "server", *flags, f"-s3.config={deployment.folder}/s3.json"]).kill)
-    filer, endpoint = (f"http://127.0.0.1:{ports[f'{server}.port']}" for server in ("filer", "s3"))
+    master, filer, endpoint = (f"http://127.0.0.1:{ports[f'{server}.port']}" for server in ("master", "filer", "s3"))
+
+    def writable_volumes() -> int:
+        layouts = deployment.http.get(f"{master}/dir/status").json()["Topology"]["Layouts"]
+        return sum(len(layout["writables"] or ()) for layout in layouts if layout["collection"] == "charts")
+
     eventually(lambda: deployment.http.put(f"{filer}/buckets/charts/ready", content=b"makes the bucket").is_success)
+    eventually(lambda: writable_volumes() > 1)  # it may make one, then pause for 15 s and fail writes meanwhile
     eventually(lambda: deployment.http.get(endpoint))
     return endpoint
 
