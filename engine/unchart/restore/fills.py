@@ -48,16 +48,23 @@ def _was_damage(lifted: MatLike) -> bool:
 
 
 def _unstained(rgb: Rgb) -> Rgb:
-    ground = cv2.medianBlur(rgb, STROKE)
-    near, far = _variation(ground, 3), _variation(ground, 9)
-    soft = (near < FAINT_EDGE) | (near < np.float32(SHARP) * far)
-    regions = np.asarray(cv2.connectedComponents(soft.astype(np.uint8), connectivity=4)[1], np.int32)
-    colours, seeds = _fills(ground, far <= FLAT, regions)
+    ground = np.asarray(cv2.medianBlur(rgb, STROKE), np.uint8)
+    colours, seeds, reached = _seeded(ground)
     if (seeds > 0).mean() < LEAST_FLAT:
         return rgb
-    seeded = np.bincount(regions[seeds > 0], minlength=regions.max() + 1) > 0
-    inkless = _largest(cv2.dilate(cv2.absdiff(rgb, ground), np.ones((3, 3), np.uint8))) <= INK
-    return _divided(rgb, np.asarray(ground, np.uint8), colours, _flooded(ground, seeds), seeded[regions] & inkless)
+    reached &= _largest(cv2.dilate(cv2.absdiff(rgb, ground), np.ones((3, 3), np.uint8))) <= INK
+    return _divided(rgb, ground, colours, _flooded(ground, seeds), reached)
+
+
+def _seeded(ground: Rgb) -> tuple[Floats, Ints, Mask]:
+    """The fills' colours, their flat pixels, and all that those reach without crossing a sharp edge."""
+    near, far = _variation(ground, 3), _variation(ground, 9)
+    soft = (near < FAINT_EDGE) | (near < np.float32(SHARP) * far)
+    count, labels = cv2.connectedComponents(soft.view(np.uint8), connectivity=4)
+    regions, seeded = np.asarray(labels, np.int32), np.zeros(count, bool)
+    colours, seeds = _fills(ground, far <= FLAT, regions)
+    seeded[regions[seeds > 0]] = True
+    return colours, seeds, seeded[regions]
 
 
 def _divided(rgb: Rgb, ground: Rgb, colours: Floats, fills: Ints, known: Mask) -> Rgb:
@@ -68,10 +75,10 @@ def _divided(rgb: Rgb, ground: Rgb, colours: Floats, fills: Ints, known: Mask) -
         known[rows] &= _is_damage((ground[rows] + np.float32(1)) / colours[fills[rows]])
     if not known.any():
         return rgb
-    _, nearest = cv2.distanceTransformWithLabels(
-        (~known).view(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    seen, seen_fills, lifted = ground[known], fills[known], np.empty_like(rgb)
+    seen, seen_fills, lifted = ground.reshape(-1, 3).compress(known.ravel(), axis=0), fills[known], np.empty_like(rgb)
+    nearest = cv2.distanceTransformWithLabels((~known).view(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)[
+        1
+    ]
     for rows in bands:
         around = slice(max(rows.start - REACH, 0), rows.stop + REACH)
         sources = np.asarray(nearest, np.int32)[around] - 1
@@ -100,7 +107,7 @@ def _fills(ground: MatLike, flat: Mask, regions: Ints) -> tuple[Floats, Ints]:
     codes, first, counts = np.unique(sampled @ np.array([65536, 256, 1]), return_index=True, return_counts=True)
     common = np.argsort(-counts)[:MOST_FILLS]
     common = common[counts[common] > LEAST_FILL * flat[::3, ::3].size]
-    colours, seeds = [np.full(3, 256, np.float32)], np.zeros(flat.shape, np.int32)
+    colours, seeds = [np.full(3, 256, np.float32)], np.zeros(flat.shape, np.uint8)
     reached: list[set[int]] = []
     for index in common[np.argsort(-sampled[first[common]].sum(axis=1), kind="stable")]:
         colour = sampled[first[index]].astype(np.float32)
@@ -118,7 +125,7 @@ def _fills(ground: MatLike, flat: Mask, regions: Ints) -> tuple[Floats, Ints]:
 def _flooded(ground: MatLike, seeds: Ints) -> Ints:
     """Each pixel's fill: the one that reaches it over the gentlest slopes."""
     framed = cv2.copyMakeBorder(ground, 1, 1, 1, 1, cv2.BORDER_REPLICATE)  # OpenCV spends the outermost pixels
-    labels = np.asarray(cv2.watershed(framed, np.pad(seeds, 1))[1:-1, 1:-1].clip(0), np.uint8)
+    labels = np.asarray(cv2.watershed(framed, np.pad(seeds, 1).astype(np.int32))[1:-1, 1:-1].clip(0), np.uint8)
     return np.where(labels > 0, labels, np.asarray(cv2.dilate(labels, np.ones((3, 3), np.uint8)), np.uint8))
 
 
