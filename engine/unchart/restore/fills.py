@@ -76,9 +76,8 @@ def _divided(rgb: Rgb, ground: Rgb, colours: Floats, fills: Ints, known: Mask) -
     if not known.any():
         return rgb
     seen, seen_fills, lifted = ground.reshape(-1, 3).compress(known.ravel(), axis=0), fills[known], np.empty_like(rgb)
-    nearest = cv2.distanceTransformWithLabels((~known).view(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)[
-        1
-    ]
+    unknown = (~known).view(np.uint8)
+    nearest = cv2.distanceTransformWithLabels(unknown, cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)[1]
     for rows in bands:
         around = slice(max(rows.start - REACH, 0), rows.stop + REACH)
         sources = np.asarray(nearest, np.int32)[around] - 1
