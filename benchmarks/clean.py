@@ -14,10 +14,10 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.cluster import seconds
+from unchart.arrays import Rgb
 from unchart.intake import open_document
+from unchart.page import Page
 from unchart.restore import clean, restore
-from unchart.scene.arrays import Rgb
-from unchart.scene.page import Page
 
 SCAN = (7300, 5480)
 

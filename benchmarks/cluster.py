@@ -15,10 +15,10 @@ import numpy as np
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
+from unchart.arrays import Rgb
 from unchart.cluster import Sample, Settings, analysis, fit_many, tables
 from unchart.cluster.problem import Method
 from unchart.intake import open_document
-from unchart.scene.arrays import Rgb
 
 COLOURS = 256
 PALETTE = Settings(resolution=25, max_k=16)

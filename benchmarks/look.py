@@ -14,8 +14,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from unchart.arrays import Rgb
 from unchart.intake import SUFFIXES, open_document
-from unchart.scene.arrays import Rgb
 from unchart.similar import Collection, image_item
 
 CROPPED = 0.15  # of the height from the top, and of the width from the right

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
-from unchart.scene.arrays import Floats, Ints
+from unchart.arrays import Floats, Ints
 from unchart.similar.vocabulary import Vocabulary, root_sift
 
 SIDE, STEP, SIZE = 256, 8, 3  # pixels: every picture is made this square, and described on a grid of this step

@@ -14,8 +14,8 @@ from xml.etree import ElementTree
 import cv2
 import numpy as np
 
+from unchart.arrays import Rgb
 from unchart.intake import open_document
-from unchart.scene.arrays import Rgb
 from unchart.similar import Collection, Item
 from unchart.similar.items import Part
 from unchart.similar.scans import comparable

@@ -13,8 +13,8 @@ from training.clean_pages import damaged, original
 from training.fitting import arguments, export, fit
 from training.generator.dice import Dice
 from training.layout import FIRST_SEED, Convolution, Residual, Rise
+from unchart.arrays import Rgb
 from unchart.restore.cleaning import CELL, PAPER, cues, evened
-from unchart.scene.arrays import Rgb
 
 STEPS = 24_000
 RATE = 0.02

@@ -7,7 +7,7 @@ from training.generator import generate, words
 from training.generator.damage import jpeg
 from training.generator.dice import Dice
 from training.generator.fonts import Face, families, letter
-from unchart.scene.arrays import Floats, Rgb
+from unchart.arrays import Floats, Rgb
 
 COFFEE = np.array([0.42, 0.66, 1.0], np.float32)  # how much of each channel a brown stain takes
 

@@ -12,8 +12,8 @@ from training.generator import Chart, generate
 from training.generator.canvas import Marker
 from training.generator.dice import Dice
 from training.recogniser import convolution
+from unchart.arrays import Floats
 from unchart.marks.symbols import OUTLINES, SIDE, SYMBOLS, patches
-from unchart.scene.arrays import Floats
 from unchart.scene.colour import commonest
 from unchart.scene.maps import Ink
 

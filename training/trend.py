@@ -12,7 +12,7 @@ from training.fitting import arguments, export, fit
 from training.generator import generate
 from training.layout import FIRST_SEED, Convolution, Residual
 from training.trend_pictures import AGREED, draw
-from unchart.scene.arrays import Rgb
+from unchart.arrays import Rgb
 from unchart.schema.trend import Trend
 from unchart.trend import of_chart, of_series
 from unchart.trend.chart import LABELS

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from training.generator.dice import Dice
-from unchart.scene.arrays import Floats, Ints, Rgb
+from unchart.arrays import Floats, Ints, Rgb
 from unchart.scene.box import Box
 from unchart.trend import of_chart, of_series
 from unchart.trend.chart import LABELS

@@ -14,8 +14,8 @@ from unchart.layout.panels import find_panels
 from unchart.marks import READERS, palette
 from unchart.marks.markers import find_markers
 from unchart.marks.pigments import Pigments, gather
+from unchart.page import Page
 from unchart.scene.maps import Maps
-from unchart.scene.page import Page
 from unchart.scene.panel import Panel
 from unchart.scene.text import Text
 from unchart.scene.view import Scene, View

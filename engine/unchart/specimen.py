@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image, ImageDraw
 
-from unchart.scene.arrays import Rgb
+from unchart.arrays import Rgb
 
 CURVE = [(95, 150), (175, 90), (255, 120), (335, 60), (415, 40)]
 

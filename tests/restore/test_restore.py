@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from unchart.page import Page
 from unchart.restore import clean, restore, straighten, turn
-from unchart.scene.page import Page
 
 SIZE = (560, 400)
 BARS = {(31, 119, 180): (120, 150), (255, 127, 14): (230, 90), (150, 150, 150): (340, 210)}  # colour: left, top

@@ -11,8 +11,8 @@ from training.generator import generate
 from training.generator.canvas import BLACK, WHITE, Canvas, Pen
 from training.generator.fonts import BUNDLED, Face, printed
 from training.measure import Tally, tally_maps, tally_text
+from unchart.arrays import Rgb
 from unchart.layout.network import see
-from unchart.scene.arrays import Rgb
 from unchart.scene.box import Box
 from unchart.scene.text import Role, Text
 from unchart.text import read_text

@@ -11,7 +11,7 @@ from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.scales import Plot, Series
 from training.generator.style import Look, Style, colours, fills, lightness, mix, speck, traces
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
 from unchart.scene.text import Role

@@ -10,7 +10,7 @@ from training.generator.canvas import Canvas, Stroke
 from training.generator.dice import Dice
 from training.generator.scales import Axis, Plot, Series
 from training.generator.style import Look, Style, colours, mix, traces
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
 from unchart.scene.text import Role

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from training.generator.canvas import Labels, Point
 from training.generator.dice import Dice
-from unchart.scene.arrays import Rgb
+from unchart.arrays import Rgb
 
 
 def jpeg(image: NDArray[Any], quality: int) -> Rgb:

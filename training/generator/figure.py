@@ -14,7 +14,7 @@ from training.generator.foreign import PICTURES
 from training.generator.page import furnish
 from training.generator.panel import panel
 from training.generator.style import Style, mix, style
-from unchart.scene.arrays import Rgb
+from unchart.arrays import Rgb
 from unchart.scene.box import Box
 from unchart.scene.text import Role
 

@@ -13,7 +13,7 @@ from training.generator.canvas import WHITE, Canvas, Pen, Stroke, circle
 from training.generator.dice import Dice
 from training.generator.fonts import wrap
 from training.generator.style import Style, any_colour, colours, mix
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
 from unchart.scene.text import Role

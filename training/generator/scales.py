@@ -15,7 +15,7 @@ from training.generator.dice import Dice
 from training.generator.fonts import printed
 from training.generator.numerals import Numerals, numerals
 from training.generator.style import Look, Style
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 from unchart.scene.box import Box
 
 

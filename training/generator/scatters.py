@@ -10,7 +10,7 @@ from training.generator.curves import along_axis, draw_trace, named, shape, valu
 from training.generator.dice import Dice
 from training.generator.scales import Plot, Series
 from training.generator.style import DASHES, Style, mix, traces
-from unchart.scene.arrays import Floats, Ints
+from unchart.arrays import Floats, Ints
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from unchart import trend
+from unchart.arrays import Floats
 from unchart.assemble.categories import Slots, find_slots, is_categorical, one_series, without_highlights
 from unchart.assemble.frame import Placement, axis_evidence, category_axis, relative, scaled_axis
 from unchart.assemble.names import name_by_labels, on_second_axis
@@ -12,7 +13,6 @@ from unchart.assemble.printed import SLACK, calibrate_by_values, decimal_mark, f
 from unchart.assemble.values import coordinates, numbers, resampled, rounded, worth
 from unchart.notation.dates import read_dates
 from unchart.notation.numbers import parse_number
-from unchart.scene.arrays import Floats
 from unchart.scene.calibration import Calibration
 from unchart.scene.panel import Panel
 from unchart.scene.reading import Mark, Reading, Trace

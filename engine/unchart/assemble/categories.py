@@ -8,9 +8,9 @@ from itertools import groupby
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from unchart.arrays import Floats, Ints
 from unchart.notation.dates import read_dates
 from unchart.notation.numbers import parse_number
-from unchart.scene.arrays import Floats, Ints
 from unchart.scene.colour import Colour, ink_distance
 from unchart.scene.panel import Side
 from unchart.scene.reading import Trace

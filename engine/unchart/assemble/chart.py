@@ -12,9 +12,9 @@ from unchart.assemble.frame import Placement
 from unchart.assemble.pies import pie_points
 from unchart.assemble.printed import decimal_mark
 from unchart.layout.blocks import wrap
+from unchart.page import Page
 from unchart.scene.box import Box
 from unchart.scene.colour import to_hex
-from unchart.scene.page import Page
 from unchart.scene.panel import Panel
 from unchart.scene.reading import Reading
 from unchart.scene.text import join

@@ -6,9 +6,9 @@ import numpy as np
 
 from unchart.assemble.categories import Slots
 from unchart.assemble.values import coordinates
+from unchart.page import Page
 from unchart.scene.box import Box
 from unchart.scene.calibration import Calibration
-from unchart.scene.page import Page
 from unchart.scene.panel import Side
 from unchart.schema.result import Axis, Coordinate, Tick
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 
 
 def cheapest_pairs(costs: Floats, most: float, unpaired: float) -> list[tuple[int, int]]:

@@ -2,8 +2,8 @@
 
 from unchart import trend
 from unchart.assemble.frame import Placement
+from unchart.page import Page
 from unchart.scene.box import Box
-from unchart.scene.page import Page
 from unchart.schema.errors import NoChartFound, UnsupportedChart
 from unchart.schema.options import Options
 from unchart.schema.result import Axes, Axis, Chart, ChartWarning

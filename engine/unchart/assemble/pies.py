@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
+from unchart.arrays import Floats
 from unchart.assemble.pairing import cheapest_pairs
 from unchart.layout.blocks import wrap
 from unchart.marks.keys import UNLIKE, colour_cost
 from unchart.notation.numbers import DecimalMark, Number, split_name_and_number
-from unchart.scene.arrays import Floats
 from unchart.scene.box import Box
 from unchart.scene.panel import Panel
 from unchart.scene.reading import Reading

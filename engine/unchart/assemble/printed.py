@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from unchart.arrays import Floats
 from unchart.assemble.pairing import cheapest_pairs
 from unchart.notation.numbers import DecimalMark, Number, decimal_marks, parse_number
-from unchart.scene.arrays import Floats
 from unchart.scene.calibration import Calibration
 from unchart.scene.panel import Panel
 from unchart.scene.reading import Mark, Reading

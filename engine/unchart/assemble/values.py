@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart.arrays import Floats
 from unchart.notation.dates import Precision, format_iso, month_starts, parse_iso
-from unchart.scene.arrays import Floats
 from unchart.scene.calibration import Calibration
 from unchart.scene.reading import Mark, Trace
 from unchart.schema.errors import InvalidOptions

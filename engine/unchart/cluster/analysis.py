@@ -6,6 +6,7 @@ from typing import get_args
 
 import numpy as np
 
+from unchart.arrays import Floats, Ints
 from unchart.cluster import backends, fit, whole
 from unchart.cluster.backends import Backend
 from unchart.cluster.dimensions import Dimension, profile, recommend
@@ -13,7 +14,6 @@ from unchart.cluster.problem import Clustering, Fit, Sample, Selector, Settings,
 from unchart.cluster.tables import Table
 from unchart.cluster.tree import Tree, spanning_tree
 from unchart.cluster.validity import MEASURES, Sweep
-from unchart.scene.arrays import Floats, Ints
 from unchart.schema.errors import InvalidOptions
 
 TUNING_ROWS = 1500  # the silhouette and the density methods cost the square of this

@@ -3,8 +3,8 @@
 import cupy
 import numpy as np
 
+from unchart.arrays import Floats
 from unchart.cluster.problem import Array, Fit, Sample
-from unchart.scene.arrays import Floats
 
 SLICE_CELLS = 2**27  # point-to-centre products held at once: 512 MB
 WARP, BLOCK = 32, 256  # threads

@@ -5,10 +5,10 @@ from itertools import groupby
 
 import numpy as np
 
+from unchart.arrays import Floats, Ints
 from unchart.cluster import estimators
 from unchart.cluster.kmeans import SLIVER
 from unchart.cluster.problem import Fit, Sample, Settings, means, squared_distances
-from unchart.scene.arrays import Floats, Ints
 
 CORE_SHARE = 0.01  # of the weight, that makes a neighbourhood dense; with a resolution, a sliver does
 CORE_POINTS = 4  # and never less than this many of the lightest points

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 
 BINS = 32
 TAIL = 0.005  # share of the rows at each end that is left out of the range

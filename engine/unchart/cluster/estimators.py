@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from unchart.arrays import Floats, Ints
 from unchart.cluster.mixture import FULL_DIMENSIONS, RIDGE
 from unchart.cluster.problem import Fit, Sample, Settings, draw
-from unchart.scene.arrays import Floats, Ints
 
 DIRICHLET_POINTS = 600  # drawn by weight, since scikit-learn's mixtures take none
 DIRICHLET_STEPS = 150

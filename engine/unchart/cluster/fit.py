@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from unchart.arrays import Floats
 from unchart.cluster import backends, density, estimators, kmeans, mixture
 from unchart.cluster.backends import Backend
 from unchart.cluster.problem import Clustering, Fit, Sample, Settings
 from unchart.cluster.validity import Sweep
-from unchart.scene.arrays import Floats
 from unchart.schema.errors import InvalidInput
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Ints, Mask
+from unchart.arrays import Floats, Ints, Mask
 from unchart.schema.errors import InvalidOptions
 
 Method = Literal["auto", "kmeans", "gmm", "dpgmm", "dbscan", "optics"]

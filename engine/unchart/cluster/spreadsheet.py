@@ -12,8 +12,8 @@ from typing import BinaryIO
 import charset_normalizer
 import numpy as np
 
+from unchart.arrays import Floats
 from unchart.cluster.tables import MAX_ROWS, Table, check_shape, of_rows
-from unchart.scene.arrays import Floats
 from unchart.schema.errors import InvalidInput
 
 HEAD_BYTES = 2**16  # read to find the encoding

@@ -11,8 +11,8 @@ from typing import Any, BinaryIO, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.arrays import Floats, Rgb
 from unchart.cluster.problem import Sample
-from unchart.scene.arrays import Floats, Rgb
 from unchart.schema.errors import InvalidInput, TooLarge
 
 MAX_ROWS = 2_000_000

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
 
+from unchart.arrays import Floats
 from unchart.cluster.problem import squared_distances
-from unchart.scene.arrays import Floats
 
 STEPS = 40
 SHORTEST = 0.05  # of the longest edge: shorter ones are drawn this long, so that their nodes stay apart

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from unchart.arrays import Floats, Ints
 from unchart.cluster import kmeans
 from unchart.cluster.problem import Sample, Selector, means, squared_distances
-from unchart.scene.arrays import Floats, Ints
 
 REFERENCES = 3  # uniform samples behind the gap statistic
 REFERENCE_POINTS = 300

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from unchart.arrays import Floats, Ints
 from unchart.cluster import estimators, mixture
 from unchart.cluster.backends import Backend
 from unchart.cluster.kmeans import Batch
 from unchart.cluster.problem import Fit, Sample
-from unchart.scene.arrays import Floats, Ints
 
 LLOYD_STEPS = 20  # the start is already settled on a sample
 EM_STEPS = 3

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from unchart.arrays import Rgb
 from unchart.intake.size import check_size
-from unchart.scene.arrays import Rgb
 from unchart.schema.errors import UnreadableImage
 
 LIGHT_INK = 170  # level in every channel from which ink is hard to see on white

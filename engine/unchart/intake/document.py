@@ -12,7 +12,7 @@ from PIL import Image
 
 from unchart.intake import pdf, raster
 from unchart.intake.colour import image_of_array
-from unchart.scene.page import Page
+from unchart.page import Page
 from unchart.schema.errors import InvalidOptions, TooLarge, UnreadableImage
 from unchart.schema.limits import MAX_BYTES, MAX_PAGES
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from unchart.intake.size import largest_scale
-from unchart.scene.page import Page
+from unchart.page import Page
 from unchart.schema.errors import UnreadableImage
 
 BEST_DPI = 200  # 6-point tick labels are 12 pixels high; pages over the working size get less

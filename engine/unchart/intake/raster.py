@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from unchart.intake.colour import flatten, in_eight_bits
 from unchart.intake.size import LIMIT, check_size, working_size
-from unchart.scene.page import Page
+from unchart.page import Page
 from unchart.schema.errors import TooLarge, UnchartError, UnreadableImage
 from unchart.schema.limits import MAX_PAGES
 

@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
+from unchart.arrays import Mask, Rgb, upright
 from unchart.layout.blocks import is_level, wrap
 from unchart.layout.fit import fit_axis
 from unchart.layout.rulings import snap
 from unchart.notation.numbers import DecimalMark, parse_number
-from unchart.scene.arrays import Mask, Rgb, upright
 from unchart.scene.box import Box
 from unchart.scene.calibration import Calibration
 from unchart.scene.colour import commonest, strongest

@@ -9,9 +9,9 @@ from typing import Literal
 
 import numpy as np
 
+from unchart.arrays import Floats, Mask
 from unchart.notation.dates import Calendar, full_year, read_dates
 from unchart.notation.numbers import DecimalMark, decimal_marks, may_be_thousands, parse_number
-from unchart.scene.arrays import Floats, Mask
 from unchart.scene.calibration import Calibration
 from unchart.scene.panel import Label
 from unchart.scene.text import Role

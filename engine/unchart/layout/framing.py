@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart.page import Page
 from unchart.scene.blobs import find_blobs
 from unchart.scene.colour import commonest, contrast
-from unchart.scene.page import Page
 from unchart.scene.panel import Panel
 from unchart.scene.text import Text
 

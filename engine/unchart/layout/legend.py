@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from unchart.arrays import Mask, Rgb
 from unchart.layout.blocks import is_level, wrap
 from unchart.notation.numbers import parse_number
-from unchart.scene.arrays import Mask, Rgb
 from unchart.scene.box import Box
 from unchart.scene.colour import COLOURED, Colour, commonest, contrast, strongest
 from unchart.scene.maps import Ink, Maps

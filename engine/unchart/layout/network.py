@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.arrays import Rgb
 from unchart.models import session
-from unchart.scene.arrays import Rgb
 from unchart.scene.maps import Maps
 
 CELL = 2  # working pixels to a cell of the maps

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from unchart.notation.dates import Calendar, parse_iso
+from unchart.page import Page
 from unchart.scene.box import Box
 from unchart.scene.calibration import Calibration
-from unchart.scene.page import Page
 from unchart.scene.panel import Side
 from unchart.schema.errors import InvalidOptions
 from unchart.schema.options import AxisOptions

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart.arrays import Rgb
 from unchart.layout.axes import Edge, Margin, read_side
 from unchart.layout.blocks import wrap
 from unchart.layout.legend import coloured_names, column_heads, find_keys
 from unchart.layout.overrides import crop_box, overridden
 from unchart.layout.plots import find_plots
-from unchart.scene.arrays import Rgb
+from unchart.page import Page
 from unchart.scene.box import Box
 from unchart.scene.colour import Colour, commonest
 from unchart.scene.maps import Ink, Maps
-from unchart.scene.page import Page
 from unchart.scene.panel import Key, Panel, Side
 from unchart.scene.text import Role, Text, join
 from unchart.schema.options import Options

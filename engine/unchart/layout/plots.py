@@ -5,7 +5,7 @@ from functools import reduce
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Mask, Rgb, upright
+from unchart.arrays import Mask, Rgb, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.box import Box
 from unchart.scene.maps import FILLED, STROKED, Ink, Maps

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart.arrays import Floats, Rgb
 from unchart.layout.fit import through
-from unchart.scene.arrays import Floats, Rgb
 from unchart.scene.calibration import Calibration
 
 Span = tuple[float, float]

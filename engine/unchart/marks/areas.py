@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.arrays import Floats
 from unchart.marks.keys import Look, match_keys
 from unchart.marks.pixels import edges_beyond
 from unchart.marks.regions import members, region
 from unchart.marks.vertices import vertices
-from unchart.scene.arrays import Floats
 from unchart.scene.blobs import find_blobs
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Ints
+from unchart.arrays import Floats, Ints
 from unchart.scene.box import Box
 from unchart.scene.colour import Colour, contrast, ink_distance
 from unchart.scene.maps import Ink

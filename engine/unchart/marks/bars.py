@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.arrays import share, upright
 from unchart.marks.bins import NARROW_BINS, narrow_bins
 from unchart.marks.blocks import Block, columns_of, flat_blocks, unstriped, usual_width
 from unchart.marks.keys import Look, match_keys
@@ -14,7 +15,6 @@ from unchart.marks.outlines import by_texture, is_stack, outlined_blocks
 from unchart.marks.regions import members
 from unchart.marks.stacks import layered_blocks
 from unchart.marks.whiskers import add_error_bars
-from unchart.scene.arrays import share, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.box import Box
 from unchart.scene.colour import COLOURED

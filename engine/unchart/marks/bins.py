@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from unchart.arrays import Ints, upright
 from unchart.marks.blocks import Block
-from unchart.scene.arrays import Ints, upright
 from unchart.scene.colour import contrast
 from unchart.scene.palette import NO_INK
 from unchart.scene.view import Scene

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from unchart.arrays import Mask, upright
 from unchart.marks.pixels import block_end
 from unchart.marks.regions import region
-from unchart.scene.arrays import Mask, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.box import Box
 from unchart.scene.view import Scene

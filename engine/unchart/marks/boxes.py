@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.arrays import Mask, Rgb, upright
 from unchart.marks.blocks import Block, columns_of, usual_width
 from unchart.marks.keys import Look, match_keys
 from unchart.marks.looks import fill_name
 from unchart.marks.outlines import by_texture, fit_block, seen_blocks
 from unchart.marks.whiskers import whisker_end
-from unchart.scene.arrays import Mask, Rgb, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink

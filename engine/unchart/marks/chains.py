@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numba import njit
 
+from unchart.arrays import Floats, Ints, Mask
 from unchart.marks.groups import Group
-from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.maps import Ink
 from unchart.scene.view import Scene
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from unchart.arrays import Floats, Ints, Mask
 from unchart.marks.keys import UNLIKE, colour_cost
 from unchart.marks.tracing import BOTTOM, CENTRE, CHANCE, COLUMN, INK, MASS, TOP, best_path, find_runs
-from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.box import Box
 from unchart.scene.colour import COLOURED, ink_features
 from unchart.scene.maps import Ink

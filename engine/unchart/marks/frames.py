@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.arrays import Ints, Mask, upright
 from unchart.marks.blocks import Block, unstriped, usual_width
-from unchart.scene.arrays import Ints, Mask, upright
 from unchart.scene.view import View
 
 INKED = 45  # levels from the paper

@@ -5,9 +5,9 @@ from itertools import zip_longest
 
 import numpy as np
 
+from unchart.arrays import Floats, Ints, Mask
 from unchart.marks.keys import UNLIKE, colour_cost, key_symbol
 from unchart.marks.symbols import likeness
-from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.colour import ink_distance
 from unchart.scene.panel import Key
 from unchart.scene.view import Scene

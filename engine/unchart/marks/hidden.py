@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from unchart.arrays import Floats, Mask
 from unchart.marks.curves import Curve
-from unchart.scene.arrays import Floats, Mask
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
 from unchart.scene.view import Scene

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from unchart.arrays import Floats
 from unchart.marks.looks import swatch_rhythm, texture
 from unchart.marks.symbols import inspect, likeness
-from unchart.scene.arrays import Floats
 from unchart.scene.colour import Colour, ink_distance
 from unchart.scene.panel import Key
 from unchart.scene.view import View

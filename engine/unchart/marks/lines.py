@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.arrays import Floats, Ints, Mask
 from unchart.marks.bands import add_band, is_band_edge, part_bands
 from unchart.marks.chains import Chain, find_chains
 from unchart.marks.curves import Curve, centreline, find_curves
@@ -18,7 +19,6 @@ from unchart.marks.points import lie_down, through, twins
 from unchart.marks.symbols import symbol_name
 from unchart.marks.vertices import stepped, through_markers, vertices
 from unchart.marks.whiskers import add_error_bars
-from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.colour import COLOURED
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Mask, Rgb
+from unchart.arrays import Floats, Mask, Rgb
 from unchart.scene.colour import Colour, contrast
 from unchart.schema.result import Dash
 

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
+from unchart.arrays import Floats, Ints, Mask
 from unchart.marks.bands import inks_under_bands
 from unchart.marks.symbols import SYMBOLS, Sightings, inspect
-from unchart.scene.arrays import Floats, Ints, Mask
 from unchart.scene.blobs import find_blobs
 from unchart.scene.colour import ink_distance, strongest
 from unchart.scene.maps import Ink

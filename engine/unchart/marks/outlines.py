@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from unchart.arrays import Floats, Rgb, upright
 from unchart.marks.blocks import NARROW, Block, unstriped, usual_width
 from unchart.marks.frames import framed_blocks
 from unchart.marks.looks import texture
-from unchart.scene.arrays import Floats, Rgb, upright
 from unchart.scene.blobs import find_blobs
 from unchart.scene.view import View
 

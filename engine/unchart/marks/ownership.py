@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
+from unchart.arrays import Floats, Ints
 from unchart.marks.curves import Curve
 from unchart.marks.groups import Group
 from unchart.marks.tracing import BOTTOM, COLUMN, TOP
 from unchart.marks.vertices import stepped
-from unchart.scene.arrays import Floats, Ints
 from unchart.scene.colour import ink_distance
 from unchart.scene.view import Scene
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from unchart.arrays import Floats, Ints
 from unchart.cluster import Clustering, Settings
 from unchart.marks.pigments import Pigment, Pigments
 from unchart.marks.pixels import nearest_colour
-from unchart.scene.arrays import Floats, Ints
 from unchart.scene.colour import Colour, from_hex, ink_features
 from unchart.scene.palette import NO_INK, PAPER, Layer, Palette
 from unchart.scene.panel import Key

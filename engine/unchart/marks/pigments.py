@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from unchart.arrays import Floats, Ints, Mask, Rgb
 from unchart.cluster import Sample
 from unchart.marks.pixels import FAINTEST, stroke_cores
 from unchart.marks.ridges import line_chance
-from unchart.scene.arrays import Floats, Ints, Mask, Rgb
 from unchart.scene.colour import contrast, ink_features
 from unchart.scene.maps import FILLED, STROKED, Ink
 from unchart.scene.view import View

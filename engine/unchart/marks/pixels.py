@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from unchart.scene.arrays import Floats, Ints, Mask, Rgb
+from unchart.arrays import Floats, Ints, Mask, Rgb
 
 FAINTEST = 16.0  # levels from the paper; less is noise or a stripe
 FRINGE = 0.5  # a pixel this much fainter than its neighbour is that neighbour's fringe, whatever its hue

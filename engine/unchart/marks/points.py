@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.arrays import Ints
 from unchart.marks.groups import find_groups
 from unchart.marks.symbols import symbol_name
 from unchart.marks.whiskers import add_error_bars
 from unchart.notation.numbers import parse_number
-from unchart.scene.arrays import Ints
 from unchart.scene.colour import COLOURED
 from unchart.scene.maps import Ink
 from unchart.scene.panel import Key

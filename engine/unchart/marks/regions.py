@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from unchart.arrays import Floats, Mask, upright
 from unchart.marks.pixels import beside, bridge
-from unchart.scene.arrays import Floats, Mask, upright
 from unchart.scene.palette import NO_INK, PAPER
 from unchart.scene.view import Scene
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 from unchart.scene.maps import Ink
 from unchart.scene.view import View
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.scene.arrays import Floats, Mask
+from unchart.arrays import Floats, Mask
 from unchart.scene.colour import contrast
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark, Reading, Trace

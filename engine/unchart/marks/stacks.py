@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
+from unchart.arrays import Floats, Ints, upright
 from unchart.marks.blocks import Block, columns_of
 from unchart.marks.keys import key_texture
 from unchart.marks.looks import moments, texture_of
 from unchart.marks.outlines import block_texture
-from unchart.scene.arrays import Floats, Ints, upright
 from unchart.scene.view import View
 
 MOST_CUTS = 48  # rows of one stack that may be a border

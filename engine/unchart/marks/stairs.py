@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 
 LEVEL = 0.2  # pixels from one column to the next
 TREADS = 0.6  # of a step curve's width is level

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unchart.arrays import Floats, Rgb
 from unchart.models import session
-from unchart.scene.arrays import Floats, Rgb
 from unchart.scene.colour import Colour
 
 OUTLINES = (

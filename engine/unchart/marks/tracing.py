@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from unchart.scene.arrays import Floats, Ints, Mask
+from unchart.arrays import Floats, Ints, Mask
 
 COLUMN, TOP, BOTTOM, CENTRE, MASS, CHANCE, INK = range(7)  # the fields of a run
 

@@ -7,9 +7,9 @@ import numpy as np
 from numba import njit
 from scipy.linalg import solveh_banded
 
+from unchart.arrays import Floats, Mask
 from unchart.marks.stairs import squared
 from unchart.notation.dates import from_days, month_starts
-from unchart.scene.arrays import Floats, Mask
 from unchart.scene.view import View
 
 SIMPLIFIED = 0.25  # pixels

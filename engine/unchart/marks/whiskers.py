@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Ints, Rgb, upright
+from unchart.arrays import Floats, Ints, Rgb, upright
 from unchart.scene.colour import median_colour
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Mark

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
+from unchart.page import Page
 from unchart.restore.cleaning import clean
 from unchart.restore.fills import unstain
 from unchart.restore.geometry import straighten, turn
 from unchart.restore.signs import has_grain, has_stains, is_upright
-from unchart.scene.page import Page
 
 __all__ = ["clean", "restore", "straighten", "turn"]
 

@@ -10,12 +10,12 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from unchart.arrays import Floats, Rgb
 from unchart.models import session
+from unchart.page import Page
 from unchart.restore.fills import unstain
 from unchart.restore.light import paper_under
 from unchart.restore.signs import has_grain, has_stains
-from unchart.scene.arrays import Floats, Rgb
-from unchart.scene.page import Page
 
 CELL = 4  # pixels to a cell of the shade network
 MOST_CELLS = 50_000  # a larger page gets larger cells, so that its stains are the size that the network knows

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from unchart.scene.arrays import Floats, Ints, Mask, Rgb
-from unchart.scene.page import Page
+from unchart.arrays import Floats, Ints, Mask, Rgb
+from unchart.page import Page
 
 STROKE = 5  # pixels: a median this wide drops lines and lettering, and keeps edges and stains
 FLAT = 1  # levels of variation within a fill

@@ -5,11 +5,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from unchart.arrays import Floats
+from unchart.page import Page
 from unchart.restore.rules import to_upright
 from unchart.restore.sheet import find_sheet
 from unchart.restore.signs import SMALLEST
-from unchart.scene.arrays import Floats
-from unchart.scene.page import Page
 
 UNSEEN = 0.003  # of the longer side: a correction that moves no corner further is not worth the blur of resampling
 TRIM = 0.008  # of a sheet's longer side, cut from each edge with the blur of what it lay on

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Floats, Rgb
+from unchart.arrays import Floats, Rgb
 
 CELLS = 48  # along the longer side
 EDGE = 0.04  # change in log brightness from one cell to the next that is ink, not light

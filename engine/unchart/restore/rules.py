@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Floats, Mask, Rgb
+from unchart.arrays import Floats, Mask, Rgb
 
 SIDE = 900  # pixels along the longer side of the picture that is searched. Lengths below are shares of that side.
 SHORTEST = 0.03

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Floats, Rgb
+from unchart.arrays import Floats, Rgb
 
 SIDE = 500  # pixels along the longer side of the picture that is searched
 LEAST_AREA, MOST_AREA = 0.15, 0.97  # shares of the picture

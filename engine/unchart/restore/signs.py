@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unchart.scene.arrays import Rgb
+from unchart.arrays import Rgb
 
 SMALLEST = 130  # pixels on a side: anything less is an icon or a sparkline
 PATCHES = 32  # along each side

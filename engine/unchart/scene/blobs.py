@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Mask
+from unchart.arrays import Mask
 from unchart.scene.box import Box
 
 MOST_BLOBS = 3000

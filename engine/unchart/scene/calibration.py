@@ -6,9 +6,9 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from unchart.arrays import Floats
 from unchart.notation.dates import Calendar
 from unchart.notation.numbers import DecimalMark
-from unchart.scene.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Rgb
+from unchart.arrays import Floats, Rgb
 
 Colour: TypeAlias = Floats  # (3,), 0 to 255
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 
 CORE_INSET = 0.25  # text heights by which a line's core lies inside its ink, so that neighbours stay apart
 LEAST_CORE = 3.5  # working pixels: a thinner core would fall between cells

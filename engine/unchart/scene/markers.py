@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Ints, Mask
+from unchart.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 from unchart.scene.colour import Colour
 
 NO_INK, PAPER = -1, -2

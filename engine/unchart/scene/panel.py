@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from unchart.scene.arrays import Rgb
+from unchart.arrays import Rgb
 from unchart.scene.box import Box
 from unchart.scene.calibration import Calibration
 from unchart.scene.colour import Colour, contrast

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Mask
+from unchart.arrays import Floats, Mask
 from unchart.scene.colour import Colour
 from unchart.scene.panel import Key
 from unchart.schema.result import Dash, MarkKind, SeriesRole

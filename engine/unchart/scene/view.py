@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.scene.arrays import Floats, Mask, Rgb
+from unchart.arrays import Floats, Mask, Rgb
 from unchart.scene.box import Box
 from unchart.scene.colour import Colour, commonest, from_hex, ink_distance
 from unchart.scene.maps import FILLED, STROKED, Ink, Maps

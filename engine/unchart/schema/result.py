@@ -16,7 +16,7 @@ ChartKind = Literal[MarkKind, "combo"]
 Scale = Literal["linear", "log", "time", "category", "relative"]
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
 SeriesRole = Literal["data", "fit", "reference"]
-PointSource = Literal["measured", "label", "interpolated"]
+PointSource = Literal["measured", "label", "interpolated", "edited"]
 Bbox = tuple[float, float, float, float]
 Coordinate = int | float | str | None
 
@@ -36,6 +36,10 @@ class Point(BaseModel):
     max: float | None = only_when_set()
     width: float | None = only_when_set()
     gap: bool | None = only_when_set()
+    open: float | None = only_when_set()
+    position: float | None = only_when_set()
+    measured: float | None = only_when_set()
+    top: float | None = only_when_set()
 
 
 class Series(BaseModel):
@@ -86,6 +90,12 @@ class ChartWarning(BaseModel):
 class Chart(BaseModel):
     page: int = 1
     bbox: Bbox = Field(description="The plot area: left, top, right, bottom.")
+    region: Bbox | None = Field(None, description="The chart with its labels, legend and title.")
+    figure: str | None = Field(None, description="The figure's number as printed, such as `Figure 3`.")
+    panel: str | None = Field(None, description="The panel's letter as printed.")
+    caption: str | None = None
+    read_from: Literal["pixels", "vector"] = "pixels"
+    reviewed: bool = Field(False, description="A person has corrected or accepted the chart.")
     kind: ChartKind
     orientation: Literal["vertical", "horizontal"] = "vertical"
     stacked: bool = False

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from unchart.scene.arrays import Floats, Ints
+from unchart.arrays import Floats, Ints
 from unchart.similar.warping import LANES
 
 ZERO = np.float32(0)

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unchart.scene.arrays import Mask, Rgb
+from unchart.arrays import Mask, Rgb
 from unchart.schema.options import parse
 from unchart.schema.similar import Dendrogram, Matches, Measure, OutlineOptions, Scan, SearchOptions
 from unchart.similar.items import Item, Table

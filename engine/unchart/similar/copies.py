@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Floats, Ints, Mask, Rgb
+from unchart.arrays import Floats, Ints, Mask, Rgb
 from unchart.similar.index import MOST_BITS
 from unchart.similar.look import Features, Look
 

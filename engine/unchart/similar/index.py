@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from unchart.scene.arrays import Floats, Ints
+from unchart.arrays import Floats, Ints
 from unchart.similar.look import Features
 from unchart.similar.nearest import read_only
 from unchart.similar.vocabulary import BITS, shipped

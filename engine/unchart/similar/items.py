@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from unchart.scene.arrays import Rgb
+from unchart.arrays import Rgb
 from unchart.schema.errors import InvalidInput
 from unchart.schema.options import parse
 from unchart.schema.result import Result

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.scene.arrays import Floats, Rgb
+from unchart.arrays import Floats, Rgb
 from unchart.schema.errors import InvalidInput
 from unchart.similar.pictures import grey_of, scaled
 from unchart.similar.vocabulary import root_sift, shipped

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from unchart.scene.arrays import Element, Floats, Ints
+from unchart.arrays import Element, Floats, Ints
 from unchart.schema.similar import Measure
 from unchart.similar.bounds import envelope, lb_improvements, lb_keogh
 from unchart.similar.warping import FAR, LANES, warp_lanes, warping_path

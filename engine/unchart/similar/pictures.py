@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Rgb
+from unchart.arrays import Rgb
 from unchart.schema.errors import UnreadableImage
 
 LONGEST_SIDE = 2048  # pixels; bounds a thin strip, whose area says little about its cost

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from unchart.scene.arrays import Floats, Ints, Mask, Rgb
+from unchart.arrays import Floats, Ints, Mask, Rgb
 from unchart.schema.errors import InvalidInput
 from unchart.schema.similar import Outline, Scan
 from unchart.similar.pictures import grey_of

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Ints, Rgb
+from unchart.arrays import Floats, Ints, Rgb
 from unchart.schema.similar import Match, Scan, SearchOptions
 from unchart.similar import copies, index
 from unchart.similar.items import Table

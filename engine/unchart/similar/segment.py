@@ -14,7 +14,7 @@ from typing import Any, Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.scene.arrays import Ints
+from unchart.arrays import Ints
 from unchart.schema.errors import InvalidInput, UnreadableCollection
 from unchart.similar.index import POSTING, postings_of
 from unchart.similar.items import Item, Part, Table

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from unchart.arrays import Floats
 from unchart.notation.dates import parse_iso
-from unchart.scene.arrays import Floats
 from unchart.schema.errors import InvalidInput
 from unchart.schema.result import Chart, Result, Series
 from unchart.schema.similar import MAX_LENGTH, check_series

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from scipy.cluster.hierarchy import leaves_list, linkage
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 from unchart.schema.errors import InvalidInput, TooLarge
 from unchart.schema.similar import MAX_LEAVES, Dendrogram, Measure, Member, Merge
 from unchart.similar.nearest import Query, at_length, band_of

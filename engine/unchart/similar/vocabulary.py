@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from unchart.arrays import Floats, Ints
 from unchart.cluster import Sample, Settings, dimensions, fit_many
-from unchart.scene.arrays import Floats, Ints
 
 SHIPPED = Path(__file__).with_name("vocabulary.npz")
 BITS = 64

@@ -9,7 +9,7 @@ paired if their squared difference is within the tolerance.
 import numpy as np
 from numba import njit
 
-from unchart.scene.arrays import Floats, Ints
+from unchart.arrays import Floats, Ints
 
 Cost = np.float32
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 from unchart.scene.maps import CORE_INSET, Ink, Maps
 from unchart.scene.text import Role, Text
 from unchart.text.crops import Bytes

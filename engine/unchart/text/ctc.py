@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 
 SETTLED = 0.95  # a frame this sure of its class hides no other letter
 

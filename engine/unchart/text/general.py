@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from unchart.arrays import Rgb
 from unchart.models import session
-from unchart.scene.arrays import Rgb
 from unchart.scene.text import Text
 from unchart.text.crops import upright
 from unchart.text.ctc import decode

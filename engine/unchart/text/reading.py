@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Rgb
+from unchart.arrays import Rgb
 from unchart.scene.maps import Maps
 from unchart.scene.text import Role, Text
 from unchart.text.boxes import UPRIGHT, find_lines

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numba import njit
 
-from unchart.scene.arrays import Ints
+from unchart.arrays import Ints
 from unchart.scene.text import Role, Text
 from unchart.text.crops import Bytes, ground, upright
 

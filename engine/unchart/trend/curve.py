@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 
 CELLS = 256
 # One position in each cell, staggered by the golden ratio so that a fast cycle cannot alias into a slow drift.

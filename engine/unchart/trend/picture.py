@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unchart.scene.arrays import Floats, Rgb
+from unchart.arrays import Floats, Rgb
 from unchart.schema.trend import Trend
 from unchart.trend.chart import LABELS
 

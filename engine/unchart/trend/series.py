@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unchart.scene.arrays import Floats, Ints
+from unchart.arrays import Floats, Ints
 from unchart.schema.errors import InvalidInput
 from unchart.schema.trend import Place, Segment, Shape, Trend, TrendLabel, TurningPoint
 from unchart.trend.curve import CELLS, GRID, SMOOTHING, Curve

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.scene.arrays import Floats
+from unchart.arrays import Floats
 from unchart.schema.errors import InvalidInput, TooLarge
 from unchart.schema.trend import Place, Trend
 from unchart.trend.series import of_series

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from unchart.scene.arrays import Mask, share
+from unchart.arrays import Mask, share
 from unchart.scene.maps import FILLED, STROKED, Ink
 from unchart.scene.reading import Reading, Trace
 from unchart.scene.view import MarkReader, Scene

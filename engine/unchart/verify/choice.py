@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from unchart.scene.arrays import share
+from unchart.arrays import share
 from unchart.scene.maps import FILLED, STROKED, Ink
 from unchart.scene.panel import Key
 from unchart.scene.reading import Reading

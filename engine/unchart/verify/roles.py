@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from unchart.scene.arrays import Mask, share
+from unchart.arrays import Mask, share
 from unchart.scene.colour import COLOURED
 from unchart.scene.maps import Ink
 from unchart.scene.reading import Trace
