@@ -1,6 +1,7 @@
 """From any depth, colour space and transparency to the 8-bit RGB that a viewer would show."""
 
 import io
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ LIGHT_INK = 170  # level in every channel from which ink is hard to see on white
 DARK_INK = 140  # level in every channel under which ink is hard to see on black
 LETTER_REACH = 1 / 100  # of the longer side: a step of this length leaves the stroke of a letter
 ALL_INK = 0.95  # share of the ink that stands for all of it, leaving room for stray edge pixels
+RIM_SHADES = 24  # grey levels along the edge of the ink, from which it was smoothed against a ground
+RIM_CONTRAST = 0.03  # from which rims lean one way by more than chance
 
 
 def image_of_array(array: NDArray[Any]) -> Image.Image:
@@ -37,7 +40,8 @@ def in_eight_bits(image: Image.Image) -> Image.Image:
         from PIL import ImageCms
 
         profile = io.BytesIO(image.info["icc_profile"])
-        return ImageCms.buildTransform(profile, ImageCms.createProfile("sRGB"), "CMYK", "RGB").apply(image)
+        with suppress(ImageCms.PyCMSError):  # with a broken profile, viewers use the plain formula
+            return ImageCms.buildTransform(profile, ImageCms.createProfile("sRGB"), "CMYK", "RGB").apply(image)
     mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
     return image if image.mode == mode else image.convert(mode)
 
@@ -53,6 +57,8 @@ def flatten(image: Image.Image) -> Rgb:
 
 def _has_light_ink(rgba: NDArray[np.uint8]) -> bool:
     """Lettering decides. Pale grid lines and panels are common on both light and dark pages, so they do not."""
+    if abs(contrast := _rim_contrast(rgba)) >= RIM_CONTRAST:
+        return contrast < 0
     alpha = rgba[..., 3]
     reach = max(round(LETTER_REACH * max(alpha.shape)), 2)
     wide = np.pad(alpha, reach, mode="edge")
@@ -65,6 +71,28 @@ def _has_light_ink(rgba: NDArray[np.uint8]) -> bool:
     ink = rgba[isolated]
     light, dark = ink[:, :3].min(axis=1) >= LIGHT_INK, ink[:, :3].max(axis=1) < DARK_INK
     return bool(ink[light, 3].sum() > ink[dark, 3].sum())
+
+
+def _rim_contrast(rgba: NDArray[np.uint8]) -> float:
+    """From 1 if the outermost ink is always lighter than the ink behind it, to -1 if it is always darker.
+
+    Where a ground was made transparent, the ink is opaque and its rim shades towards that ground. Else it is 0.
+    """
+    clear, opaque = rgba[..., 3] == 0, rgba[..., 3] == 255
+    if np.count_nonzero(opaque) < ALL_INK * np.count_nonzero(~clear):
+        return 0.0
+    grey = np.asarray(Image.fromarray(rgba).convert("L"))
+    rims, insides = [], []
+    for turns in range(4):
+        outside, ink, levels = (np.rot90(each, turns) for each in (clear, opaque, grey))
+        entering = outside[:, :-2] & ink[:, 1:-1] & ink[:, 2:]
+        rims.append(levels[:, 1:-1][entering])
+        insides.append(levels[:, 2:][entering])
+    rim, inside = np.concatenate(rims), np.concatenate(insides)
+    if len(np.unique(rim)) < RIM_SHADES:
+        return 0.0
+    steps = rim.astype(int) - inside
+    return float(steps.sum() / max(np.abs(steps).sum(), 1))
 
 
 def _levels(array: NDArray[Any]) -> NDArray[np.uint8]:
