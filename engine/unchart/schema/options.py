@@ -1,9 +1,11 @@
 """What a caller may ask of an extraction."""
 
+import codecs
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from unchart.schema.cluster import ClusterOptions
 from unchart.schema.errors import InvalidOptions
@@ -70,9 +72,26 @@ class SampleAt(Strict):
     x: list[Value] = Field(min_length=1, max_length=MAX_SAMPLES)
 
 
+PageList = Annotated[list[Annotated[int, Field(ge=1)]], Field(min_length=1, max_length=MAX_PAGES)]
+
+
+def page_numbers(ranges: str) -> list[int]:
+    """The pages that text such as `2-5,9` names, in order and once each. Raises `ValueError`."""
+    numbers: set[int] = set()
+    for part in ranges.split(","):
+        match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[-–]\s*([0-9]{1,9})\s*)?", part)
+        if not match:
+            raise ValueError(f"'{part[:20]}' is not a page or a range of pages; write them as in 2-5,9")
+        first, last = int(match[1]), int(match[2] or match[1])
+        if not 1 <= first <= last <= MAX_PAGES:
+            raise ValueError(f"'{part.strip()}' must run upwards, within pages 1 to {MAX_PAGES}")
+        numbers.update(range(first, last + 1))
+    return sorted(numbers)
+
+
 class Options(Strict):
     kind: ChartKind | None = None
-    pages: list[Annotated[int, Field(ge=1)]] | None = Field(None, min_length=1, max_length=MAX_PAGES)
+    pages: PageList | None = Field(None, description="Page numbers, as a list or as text such as `2-5,9`.")
     decimal: Literal[".", ","] | None = None
     crop: tuple[Pixel, Pixel, Pixel, Pixel] | None = Field(None, description="The plot area: left, top, right, bottom.")
     axes: AxesOptions = AxesOptions()
@@ -84,6 +103,11 @@ class Options(Strict):
     cluster: ClusterOptions = ClusterOptions()
     clean: Literal["auto", "on", "off"] = "auto"
     collection: str | None = Field(None, pattern=COLLECTION_NAME, description="Also add the picture to it.")
+
+    @field_validator("pages", mode="before", json_schema_input_type=PageList | str | None)
+    @classmethod
+    def _expand_ranges(cls, pages: object) -> object:
+        return page_numbers(pages) if isinstance(pages, str) else pages
 
     @model_validator(mode="after")
     def _crop_has_an_inside(self) -> Self:
@@ -102,11 +126,16 @@ def in_process(options: Options) -> Options:
     return options
 
 
+def without_bom(text: str | bytes) -> str | bytes:
+    """JSON text without the byte-order mark that Windows programs put before it."""
+    return text.removeprefix("\ufeff") if isinstance(text, str) else text.removeprefix(codecs.BOM_UTF8)
+
+
 def parse(model: type[Model], given: Model | Mapping[str, Any] | str | bytes | None) -> Model:
     """Validate options given as a model, a mapping or JSON text. Raises `InvalidOptions`, naming each fault."""
     try:
         if isinstance(given, str | bytes):
-            return model.model_validate_json(given)
+            return model.model_validate_json(without_bom(given))
         return model.model_validate({} if given is None else given)
     except ValidationError as error:
         faults = []
