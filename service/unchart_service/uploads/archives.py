@@ -1,5 +1,7 @@
 """The files in a zip or tar archive, one at a time. Nothing is unpacked under a name from the archive."""
 
+import bz2
+import gzip
 import io
 import lzma
 import re
@@ -9,15 +11,14 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import IO, cast
 
 from unchart.schema.errors import InvalidInput, TooLarge, UnreadableImage
 from unchart_service.uploads.body import MAX_NAME
 from unchart_service.uploads.spool import Part
-from unchart_service.uploads.zip_index import PackedZip
 from unchart_workers.settings import MB
 
 MAX_FILES = 10_000
@@ -26,10 +27,18 @@ MAX_RATIO = 100  # of unpacked to packed size, beyond `FREE_BYTES`; uncompressed
 FREE_BYTES = 256 * MB
 MAX_ZIP_INDEX = 6 * MB
 MAX_TAR_HEADER = 64 * 1024
+MAX_PAX_FIELDS = 64
 
 _LITTER = re.compile(r"(^|/)(__MACOSX/.*|\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 _CLIMBS = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
+_ZIP_INDEX_ENTRY = b"PK\x01\x02"
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
 _DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
@@ -57,8 +66,9 @@ def members(archive: Part) -> Iterator[Member]:
     Sizes are checked as the archive declares them, before anything is unpacked. A member never yields more.
     """
     room, files = FREE_BYTES + MAX_RATIO * archive.size, 0
+    reader = _zip if archive.open().read(4) in _ZIP_STARTS else _tar
     try:
-        for entries, member in enumerate(_zip(archive) if archive.open().read(2) == b"PK" else _tar(archive), start=1):
+        for entries, member in enumerate(reader(archive), start=1):
             room -= member.size
             name = _clean_name(member.name)
             wanted = bool(name) and not name.endswith("/") and not _LITTER.search(name)
@@ -88,22 +98,26 @@ def _clean_name(name: str) -> str:
     return re.sub(r"^(\./+)+", "", name)
 
 
-class _ShortReads(io.BufferedReader):
-    """`zipfile` loads its whole index with one read."""
+class _ZipSource(io.BufferedReader):
+    """Refuses an oversized index, which `zipfile` takes in with one read and then keeps at ten times the size."""
 
-    limit: int | None = MAX_ZIP_INDEX
+    indexed = False
 
     def read(self, size: int | None = -1) -> bytes:
-        if self.limit and size and size > self.limit:
+        if self.indexed:
+            return super().read(size)
+        if (size or 0) > MAX_ZIP_INDEX or (data := super().read(size)).count(_ZIP_INDEX_ENTRY) > MAX_ENTRIES:
             raise too_many_files()
-        return super().read(size)
+        return data
 
 
 def _zip(archive: Part) -> Iterator[Member]:
-    file = _ShortReads(archive.open().detach())
-    with PackedZip(file, archive.size) as zipped:
-        file.limit = None
-        for info in zipped.entries():
+    source = _ZipSource(archive.open().detach())
+    with zipfile.ZipFile(source) as zipped:
+        source.indexed = True
+        if sum(info.compress_size for info in zipped.infolist()) > archive.size:
+            raise zipfile.BadZipFile("entries overlap")
+        for info in zipped.infolist():
             name = info.filename
             if not info.flag_bits & _UTF8_FLAG:
                 with suppress(UnicodeError):  # macOS and Linux write UTF-8 without saying so
@@ -124,39 +138,44 @@ def _unzip(zipped: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
         raise UnreadableImage("The file is damaged inside the archive. Pack it again.") from None
 
 
-class _ShortHeaders(tarfile.TarInfo):
-    """`tarfile` loads long names, extended headers and sparse maps whole."""
+class _TarSource:
+    """The unpacked bytes of a tar file. Bounds its headers, which `tarfile` loads whole whatever size they declare."""
 
-    def _proc_member(self, tar: tarfile.TarFile) -> Any:
-        extends = self.type in (tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK, b"x", b"g", b"X")
-        if self.size < 0 or (extends and self.size > MAX_TAR_HEADER) or len(tar.pax_headers) > 64:
+    def __init__(self, archive: Part) -> None:
+        start = archive.open().read(8)
+        unpack = next((opener for magic, opener in _DECOMPRESSORS.items() if start.startswith(magic)), None)
+        self._file = unpack(archive.open()) if unpack else archive.open()
+        self.seek, self.tell, self.close = self._file.seek, self._file.tell, self._file.close
+        self.allowance = MAX_TAR_HEADER  # bytes that may still be read
+        self.at_end_mark = False
+
+    def read(self, size: int) -> bytes:
+        if not 0 <= size <= self.allowance:
             raise tarfile.ReadError("oversized header")
-        return super()._proc_member(tar)  # type: ignore[misc]
-
-    def _refuse_sparse(self, *_: object) -> None:
-        raise tarfile.ReadError("sparse file")
-
-    _proc_sparse = _proc_gnusparse_10 = _refuse_sparse
-
-    @classmethod
-    def fromtarfile(cls, tar: tarfile.TarFile) -> Any:
-        """`tarfile` takes a damaged or missing header for the archive's end, which would drop files unseen."""
-        try:
-            return super().fromtarfile(tar)
-        except tarfile.HeaderError as error:
-            if isinstance(error, tarfile.EOFHeaderError):  # type: ignore[attr-defined]
-                raise
-            raise tarfile.ReadError("damaged header") from None
+        self.allowance -= size
+        data = self._file.read(size)
+        self.at_end_mark = data == bytes(tarfile.BLOCKSIZE)
+        return data
 
 
 def _tar(archive: Part) -> Iterator[Member]:
-    with tarfile.open(fileobj=archive.open(), tarinfo=_ShortHeaders, errors="replace") as tar:
+    with (
+        closing(_TarSource(archive)) as source,
+        tarfile.open(fileobj=cast(IO[bytes], source), mode="r:", errors="replace") as tar,
+    ):
         while info := tar.next():
-            tar.members.clear()  # type: ignore[attr-defined]
+            tar.members.clear()  # type: ignore[attr-defined]  # it would keep every header
+            if info.size < 0 or info.issparse() or len(tar.pax_headers) > MAX_PAX_FIELDS:
+                raise tarfile.ReadError("unsupported header")
             name = f"{info.name}/" if info.isdir() else info.name
             headers = max(0, info.offset_data - info.offset - tarfile.BLOCKSIZE)
-            yield Member(name, abs(info.size) + headers, partial(_untar, tar, info))
-        tar.fileobj.read(MB)  # through the padding to the checksum of a compressed archive
+            source.allowance = info.size
+            yield Member(name, info.size + headers, partial(_untar, tar, info))
+            source.allowance = MAX_TAR_HEADER
+        if not source.at_end_mark:  # `tarfile` takes a damaged or missing header for the end, which drops files unseen
+            raise tarfile.ReadError("damaged header")
+        source.allowance = MB
+        source.read(MB)  # through the padding to the checksum of a compressed archive
 
 
 def _untar(tar: tarfile.TarFile, info: tarfile.TarInfo) -> bytes:
