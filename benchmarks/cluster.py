@@ -15,10 +15,12 @@ import numpy as np
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
+from unchart import tables
 from unchart.arrays import Rgb
-from unchart.cluster import Sample, Settings, analysis, fit_many, tables
+from unchart.cluster import Sample, Settings, fit_many
 from unchart.cluster.problem import Method
 from unchart.intake import open_document
+from unchart.tables import analysis
 
 COLOURS = 256
 PALETTE = Settings(resolution=25, max_k=16)

@@ -7,8 +7,8 @@ import numpy as np
 import onnxruntime
 import pytest
 
-from unchart import models
-from unchart.cluster import Sample, Settings, analysis, backends, fit_many, tables
+from unchart import models, tables
+from unchart.cluster import Sample, Settings, backends, device, fit_many
 from unchart.schema.errors import InvalidOptions
 
 Blobs = Callable[..., Sample]
@@ -33,8 +33,8 @@ def gpu(request: pytest.FixtureRequest) -> str:
 
 def pretend(monkeypatch: pytest.MonkeyPatch, to_host: Callable[[Any], Any]) -> None:
     """NumPy stands in for a GPU whose copies back go through `to_host`."""
-    stand_in = backends.Backend("stand-in", np, to_host, backends.GPU_CELLS)
-    monkeypatch.setattr(backends, "load", lambda name: backends.CPU if name == "cpu" else stand_in)
+    stand_in = device.Backend("stand-in", np, to_host, device.GPU_CELLS)
+    monkeypatch.setattr(device, "load", lambda name: device.CPU if name == "cpu" else stand_in)
 
 
 def test_the_cpu_passes_its_check_and_unknown_names_are_refused() -> None:
@@ -88,9 +88,9 @@ def test_gpu_fits_match_the_cpu(gpu: str, blobs: Blobs, settings: Settings) -> N
 @pytest.mark.parametrize("method", ["kmeans", "gmm", "optics"])
 def test_gpu_tables_match_the_cpu(gpu: str, blobs: Blobs, method: Any) -> None:
     table = tables.of_rows(blobs(50_010).points[np.arange(50_010) % 5 <= np.arange(50_010) // 10_002])
-    expected = analysis.analyse(table, Settings(method))
+    expected = tables.analyse(table, Settings(method))
     assert backends.use(gpu) == gpu
-    found = analysis.analyse(table, Settings(method))
+    found = tables.analyse(table, Settings(method))
     assert (found.backend, found.labels) == (gpu, expected.labels)
 
 

@@ -12,7 +12,7 @@ from sklearn.cluster import OPTICS, KMeans
 from sklearn.datasets import make_moons
 from sklearn.mixture import GaussianMixture
 
-from unchart.cluster import Sample, Settings, backends, density, fit, fit_many
+from unchart.cluster import Sample, Settings, density, device, fit, fit_many
 from unchart.cluster.problem import Method, Selector
 from unchart.schema.errors import InvalidInput, InvalidOptions
 
@@ -90,7 +90,7 @@ def test_weighted_reachability_agrees_with_the_oracle(blobs: Blobs) -> None:
 
 def test_weighted_measures_agree_with_the_oracle(blobs: Blobs) -> None:
     sample = blobs(100, heaviest=3, spread=3)
-    sweep, _ = next(fit.sweeps([sample], Settings(max_k=6), backends.CPU))
+    sweep, _ = next(fit.sweeps([sample], Settings(max_k=6), device.CPU))
     for k in (2, 5):
         points, labels = repeated(sample), repeated(sample, sweep.labels[:, k - 1])
         assert sweep.silhouette[k - 1] == pytest.approx(metrics.silhouette_score(points, labels))
@@ -110,7 +110,7 @@ def test_a_sliver_of_stray_weight_gets_no_cluster() -> None:
 @pytest.mark.parametrize("settings", [Settings(resolution=25), Settings(k=3), Settings("gmm", k=3), Settings()])
 def test_a_batch_gives_what_its_samples_give_alone(settings: Settings) -> None:
     samples = [palette(seed, 3 + seed) for seed in range(6)]
-    roomy = backends.Backend("cpu", np, np.asarray, backends.GPU_CELLS)
+    roomy = device.Backend("cpu", np, np.asarray, device.GPU_CELLS)
     for sample, together in zip(samples, fit.fit_on(samples, settings, roomy), strict=True):
         assert together.labels.tolist() == fit_many([sample], [settings])[0].labels.tolist()
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from sklearn.metrics import adjusted_rand_score
 
-from unchart.cluster import Sample, Settings, tables
-from unchart.cluster.analysis import analyse
+from unchart import tables
+from unchart.cluster import Sample, Settings
 from unchart.schema.cluster import ClusterResult
 from unchart.schema.errors import InvalidInput, InvalidOptions, TooLarge
 
@@ -27,7 +27,7 @@ def npy(array: Any) -> bytes:
 
 
 def result(table: tables.Table, **settings: Any) -> ClusterResult:
-    return ClusterResult.model_validate(analyse(table, Settings(**settings)))
+    return ClusterResult.model_validate(tables.analyse(table, Settings(**settings)))
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_a_table_reads_the_same_however_it_was_saved(data: bytes, tmp_path: Path
 @pytest.mark.parametrize("first", [b"Ada", b'"Ada\nKing"', b";m;kg\nAda"], ids=["plain", "line break", "row of units"])
 def test_names_and_columns_of_text_are_reported(first: bytes) -> None:
     table = tables.read(b"id;height;mass\n%b;1,7;60\nBo;1,8;80\n" % first)
-    assert (table.names, table.skipped) == (["height", "mass"], ("id",))
+    assert (table.names, [column.name for column in table.text_columns]) == (["height", "mass"], ["id"])
 
 
 def test_an_ambiguous_mark_is_settled_by_the_caller() -> None:
@@ -72,7 +72,8 @@ def test_an_ambiguous_mark_is_settled_by_the_caller() -> None:
         (b"just,some\nplain,words\n", "not a .npy array or a CSV"),
         (b"a,b\n1,2\n3,\n5,6\n", "Line 3 has '' under 'b'"),
         (b"a,b\n1,2\n3,4,5\n5,6\n7,8\n", "Line 3 has 3 values"),
-        (b"a,b\n1,2\n3,nan\n", "Row 2, column 2 holds nan"),
+        (b"a,b\n1,2\n3,nan\n", "Line 3 has 'nan' under 'b'"),
+        (npy(np.array([[1, 2], [3, np.nan]])), "Row 2, column 2 holds nan"),
         (b"a,b\n1,20%\n3,40%\n", "'b' holds '20%'"),
         (b"a\n1,5\n2,25\n", "one number or two"),
         (npy(np.ones((9, 2)))[:-8], "cut short"),
@@ -113,6 +114,12 @@ def test_recommended_weights_beat_equal_ones_among_noise(blobs: Blobs) -> None:
     scores = [adjusted_rand_score(np.arange(800) % 5, each.labels) for each in (equal, weighted)]
     assert sorted(dimension.rank for dimension in equal.dimensions[:3]) == [1, 2, 3]
     assert scores[0] < 0.2 < 0.95 < scores[1]
+
+
+def test_noise_is_counted_for_each_cluster(blobs: Blobs) -> None:
+    found = result(tables.of_rows([*blobs(500).points, [900, 900, 900]]), method="dbscan")
+    assert 500 in found.noise
+    assert found.noise_sizes == np.bincount(np.array(found.labels)[found.noise], minlength=found.k).tolist()
 
 
 def test_the_tree_joins_neighbours_and_its_layout_keeps_their_order() -> None:

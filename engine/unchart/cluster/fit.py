@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from unchart.arrays import Floats
-from unchart.cluster import backends, density, estimators, kmeans, mixture
-from unchart.cluster.backends import Backend
+from unchart.cluster import density, device, estimators, kmeans, mixture
+from unchart.cluster.device import Backend
 from unchart.cluster.problem import Clustering, Fit, Sample, Settings
 from unchart.cluster.validity import Sweep
 from unchart.schema.errors import InvalidInput
@@ -24,7 +24,7 @@ def fit_many(samples: Sequence[Sample], settings: Sequence[Settings]) -> list[Cl
         groups[wanted, sample.points.shape[1]].append(index)
     results: dict[int, Clustering] = {}
     for (wanted, _), indices in groups.items():
-        found = backends.attempt(partial(fit_on, [samples[index] for index in indices], wanted))
+        found = device.attempt(partial(fit_on, [samples[index] for index in indices], wanted))
         results.update(zip(indices, found, strict=True))
     return [results[index] for index in range(len(samples))]
 

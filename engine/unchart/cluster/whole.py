@@ -6,7 +6,7 @@ import numpy as np
 
 from unchart.arrays import Floats, Ints
 from unchart.cluster import estimators, mixture
-from unchart.cluster.backends import Backend
+from unchart.cluster.device import Backend
 from unchart.cluster.kmeans import Batch
 from unchart.cluster.problem import Fit, Sample
 

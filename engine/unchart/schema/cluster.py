@@ -81,6 +81,11 @@ class Members(_Part):
     weights: list[float] = Field(description="1 for a table's row; for a colour, its pixels.")
 
 
+class TextColumn(_Part):
+    name: str
+    values: list[str] = Field(description="One for each row.")
+
+
 class ClusterResult(_Part):
     """Clusters come largest first. For an image, a row is a distinct colour and sizes count pixels."""
 
@@ -90,10 +95,13 @@ class ClusterResult(_Part):
     sizes: list[int]
     labels: list[int] = Field(description="The cluster of each row.")
     noise: list[int] = Field(description="Rows that DBSCAN or OPTICS left out. They carry the nearest cluster's label.")
+    noise_sizes: list[int] = Field([], description="For each cluster, how much of its size is noise.")
     validity: Validity
     dimensions: list[Dimension]
     recommended_weights: list[float] = Field(description="Send these as `cluster.weights` to use them.")
     skipped_columns: list[str] = Field(description="Columns of text or row numbers, which were not clustered.")
+    skipped_lines: list[int] = Field([], description="The lines of a CSV file that are no row of data.")
+    text_columns: list[TextColumn] = Field([], description="What the skipped columns hold.")
     tree: Tree
     sample: Members
     backend: str

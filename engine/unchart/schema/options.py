@@ -116,6 +116,12 @@ class Options(Strict):
         return self
 
 
+class ClustersOptions(Strict):
+    cluster: ClusterOptions = ClusterOptions()
+    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark of a CSV file.")
+    header: bool | None = Field(None, description="Whether a CSV file has a row of names, where that is in doubt.")
+
+
 GivenOptions = Options | Mapping[str, Any] | None
 
 

@@ -1,10 +1,11 @@
 """The clusters in a table of vectors, or in a picture's colours."""
 
-from unchart.cluster import Settings, analysis, tables
+from unchart import tables
+from unchart.cluster import Settings
 from unchart.intake import open_document
 from unchart.schema.cluster import ClusterResult
-from unchart.schema.options import parse
-from unchart_workers.bodies import ClustersBody, ClustersOptions, parse_body
+from unchart.schema.options import ClustersOptions, parse
+from unchart_workers.bodies import ClustersBody, parse_body
 from unchart_workers.handling import Outcome, Task, one_at_a_time
 
 
@@ -17,5 +18,5 @@ def handle(task: Task) -> Outcome:
         case "json":
             table = tables.of_rows(parse_body(ClustersBody, task.data).vectors)
         case "file":
-            table = tables.read(task.data, decimal=options.decimal)
-    return Outcome(ClusterResult.model_validate(analysis.analyse(table, Settings(**options.cluster.model_dump()))))
+            table = tables.read(task.data, options.decimal, options.header)
+    return Outcome(ClusterResult.model_validate(tables.analyse(table, Settings(**options.cluster.model_dump()))))

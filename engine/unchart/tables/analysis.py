@@ -7,14 +7,14 @@ from typing import get_args
 import numpy as np
 
 from unchart.arrays import Floats, Ints
-from unchart.cluster import backends, fit, whole
-from unchart.cluster.backends import Backend
+from unchart.cluster import device, fit, whole
+from unchart.cluster.device import Backend
 from unchart.cluster.dimensions import Dimension, profile, recommend
 from unchart.cluster.problem import Clustering, Fit, Sample, Selector, Settings, draw, thinned
-from unchart.cluster.tables import Table
-from unchart.cluster.tree import Tree, spanning_tree
 from unchart.cluster.validity import MEASURES, Sweep
 from unchart.schema.errors import InvalidOptions
+from unchart.tables.table import Table, TextColumn
+from unchart.tables.tree import Tree, spanning_tree
 
 TUNING_ROWS = 1500  # the silhouette and the density methods cost the square of this
 ROWS_A_CLUSTER = 10  # at least, in the sample that k-means and mixtures start from
@@ -41,10 +41,13 @@ class Analysis:
     sizes: list[int]
     labels: list[int]
     noise: list[int]
+    noise_sizes: list[int]
     validity: dict[str, object]
     dimensions: list[Dimension]
     recommended_weights: list[float]
     skipped_columns: list[str]
+    skipped_lines: list[int]
+    text_columns: list[TextColumn]
     tree: Tree
     sample: Members
     backend: str
@@ -56,19 +59,24 @@ def analyse(table: Table, settings: Settings) -> Analysis:
     scales = settings.scales(sample.points.shape[1])
     if settings.k is not None and settings.k > len(sample.points):
         raise InvalidOptions(f"cluster.k is {settings.k}, but there are only {len(sample.points)} rows. Lower it.")
-    clustering, sweep = backends.attempt(partial(_cluster, sample, settings))
+    clustering, sweep = device.attempt(partial(_cluster, sample, settings))
     dimensions = _dimensions(table, clustering, scales)
+    noise = np.empty(0, int) if clustering.noise is None else np.flatnonzero(clustering.noise)
+    noise_sizes = np.bincount(clustering.labels[noise], sample.weights[noise], len(clustering.sizes))
     return Analysis(
         k=len(clustering.sizes),
         method="kmeans" if settings.method == "auto" else settings.method,
         centers=clustering.centers.tolist(),
         sizes=np.rint(clustering.sizes).astype(int).tolist(),
         labels=clustering.labels.tolist(),
-        noise=[] if clustering.noise is None else np.flatnonzero(clustering.noise).tolist(),
+        noise=noise.tolist(),
+        noise_sizes=np.rint(noise_sizes).astype(int).tolist(),
         validity=_validity(sweep),
         dimensions=dimensions,
         recommended_weights=[dimension.recommended_weight for dimension in dimensions],
-        skipped_columns=list(table.skipped),
+        skipped_columns=[column.name for column in table.text_columns],
+        skipped_lines=table.skipped_lines,
+        text_columns=table.text_columns,
         tree=spanning_tree(clustering.centers * scales),
         sample=_members(sample, clustering),
         backend=clustering.backend,
