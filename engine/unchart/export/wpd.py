@@ -2,20 +2,26 @@
 
 import io
 import json
-import re
+import math
 import tarfile
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from PIL import Image, ImageColor
 
-from unchart.export.axes import end_ticks
-from unchart.schema.result import Axis, Chart, Coordinate, Series
+from unchart.arrays import Floats
+from unchart.export.axes import AxisMap, level, value_map, x_map
+from unchart.export.grid import FURTHER_FIELDS
+from unchart.notation.dates import from_days
+from unchart.schema.result import Axis, Chart, Series
 
 _Json = dict[str, Any]
-_Reference = tuple[float, str]  # a pixel and its value
 
 _FOLDER = "unchart"
+_NOT_CARTESIAN = ("pie", "heatmap", "radar", "polar")
+_IMAGE_AXES = {"type": "ImageAxes"}
+MIN_SINE = 0.3  # of the angle between two axes that can both be right
 
 
 def project(picture: Image.Image, charts: Mapping[int, Chart]) -> bytes:
@@ -24,10 +30,10 @@ def project(picture: Image.Image, charts: Mapping[int, Chart]) -> bytes:
     datasets = []
     for number, chart in charts.items():
         for index, series in enumerate(chart.series):
-            entry = _axes(chart, series)
-            name = f"chart {number} {series.axis} {entry['type']}"
-            axes[name] = {"name": name, **entry}
-            datasets.append(_dataset(series, f"{number}.{index} {series.name or 'series'}", axes[name]))
+            name = f"chart {number} {series.axis}"
+            if name not in axes:
+                axes[name] = {"name": name, **_axes(chart, chart.axis_of(series))}
+            datasets.append(_dataset(series, f"{number}.{index} {series.name or 'series'}", name))
     png = io.BytesIO()
     picture.save(png, "PNG")
     contents = {"version": [4, 2], "axesColl": list(axes.values()), "datasetColl": datasets, "measurementColl": []}
@@ -37,66 +43,81 @@ def project(picture: Image.Image, charts: Mapping[int, Chart]) -> bytes:
     )
 
 
-def _axes(chart: Chart, series: Series) -> _Json:
-    if series.kind == "pie":
-        return {"type": "ImageAxes"}
+def _axes(chart: Chart, axis: Axis) -> _Json:
+    """The tool's calibration of one value axis, and of the x axis if that has a scale, in the image as sent."""
+    values = None if chart.kind in _NOT_CARTESIAN else value_map(chart, axis)
+    if values is None:
+        return _IMAGE_AXES
     left, top, right, bottom = chart.bbox
-    value_axis = chart.axis_of(series)
-    upright = chart.orientation == "vertical"
-    across, up = (chart.axes.x, value_axis) if upright else (value_axis, chart.axes.x)
-    columns, rows = _references(across, left, right), _references(up, bottom, top)
-    if chart.axes.x.scale == "category":
-        points = [(left, row, value) for row, value in rows] if upright else [(at, bottom, v) for at, v in columns]
+    corners = np.array([(left, bottom), (right, bottom), (left, top), (right, top)])
+    places = x_map(chart)
+    if places is None or _sine(places, values) < MIN_SINE:
+        levels = _ends(axis, values, corners)
+        ends = [corners[0] + values.shift(at - float(values.level_at(corners[0]))) for at in levels]
         return {
             "type": "BarAxes",
-            "isLog": value_axis.scale == "log",
-            "isRotated": False,
-            "calibrationPoints": [_calibration_point(column, row, "0", value) for column, row, value in points],
+            "isLog": axis.scale == "log",
+            "isRotated": bool(values.gradient.all()),
+            "calibrationPoints": [
+                _calibration_point(pixel, "0", _printed(axis, at)) for pixel, at in zip(ends, levels, strict=True)
+            ],
         }
+    (x1, x2), (y1, y2) = _ends(chart.axes.x, places, corners), _ends(axis, values, corners)
+    gradients, offsets = np.array([places.gradient, values.gradient]), np.array([places.offset, values.offset])
     return {
         "type": "XYAxes",
-        "isLogX": across.scale == "log",
-        "isLogY": up.scale == "log",
+        "isLogX": chart.axes.x.scale == "log",
+        "isLogY": axis.scale == "log",
         "noRotation": False,
         "calibrationPoints": [
-            *(_calibration_point(column, bottom, value, rows[0][1]) for column, value in columns),
-            *(_calibration_point(left, row, columns[0][1], value) for row, value in rows),
+            _calibration_point(
+                np.linalg.solve(gradients, (x, y) - offsets), _printed(chart.axes.x, x), _printed(axis, y)
+            )
+            for x, y in ((x1, y1), (x2, y1), (x1, y1), (x1, y2))
         ],
     }
 
 
-def _references(axis: Axis, start: float, end: float) -> list[_Reference]:
-    """An axis without two ticks runs from 0 to 1 over the plot area, as a relative axis does."""
-    ticks = end_ticks(axis)
-    return [(tick.pixel, _value(tick.value)) for tick in ticks] if ticks else [(start, "0"), (end, "1")]
+def _sine(first: AxisMap, second: AxisMap) -> float:
+    directions = np.array([first.gradient, second.gradient])
+    return float(abs(np.linalg.det(directions / np.linalg.norm(directions, axis=1, keepdims=True))))
 
 
-def _value(value: Coordinate) -> str:
-    """Values are text, with dates as 2020/01/01."""
-    if not isinstance(value, str):
-        return str(value)
-    date = re.fullmatch(r"(\d{4})(?:-(\d\d))?(?:-(\d\d))?(?:T(.+))?", value)
-    if date is None:
-        return value
-    year, month, day, time = date.groups()
-    return f"{year}/{month or '01'}/{day or '01'} {time or ''}".strip()
+def _ends(axis: Axis, axis_map: AxisMap, corners: Floats) -> tuple[float, float]:
+    """The levels of the outermost ticks or, without two of them, round ones near the ends of the plot area."""
+    if len(ticks := {level(axis, tick.value) for tick in axis.ticks} - {None}) > 1:
+        first, *_, last = sorted(at or 0.0 for at in ticks)
+        return first, last
+    levels = axis_map.level_at(corners)
+    digits = 1 - math.floor(math.log10(np.ptp(levels) or np.abs(axis_map.gradient).max()))
+    low = round(float(levels.min()), digits)
+    return low, max(round(float(levels.max()), digits), low + 10**-digits)
 
 
-def _calibration_point(column: float, row: float, x: str, y: str) -> _Json:
-    return {"px": column, "py": row, "dx": x, "dy": y, "dz": None}
+def _printed(axis: Axis, at: float) -> str:
+    """A level as the tool reads it: a number, or a date as 2020/01/31 23:59:00."""
+    if any(isinstance(tick.value, str) for tick in axis.ticks):
+        return f"{from_days(at):%Y/%m/%d %H:%M:%S}".removesuffix(" 00:00:00")
+    negative = any(isinstance(tick.value, int | float) and tick.value < 0 for tick in axis.ticks)
+    return f"{(-1 if negative else 1) * 10**at if axis.scale == 'log' else at:.12g}"
 
 
-def _dataset(series: Series, name: str, axes: _Json) -> _Json:
-    labelled = axes["type"] != "XYAxes"
-    data: list[_Json] = [{"x": point.pixel[0], "y": point.pixel[1]} for point in series.points]
-    if labelled:
-        for entry, point in zip(data, series.points, strict=True):
-            entry["metadata"] = {"label": "" if point.x is None else str(point.x)}
+def _calibration_point(pixel: Floats, x: str, y: str) -> _Json:
+    return {"px": float(pixel[0]), "py": float(pixel[1]), "dx": x, "dy": y, "dz": None}
+
+
+def _dataset(series: Series, name: str, axes_name: str) -> _Json:
+    """Each point carries our x as `label` and our y as `value`, which the tool cannot work out for a stack or a pie."""
+    data: list[_Json] = []
+    for point in series.points:
+        further = point.model_dump(include=set(FURTHER_FIELDS), exclude_none=True)
+        metadata = {"label": "" if point.x is None else str(point.x), "value": point.y, **further}
+        data.append({"x": point.pixel[0], "y": point.pixel[1], "metadata": metadata})
     return {
         "name": name,
-        "axesName": axes["name"],
+        "axesName": axes_name,
         "colorRGB": [*ImageColor.getrgb(series.color or "red")[:3], 255],
-        "metadataKeys": ["label"] if labelled else [],
+        "metadataKeys": list(dict.fromkeys(key for entry in data for key in entry["metadata"])),
         "data": data,
     }
 

@@ -11,7 +11,7 @@ from typing import Self
 from tqdm import tqdm
 
 from unchart.export.formats import FILE_TYPES, Format, export
-from unchart.export.tables import HEADER
+from unchart.export.points import HEADER
 from unchart.schema.errors import InvalidInput, InvalidOptions, Problem, UnchartError
 from unchart.schema.result import Result
 from unchart_service.cli.inputs import Input
