@@ -18,7 +18,8 @@ from PIL import Image
 from redis import Redis, RedisError
 
 from unchart_service.private_redis import redis_command
-from unchart_service.supervisor import die_with_parent
+from unchart_service.children import die_with_parent
+from unchart_workers.layout import JOBS, SEGMENTS
 from unchart_workers.settings import Settings
 
 Found = TypeVar("Found")
@@ -101,7 +102,9 @@ class Deployment(ExitStack):
 
     def redis(self) -> subprocess.Popen[bytes]:
         url = self.given["redis_url"] = f"unix://{self.folder}/redis.sock"
-        process = self.spawn(redis_command(self.folder / "redis", self.folder / "redis.sock"))
+        process = self.spawn(
+            redis_command(self.folder / "redis", self.folder / "redis.sock", appendonly="yes", appendfsync="always")
+        )
         with Redis.from_url(url) as redis:
             eventually(redis.ping)
         return process
@@ -127,7 +130,13 @@ class Deployment(ExitStack):
         raise RuntimeError(f"{path} never answered:\n{self.log[-4000:]}")
 
     def blobs(self) -> list[str]:
-        return sorted(path.name for path in (self.folder / "data" / "store").rglob("*") if path.is_file())
+        """The names of the files of jobs and collections."""
+        return sorted(
+            path.name
+            for folder in (JOBS, SEGMENTS)
+            for path in (self.folder / "data" / "store" / folder).rglob("*")
+            if path.is_file()
+        )
 
     def __enter__(self) -> Self:
         return self

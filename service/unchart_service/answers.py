@@ -8,8 +8,9 @@ from contextlib import suppress
 from fastapi import Response
 
 from unchart_service.access import Call
-from unchart_workers.errors import Unavailable
+from unchart_workers.errors import Canceled, NotFinished, Unavailable
 from unchart_workers.ledger.values import Entry
+from unchart_workers.records import document
 
 MAX_WAIT_SECONDS = 600
 LOOK_SECONDS = 2
@@ -24,12 +25,23 @@ async def find(call: Call, entry_id: str, batch: bool = False) -> Entry:
     return entry
 
 
+def require_ending(job: Entry) -> None:
+    if job.status == "canceled":
+        raise Canceled("The job was canceled, so it has no result. Submit it again.")
+    if not job.finished:
+        raise NotFinished("The job has not finished. Retry, or send `Prefer: wait=N`.")
+
+
 async def settled(call: Call, entry: Entry) -> Entry:
     """The entry once it has ended, or as it stands when the wait that the caller prefers is over."""
     preference = _WAIT.search(",".join(call.request.headers.getlist("prefer")))
     if entry.finished or preference is None:
         return entry
-    gateway, deadline = call.gateway, time.monotonic() + min(float(preference[1]), MAX_WAIT_SECONDS)
+    return await ended_within(call, entry, min(float(preference[1]), MAX_WAIT_SECONDS))
+
+
+async def ended_within(call: Call, entry: Entry, seconds: float) -> Entry:
+    gateway, deadline = call.gateway, time.monotonic() + seconds
     with gateway.waiter.watching(entry.id) as ended:
         while True:
             ended.clear()
@@ -44,9 +56,10 @@ async def settled(call: Call, entry: Entry) -> Entry:
 
 
 async def show(call: Call, entry: Entry) -> Response:
-    gateway = call.gateway
-    body = gateway.document(entry) if entry.record is None else await gateway.light(gateway.document, entry)
-    return Response(body, headers=None if entry.finished else {"Retry-After": "1"}, media_type="application/json")
+    gateway, ledger = call.gateway, call.gateway.ledger
+    entry, body = document(ledger, entry) if entry.record is None else await gateway.light(document, ledger, entry)
+    headers = ({} if entry.kind == "batch" else {"ETag": entry.tag}) | ({} if entry.finished else {"Retry-After": "1"})
+    return Response(body, headers=headers, media_type="application/json")
 
 
 async def acknowledge(call: Call, accepted: Entry) -> Response:

@@ -5,20 +5,31 @@ import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from unchart import __version__
 from unchart_service.access import LocalOnly
 from unchart_service.problems import answer_with_problems
-from unchart_service.routes import batches, clean, clusters, collections, extract, jobs, operations, outline, trend
-from unchart_service.spec import PROBLEMS, complete_schema
+from unchart_service.routes import (
+    batches,
+    clean,
+    clusters,
+    collections,
+    extract,
+    files,
+    jobs,
+    operations,
+    outline,
+    trend,
+)
+from unchart_service.spec import PROBLEMS, complete_schema, refuse_unknown_parameters
 from unchart_service.state import Gateway
 from unchart_service.uploads.hangup import HangUp
 from unchart_service.webhooks.delivery import deliver_forever
 from unchart_service.workbench import mount_workbench
 
-ROUTES = (extract, trend, clean, clusters, outline, collections, jobs, batches, operations)
+ROUTES = (extract, trend, clean, clusters, outline, collections, jobs, files, batches, operations)
 
 
 def create_app(gateway: Gateway | None) -> FastAPI:
@@ -30,6 +41,7 @@ def create_app(gateway: Gateway | None) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         responses=PROBLEMS,
+        dependencies=[Depends(refuse_unknown_parameters)],
         lifespan=_background_work,
         generate_unique_id_function=lambda route: route.name,
         separate_input_output_schemas=False,

@@ -11,6 +11,16 @@ MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = {429: 10, 503: 2}
 
 
+class Refusal(UnchartError):
+    """A problem that was met elsewhere, such as by a job."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+
+    def problem(self) -> Problem:
+        return self._problem
+
+
 def problem_response(problem: Problem) -> Response:
     headers = {}
     if problem.retryable:

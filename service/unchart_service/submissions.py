@@ -1,4 +1,4 @@
-"""From a request to an accepted job. Nothing is acknowledged until its blob and its entry are on disk."""
+"""From a request to an accepted job. Nothing is acknowledged until its input and its card are in the store."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
@@ -14,20 +14,24 @@ from unchart.schema.errors import InvalidInput, UnchartError
 from unchart.schema.limits import MAX_BYTES
 from unchart_service.access import Call
 from unchart_service.answers import acknowledge
-from unchart_service.uploads.body import JSON, RAW, is_form, read_parts, too_large
+from unchart_service.uploads.body import JSON, RAW, check_name, is_form, is_json, read_parts, too_large
+from unchart_service.uploads.envelope import IMAGE_KEYS, Envelope
 from unchart_service.uploads.fields import MAX_SIZES, inputs_among, read_fields
 from unchart_service.uploads.spool import Part, fingerprint
-from unchart_service.webhooks.guard import check_url
 from unchart_workers.bodies import parse_body
 from unchart_workers.errors import IdempotencyConflict, QueueFull
+from unchart_workers.guard import check_webhook
 from unchart_workers.jobs import BATCH_ID_DIGITS, JOB_ID_DIGITS, InputForm, Spec, new_id
+from unchart_workers.layout import input_key
 from unchart_workers.ledger.values import Entry, File, Submission
 from unchart_workers.logs import log
-from unchart_workers.settings import MB
-from unchart_workers.store import Store, input_key
+from unchart_workers.settings import MB, Settings
+from unchart_workers.sources import permitted, shown
+from unchart_workers.store import Store
 from unchart_workers.wake import wake
 
 MAX_PARTS = 100  # more than any route needs, so that a stray part is refused by name
+MAX_ENCODED_BYTES = 35 * MB  # the largest image in base64, with line breaks
 SMALL_BYTES = MB  # up to here an input is cheap to hold and to check, and JSON or a table is a short job
 
 
@@ -46,8 +50,7 @@ class JobKind:
     @property
     def forms(self) -> dict[str, InputForm]:
         forms: dict[str, InputForm] = {"image": "image", RAW: "image"} if self.takes_image else {RAW: "json"}
-        if self.json_body:
-            forms[JSON] = "json"
+        forms[JSON] = "json"
         if self.file_part:
             forms[self.file_part] = "file"
         return forms
@@ -56,6 +59,8 @@ class JobKind:
 async def submit(call: Call, kind: JobKind, target: str | None = None) -> Response:
     """The whole of a route that creates a job. `target` reaches the handler as `task.job.spec.target`."""
     max_bytes = kind.max_file_bytes if is_form(call.request) else MAX_BYTES
+    if kind.takes_image and is_json(call.request):
+        max_bytes = MAX_ENCODED_BYTES
     async with read_parts(call.request, call.gateway, max_bytes, MAX_PARTS) as parts:
         threads = call.gateway.light if all(part.size <= SMALL_BYTES for part in parts) else call.gateway.heavy
         entry = await threads(_accept_job, call, kind, parts, target)
@@ -68,10 +73,21 @@ def _accept_job(call: Call, kind: JobKind, parts: Sequence[Part], target: str | 
     part, *others = inputs_among(parts, kind.forms)
     if others:
         raise InvalidInput("This route takes one file. Send several to /batches.")
-    form = kind.forms[part.name]
+    envelope, form = Envelope.of(part) if part.name == JSON and part.size else None, kind.forms[part.name]
+    if form == "json" and kind.takes_image:
+        envelope = envelope or Envelope({})
+        if kind.json_body is None or any(map(envelope.given, IMAGE_KEYS)):
+            form, filename = "image", envelope.text("filename") or part.filename
+            check_name(filename)
+            if envelope.only_of(IMAGE_KEYS, (*MAX_SIZES, "filename")) == "url":
+                file = to_fetch(envelope.text("url"), call.gateway.settings, filename, kind.always_long)
+                return accept(
+                    call, describe(call, kind, "single", parts, envelope, Spec(target=target)), 1, lambda: [file]
+                )
+            part = envelope.image(filename)
     if part.size > (max_bytes := kind.max_file_bytes if form == "file" else MAX_BYTES):
         raise too_large(max_bytes)
-    submission = describe(call, kind, "single", parts, Spec(form=form, target=target))
+    submission = describe(call, kind, "single", parts, envelope, Spec(form=form, target=target))
     long = part.size > SMALL_BYTES
     if form == "image":
         long = is_long_image(part.read())
@@ -88,6 +104,12 @@ def _accept_job(call: Call, kind: JobKind, parts: Sequence[Part], target: str | 
     return accept(call, submission, 1, store)
 
 
+def to_fetch(url: str, settings: Settings, filename: str | None = None, long: bool = False) -> File:
+    """An input that a worker is to fetch. Raises if the operator does not allow it."""
+    permitted(url, settings)
+    return File(filename or shown(url), long, url=url)
+
+
 def is_long_image(data: bytes) -> bool:
     """Raises if the header shows that the file cannot be read."""
     return probe(data).paged
@@ -98,11 +120,16 @@ def named(filename: str | None, long: bool = False, error: UnchartError | None =
 
 
 def describe(
-    call: Call, kind: JobKind, lanes: Literal["single", "batch"], parts: Sequence[Part], spec: Spec
+    call: Call,
+    kind: JobKind,
+    lanes: Literal["single", "batch"],
+    parts: Sequence[Part],
+    envelope: Envelope | None,
+    spec: Spec,
 ) -> Submission:
-    fields = read_fields(parts, call.request.query_params, kind.options)
+    fields = read_fields(parts, envelope, call.request.query_params, kind.options)
     if fields.webhook:
-        check_url(fields.webhook, call.gateway.settings.webhook_allow)
+        check_webhook(fields.webhook, call.gateway.settings.webhook_allow)
     spec = spec.model_copy(update={"options": fields.options, "metadata": fields.metadata})
     entry_id = new_id(JOB_ID_DIGITS if lanes == "single" else BATCH_ID_DIGITS)
     once = same = None
@@ -122,7 +149,7 @@ def accept(call: Call, submission: Submission, count: int, store: Callable[[], l
     if not (single and gateway.ledger.reachable):
         admission = gateway.ledger.admit(submission, count)
         if admission.verdict == "known":
-            return gateway.ledger.get(admission.id, call.owner)
+            return _replayed(call, admission.id)
     gateway.store.require_room()
     blobs = map(input_key, submission.job_ids(count))
     with _discarding(gateway.store, blobs, Exception):
@@ -132,10 +159,17 @@ def accept(call: Call, submission: Submission, count: int, store: Callable[[], l
         admission = gateway.ledger.submit(submission, files)
     if admission.id != submission.id:
         gateway.store.delete(blobs)
-        return gateway.ledger.get(admission.id, call.owner)
+        return _replayed(call, admission.id)
     wake(gateway.celery, admission.wakes)
+    gateway.ledger.confirm(submission.id)
     log.info("accepted", extra={"job_id" if single else "batch_id": submission.id})
     return Entry.just_queued(submission, files)
+
+
+def _replayed(call: Call, entry_id: str) -> Entry:
+    """The first request may have broken off before its card was written."""
+    call.gateway.ledger.confirm(entry_id)
+    return call.gateway.ledger.get(entry_id, call.owner)
 
 
 @contextmanager

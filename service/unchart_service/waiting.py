@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from redis import RedisError
 from redis.asyncio import Redis
 
-from unchart_workers.ledger.client import FINISHED_CHANNEL
+from unchart_workers.ledger.connection import FINISHED_CHANNEL, text
 
 RECONNECT_SECONDS = 0.5
 
@@ -40,11 +40,11 @@ class Waiter:
     async def listen(self) -> None:
         while True:
             with suppress(RedisError, OSError):
-                async with Redis.from_url(self._url) as redis, redis.pubsub() as pubsub:
+                async with Redis.from_url(self._url, health_check_interval=10) as redis, redis.pubsub() as pubsub:
                     await pubsub.subscribe(FINISHED_CHANNEL)
                     async for message in pubsub.listen():
                         if message["type"] == "message":
-                            self._notify(message["data"].decode())
+                            self._notify(text(message["data"]))
             await asyncio.sleep(RECONNECT_SECONDS)
 
     def _notify(self, entry_id: str) -> None:

@@ -11,17 +11,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from tests.deployment import BLANK, WAIT, Deployment, chart_png, eventually, png_of
-from unchart.schema.errors import UnreadableCollection
-from unchart.similar import series_item
-from unchart_workers import janitor, shelf
-from unchart_workers.errors import Canceled
-from unchart_workers.handling import Task
-from unchart_workers.jobs import Spec, new_id
-from unchart_workers.ledger.client import Ledger
-from unchart_workers.ledger.manifests import Manifests
-from unchart_workers.ledger.values import File, Submission
-from unchart_workers.store import SEGMENTS, Store, segment_key
+from tests.deployment import BLANK, WAIT, Deployment, chart_png, png_of
+from unchart_workers.layout import CARD, SEGMENTS
+from unchart_workers.ledger.manifests import Manifest
 
 BOB = {"Authorization": "Bearer bob"}
 RISE, FALL = {"id": "rise", "values": [1, 2, 3, 5]}, {"id": 7, "values": [9, 4, 3, 1, 0], "label": "<b>down</b>"}
@@ -58,9 +50,8 @@ def test_series_are_added_replaced_searched_and_deleted(site: Deployment) -> Non
     assert site.http.get(f"/jobs/{tree['id']}/result?format=png").content.startswith(b"\x89PNG")
     assert done(site, "/collections/basic/tree", json={"metric": "lcss"})["merges"][0]["distance"] <= 1
 
-    before = len(site.blobs())
     assert site.http.delete("/collections/basic").status_code == 204
-    assert len(site.blobs()) == before - 2
+    assert not any((site.settings.data_dir / "store" / SEGMENTS).iterdir())
     assert site.http.get("/collections/basic").status_code == 404
 
 
@@ -122,7 +113,39 @@ def test_adds_and_searches_at_once_lose_nothing(site: Deployment) -> None:
         assert list(threads.map(add_then_find, range(60))) == list(range(60))
     found = done(site, "/collections/busy/search", json={"values": series[0], "k": 100})
     assert (sorted(match["id"] for match in found["matches"]), found["version"]) == (list(range(60)), 60)
-    eventually(lambda: len(list((site.settings.data_dir / "store" / SEGMENTS).iterdir())) < 40)
+    cards = (site.settings.data_dir / "store" / SEGMENTS).glob(f"*{CARD}")
+    manifests = (Manifest.model_validate_json(path.read_bytes()) for path in cards)
+    assert len(max((each for each in manifests if each.name == "busy"), key=lambda each: each.revision).segments) < 30
+
+
+def test_items_are_listed_and_removed(site: Deployment) -> None:
+    path = "/collections/edited/items"
+    done(
+        site, path, json=[RISE | {"id": number} for number in range(25)] + [RISE | {"id": "a/b?.png", "label": "hush"}]
+    )
+    done(site, path, json=[FALL, FALL | {"id": "a/b?.png"}])
+
+    def listed() -> list[dict]:
+        items, query = [], {"limit": 10}
+        while query.get("cursor", True):
+            page = site.http.get(path, params=query).json()
+            items, query = items + page["items"], query | {"cursor": page["next_cursor"]}
+        return items
+
+    assert len(items := listed()) == 26 and {"id": 7, "label": "<b>down</b>"} in items
+    assert [site.http.delete(f"{path}/{name}").status_code for name in (7, "a/b%3F.png", 7)] == [204, 204, 404]
+    assert site.http.delete(f"{path}/8", headers=BOB).status_code == site.http.get(path, headers=BOB).status_code == 404
+    assert listed() == [item for item in items if item["id"] not in (7, "a/b?.png")]
+    assert not any(b"hush" in file.read_bytes() for file in (site.settings.data_dir / "store" / SEGMENTS).iterdir())
+    assert site.http.get("/collections/edited").json()["items"] == 24
+    assert len(done(site, "/collections/edited/search", json={"values": [3, 2, 1], "k": 100})["matches"]) == 24
+
+
+def test_a_collection_with_its_last_item_removed_is_empty(site: Deployment) -> None:
+    done(site, "/collections/emptied/items", json=[RISE])
+    site.http.delete("/collections/emptied/items/rise")
+    assert site.http.get("/collections/emptied/items").json() == {"items": [], "next_cursor": None}
+    assert done(site, "/collections/emptied/search", json={"values": [1, 2]})["matches"] == []
 
 
 def test_extraction_fills_a_collection_and_pictures_find_themselves(site: Deployment) -> None:
@@ -161,52 +184,3 @@ def test_the_page_s_examples_run(site: Deployment) -> None:
     for code in re.findall(r"```sh\n(.+?)```", text, re.DOTALL):
         run = subprocess.run(["sh", "-ec", prelude + code], cwd=root, capture_output=True, text=True)
         assert run.returncode == 0 and '"status":"failed"' not in run.stdout, run.stdout + run.stderr
-
-
-def task_in(ledger: Ledger, store: Store) -> Task:
-    submission = Submission(new_id(), "ann", "items", "single", Spec(form="json", target="c"))
-    ledger.submit(submission, [File()])
-    return Task(ledger.get(submission.id, "ann"), b"", ledger, store)
-
-
-def test_faults_cost_no_item_and_leave_no_blob() -> None:
-    """A task that runs twice, one that was canceled, a restart of Redis, a missing blob and an emptied Redis."""
-    with Deployment() as deployment:
-        redis = deployment.redis()
-        ledger, store = Ledger(deployment.settings), Store(deployment.settings)
-        deployment.callback(ledger.redis.close)
-        twice, canceled = task_in(ledger, store), task_in(ledger, store)
-        assert [shelf.add(twice, "c", [series_item("a", [1, 2])]).version for _ in range(2)] == [1, 1]
-        ledger.cancel(canceled.job.id, "ann")
-        with pytest.raises(Canceled):
-            shelf.add(canceled, "c", [series_item("b", [1, 2])])
-        redis.kill()
-        redis.wait()
-        deployment.redis()
-        janitor.remove_loose_segments(ledger, store)
-        [segment] = Manifests(ledger, "ann").get("c").segments
-        assert deployment.blobs() == [segment.id] and len(shelf.open_collection(twice)) == 1
-
-        shelf.add(task_in(ledger, store), "c", [series_item("b", [1, 2])])
-        store.delete([segment_key(segment.id)])
-        with pytest.raises(UnreadableCollection):
-            shelf.open_collection(twice)
-        ledger.redis.flushall()
-        janitor.remove_loose_segments(ledger, store)
-        assert len(deployment.blobs()) == 1
-
-
-def test_a_bucket_s_segments_are_copied_once_and_the_copies_go_with_them() -> None:
-    with Deployment(store_url="memory:///") as deployment:
-        deployment.redis()
-        ledger, store = Ledger(deployment.settings), Store(deployment.settings)
-        deployment.callback(ledger.redis.close)
-        task = task_in(ledger, store)
-        shelf.add(task, "c", [series_item("a", [1, 2, 4])])
-        for _ in range(2):
-            assert shelf.open_collection(task).search([1, 2, 4]).matches[0].distance == 0
-            janitor.remove_loose_segments(ledger, store)
-            assert len(list(store.copies.iterdir())) == 1
-        Manifests(ledger, "ann").drop("c")
-        janitor.remove_loose_segments(ledger, store)
-        assert not any(store.copies.iterdir()) and not any(store.keys(SEGMENTS))

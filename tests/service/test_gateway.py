@@ -82,7 +82,7 @@ def test_keys_are_required_except_for_health(idle: Deployment) -> None:
 def test_a_key_sees_only_its_own(idle: Deployment) -> None:
     job = idle.http.post("/extract", content=BLANK).headers["location"]
     batch = idle.http.post("/batches", files={"images": BLANK}).headers["location"]
-    for path, result in ((job, "result"), (batch, "results")):
+    for path, result in ((job, "result"), (job, "input"), (batch, "results")):
         for method, suffix in (("GET", ""), ("GET", f"/{result}"), ("POST", "/cancel"), ("DELETE", "")):
             assert idle.http.request(method, path + suffix, headers=BOB).status_code == 404
         assert idle.http.get(path).json()["status"] == "queued"
@@ -138,13 +138,13 @@ def test_a_full_queue_answers_429_and_a_lost_redis_503() -> None:
         refused = [answers[-1], http.post("/extract", content=BLANK)]
         assert [answer.json()["code"] for answer in refused] == ["queue_full", "unavailable"]
         assert all(answer.json()["retryable"] and answer.headers["retry-after"] for answer in refused)
-        assert len(deployment.blobs()) == 4
+        assert sum(name.endswith(".input") for name in deployment.blobs()) == 4
         deployment.redis()
         assert http.get(answers[0].headers["location"]).json()["status"] == "queued"
 
 
 def test_a_full_disk_answers_503(idle: Deployment) -> None:
-    with Deployment(redis_url=idle.given["redis_url"], min_free_mb=2**40) as deployment:
+    with Deployment(**idle.given | {"min_free_mb": 2**40, "api_keys": ""}) as deployment:
         deployment.gateway()
         answer = deployment.http.post("/extract", content=BLANK)
     assert (answer.status_code, "disk is full" in answer.json()["detail"]) == (503, True)

@@ -88,11 +88,14 @@ def test_clusters_takes_json_npy_csv_and_pictures(server: Deployment) -> None:
 
 
 def test_delete_erases_the_image_and_the_result(server: Deployment) -> None:
-    job_id = server.http.post("/extract", content=chart_png(), headers=WAIT).json()["id"]
-    assert sum(name.startswith(job_id) for name in server.blobs()) == 2
+    job_id = server.http.post("/extract?filename=a-private-name", content=chart_png(), headers=WAIT).json()["id"]
+    assert {f"{job_id}.input", f"{job_id}.1.json"} < set(server.blobs())
     assert server.http.delete(f"/jobs/{job_id}").status_code == 204
     assert server.http.get(f"/jobs/{job_id}").status_code == 404
     assert not any(name.startswith(job_id) for name in server.blobs())
+    assert f'"job_id": "{job_id}", "why": "asked"' in server.log
+    files = (path for path in server.settings.data_dir.rglob("*") if path.is_file())
+    assert not any(b"a-private-name" in path.read_bytes() for path in files)
 
 
 def test_metrics_and_logs_tell_of_the_job(server: Deployment, job: dict) -> None:

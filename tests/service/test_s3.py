@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from tests.deployment import WAIT, Deployment, chart_png, eventually, free_port
-from unchart_workers.store import JOBS, Store
+from unchart_workers.layout import JOBS
+from unchart_workers.store import Store
 
 KEY = "only-for-this-test"
 

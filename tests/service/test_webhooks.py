@@ -12,7 +12,7 @@ from standardwebhooks import Webhook
 
 from tests.deployment import BLANK, Deployment, eventually
 from unchart_service.webhooks.delivery import post
-from unchart_service.webhooks.guard import AddressRefused, GuardedNetwork, is_allowed
+from unchart_workers.guard import AddressRefused, GuardedNetwork, is_allowed
 
 
 class Receiver(HTTPServer):

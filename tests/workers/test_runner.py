@@ -3,9 +3,12 @@
 from tests.deployment import BLANK, chart_png
 from unchart_workers import janitor
 from unchart_workers.jobs import new_id
+from unchart_workers.layout import CARD, JOBS, MARKER, input_key
 from unchart_workers.ledger.client import Ledger
+from unchart_workers.recovery.marker import mark
 from unchart_workers.runner import Runner
-from unchart_workers.store import JOBS, Store, input_key
+from unchart_workers.settings import Settings
+from unchart_workers.store import Store
 
 RISING = b'{"values": [1, 2, 3, 4]}'
 
@@ -13,7 +16,7 @@ RISING = b'{"values": [1, 2, 3, 4]}'
 def statuses_after_one_claim(ledger: Ledger, store: Store, ids: list[str], inputs: list[bytes]) -> list[str]:
     for job_id, data in zip(ids, inputs, strict=True):
         store.put(input_key(job_id), data)
-    Runner(ledger, store).run(ledger.claim("w", 1, len(ids)))
+    Runner(ledger, Settings()).run(ledger.claim("w", 1, len(ids)))
     return [ledger.get(job_id, "ann").status for job_id in ids]
 
 
@@ -35,23 +38,30 @@ def test_a_result_that_comes_too_late_is_not_kept(ledger: Ledger, store: Store, 
     store.put(input_key(job_id), RISING)
     jobs = ledger.claim("w", 1, 1)
     ledger.cancel(job_id, "ann")
-    Runner(ledger, store).run(jobs)
-    assert stored(store) == [input_key(job_id)]
+    Runner(ledger, Settings()).run(jobs)
+    assert [key for key in stored(store) if not key.endswith(CARD)] == [input_key(job_id)]
 
 
 def test_blobs_that_a_dying_gateway_left_in_the_trash_are_removed(ledger: Ledger, store: Store, enter) -> None:
     ids = enter()
     statuses_after_one_claim(ledger, store, ids, [RISING])
     ledger.delete(ids[0], "ann")
-    janitor.remove_expired(ledger, store)
+    janitor.remove_expired(ledger)
     assert stored(store) == []
 
 
-def test_only_old_blobs_that_no_job_names_are_orphans(ledger: Ledger, store: Store, enter) -> None:
-    known, young, old = enter()[0], new_id(), "0" * 32
-    for job_id in (known, young, old):
+def test_only_old_blobs_that_nothing_names_are_orphans(ledger: Ledger, store: Store, enter, caplog) -> None:
+    store.put(MARKER, mark(store).model_copy(update={"since": 16**8}).model_dump_json().encode())
+    known, forgotten, young, old, before_the_marker = enter()[0], enter()[0], new_id(), "0001" + "0" * 28, "0" * 32
+    ledger.delete(forgotten, "ann")
+    for job_id in (known, forgotten, young, old, before_the_marker):
         store.put(input_key(job_id), b"x")
-    janitor.remove_orphans(ledger, store, retention_ms=1)
-    assert sorted(stored(store)) == sorted(map(input_key, (known, young)))
-    janitor.remove_orphans(ledger, store, retention_ms=-(10**9))
-    assert stored(store) == [input_key(known)]
+
+    def inputs_after_a_sweep(retention_ms: int) -> set[str]:
+        janitor.remove_orphans(ledger, retention_ms)
+        return {key for key in stored(store) if not key.endswith(CARD)}
+
+    caplog.set_level("INFO", "unchart")
+    assert inputs_after_a_sweep(1) == set(map(input_key, (known, forgotten, young, before_the_marker)))
+    assert inputs_after_a_sweep(-(10**9)) == set(map(input_key, (known, forgotten, before_the_marker)))
+    assert [record.blob for record in caplog.records] == [input_key(old), input_key(young)]

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, RootModel, ValidationError, m
 
 from unchart.schema.cluster import ClusterOptions
 from unchart.schema.errors import InvalidInput, InvalidOptions
-from unchart.schema.options import Options, Strict
+from unchart.schema.options import Options, Strict, without_bom
 from unchart.schema.similar import (
     ImageSearchOptions,
     Measure,
@@ -84,7 +84,7 @@ def _check_values(what: str, values: list[float]) -> None:
 
 def parse_body(model: type[Body], data: bytes) -> Body:
     try:
-        return model.model_validate_json(data, strict=True)
+        return model.model_validate_json(without_bom(data), strict=True)
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         where = ".".join(map(str, fault["loc"]))[:80] or "the body"

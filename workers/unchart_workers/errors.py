@@ -1,5 +1,8 @@
 """The errors that only a service has."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from unchart.schema.errors import UnchartError
 
 
@@ -39,6 +42,22 @@ class Unavailable(UnchartError):
     code, title, status, retryable = "unavailable", "Service unavailable", 503, True
 
 
+class Misconfigured(Unavailable):
+    """Waiting does not help until the operator has acted."""
+
+
+class EditConflict(UnchartError):
+    code, title, status = "edit_conflict", "Changed meanwhile", 412
+
+
+class ResultMissing(UnchartError):
+    code, title, status = "result_missing", "Result missing", 410
+
+
+class SourceFailed(UnchartError):
+    code, title, status = "source_failed", "The source could not be fetched", 422
+
+
 class WorkerCrashed(UnchartError):
     code, title, status = "worker_crashed", "The job crashed its worker", 422
 
@@ -49,3 +68,16 @@ class TimedOut(UnchartError):
 
 class OutOfMemory(UnchartError):
     code, title, status = "out_of_memory", "Memory limit reached", 422
+
+
+def cause_of(error: Exception) -> str:
+    """For an operator: what the library beneath said, which callers are not told."""
+    return str(error.__cause__ or error).partition("\n")[0]
+
+
+@contextmanager
+def operator_told() -> Iterator[None]:
+    try:
+        yield
+    except Unavailable as error:
+        raise Unavailable(cause_of(error)) from None

@@ -10,7 +10,6 @@ from unchart.schema.errors import UnchartError
 from unchart.stopwatch import Stopwatch
 from unchart_workers.ledger.client import Ledger
 from unchart_workers.ledger.values import Entry
-from unchart_workers.store import Store
 
 
 @dataclass(frozen=True)
@@ -20,13 +19,12 @@ class Task:
     job: Entry
     data: bytes
     ledger: Ledger
-    store: Store
 
 
 @dataclass(frozen=True)
 class Outcome:
     result: BaseModel
-    png: bytes | None = None  # served at ?format=png
+    png: bytes | None = None  # served at ?format=png; an errand's file of any type
 
 
 Handler = Callable[[Sequence[Task], Stopwatch], Sequence[Outcome | UnchartError]]

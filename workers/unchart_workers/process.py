@@ -1,22 +1,24 @@
 """What a pool process does: load the models once, then drain the queue whenever it is woken."""
 
 import os
+import signal
 import time
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from celery import Task, shared_task, signals
 
-from unchart_workers.errors import Unavailable
+from unchart_workers.errors import Unavailable, cause_of
 from unchart_workers.heap import Heap
 from unchart_workers.ledger.client import Ledger
 from unchart_workers.logs import log, use_json_logs
 from unchart_workers.runner import Runner
 from unchart_workers.settings import Settings
-from unchart_workers.store import Store
 from unchart_workers.wake import TASK, wake
 
 WORKER_ID_VARIABLE = "_UNCHART_WORKER_ID"
+FAULT_VARIABLE = "_UNCHART_FAULT_FILE"  # where a process that cannot start says why
 SHIFT_SECONDS = 30  # a task ends this often, which is when Celery can replace a process that has grown
 PAUSE_SECONDS = 1
 LINGER_SECONDS = 1  # after a job, a process waits this long for the next before it goes back to Celery
@@ -36,7 +38,7 @@ def _process() -> _Process:
 
     settings = Settings()
     on_gpu = start_engine(settings.backend, warm=True) != "cpu"
-    return _Process(Runner(Ledger(settings), Store(settings)), settings.gpu_batch if on_gpu else 1, Heap())
+    return _Process(Runner(Ledger(settings), settings), settings.gpu_batch if on_gpu else 1, Heap())
 
 
 @signals.setup_logging.connect
@@ -46,11 +48,18 @@ def _set_up_logs(**_: object) -> None:
 
 @signals.worker_process_init.connect
 def _warm_up(**_: object) -> None:
-    _process()
+    """Another process would fail in the same way, so this stops the whole worker."""
+    try:
+        _process()
+    except Exception as error:
+        Path(os.environ[FAULT_VARIABLE]).write_text(str(error) or type(error).__name__)
+        os.kill(os.getppid(), signal.SIGTERM)
 
 
 @shared_task(name=TASK, bind=True)
 def drain(task: "Task[[], None]") -> None:
+    if Path(os.environ[FAULT_VARIABLE]).exists():
+        return
     process, worker, pid = _process(), os.environ[WORKER_ID_VARIABLE], os.getpid()
     ledger, shift_ends = process.runner.ledger, time.monotonic() + SHIFT_SECONDS
     linger = 0
@@ -67,5 +76,5 @@ def drain(task: "Task[[], None]") -> None:
             process.heap.tidy()
             linger = LINGER_SECONDS
         except Unavailable as error:
-            log.warning("waiting for Redis or the store", extra={"cause": str(error.__cause__)})
+            log.warning("waiting for Redis or the store", extra={"cause": cause_of(error)})
             time.sleep(PAUSE_SECONDS)

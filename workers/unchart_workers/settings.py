@@ -11,6 +11,8 @@ from unchart.schema.errors import InvalidOptions
 
 MB = 2**20
 
+SourcePrefix = Annotated[str, Field(pattern=r"^(https?|s3)://[^/@?#\s]+(/[^?#]*)?$")]
+
 
 def _split(value: object) -> object:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
@@ -30,6 +32,7 @@ class Settings(BaseSettings):
     max_batch_mb: PositiveInt = 2048
     webhook_secret: str | None = Field(None, pattern=r"^(whsec_)?[A-Za-z0-9+/]{32,}={0,2}$", repr=False)
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
+    source_allow: Annotated[list[SourcePrefix], NoDecode, BeforeValidator(_split)] = []
 
     backend: Literal["auto", "cuml", "cupy", "cpu"] = "auto"
     gpu_batch: PositiveInt = 16

@@ -4,41 +4,32 @@ import io
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, ObjectStore, from_url
 
 from unchart.schema.errors import NotFound
-from unchart_workers.errors import Unavailable
-from unchart_workers.jobs import created_ms
+from unchart_workers.errors import Misconfigured, Unavailable
 from unchart_workers.logs import log
 from unchart_workers.settings import MB, Settings
 
-JOBS = "v1/jobs"
-SEGMENTS = "v1/segments"
-HOUR_MS = 3_600_000
+if TYPE_CHECKING:
+    from obstore.store import ClientConfig, RetryConfig
+
+# A transfer may take as long as it needs while bytes keep coming. The retry time only bounds how long an outage hangs.
+_CLIENT: "ClientConfig" = {"timeout": timedelta(hours=6), "read_timeout": timedelta(seconds=30)}
+_RETRY: "RetryConfig" = {"retry_timeout": timedelta(seconds=5)}
+RESUMES = 5  # times running that a download may break off without getting further
 
 
-def input_key(job_id: str) -> str:
-    return f"{JOBS}/{created_ms(job_id) // HOUR_MS}/{job_id}.input"
-
-
-def record_key(job_id: str, attempt: int) -> str:
-    """Each attempt writes under its own name, so a worker that lost its lease cannot overwrite the result."""
-    return f"{JOBS}/{created_ms(job_id) // HOUR_MS}/{job_id}.{attempt}.json"
-
-
-def picture_key(job_id: str, attempt: int) -> str:
-    return record_key(job_id, attempt).removesuffix("json") + "png"
-
-
-def segment_key(segment_id: str) -> str:
-    return f"{SEGMENTS}/{segment_id}"
+def open_bucket(url: str) -> ObjectStore:
+    return from_url(url, client_options=_CLIENT, retry_config=_RETRY)
 
 
 class Store:
@@ -48,14 +39,18 @@ class Store:
         self._min_free = settings.min_free_mb * MB
         self.copies = settings.data_dir / "copies"
         self._blobs: ObjectStore
-        if settings.store_url is None:
-            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (settings.data_dir / "store").mkdir(mode=0o700, exist_ok=True)
-            self._blobs = LocalStore((settings.data_dir / "store").resolve())
-        elif settings.store_url.startswith("file:"):
-            self._blobs = LocalStore.from_url(settings.store_url, mkdir=True)
-        else:
-            self._blobs = from_url(settings.store_url, retry_config={"retry_timeout": timedelta(seconds=5)})
+        try:
+            if settings.store_url is None:
+                settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+                (settings.data_dir / "store").mkdir(mode=0o700, exist_ok=True)
+                self._blobs = LocalStore((settings.data_dir / "store").resolve())
+            elif settings.store_url.startswith("file:"):
+                self._blobs = LocalStore.from_url(settings.store_url, mkdir=True)
+            else:
+                self._blobs = open_bucket(settings.store_url)
+        except (BaseError, OSError, ValueError) as error:
+            cause = str(error).partition("\n")[0]
+            raise Misconfigured(f"The store cannot be opened: {cause}. Check its folder or its URL.") from None
         self.folder: Path | None = self._blobs.prefix if isinstance(self._blobs, LocalStore) else None
 
     def put(self, key: str, data: bytes | IO[bytes]) -> None:
@@ -67,20 +62,46 @@ class Store:
                 self._blobs.put(key, data, max_concurrency=2)
 
     def create(self, key: str, data: bytes) -> None:
-        """A cheaper `put`, for a new key that nothing names until this returns. A crash can leave part of the blob."""
-        if not self.folder:
-            return self.put(key, data)
-        with _reported():
-            return _create_durably(f"{self.folder}/{key}", data)
+        """A `put` that is cheaper for a new key. A crash can leave part of the blob."""
+        if self.folder:
+            with _reported(), suppress(FileExistsError):
+                return _create_durably(f"{self.folder}/{key}", data)
+        return self.put(key, data)
 
     def get(self, key: str) -> bytes:
-        with _reported():
+        with _reported(), _found():
+            return (self.folder / key).read_bytes() if self.folder else b"".join(self._download(key))
+
+    def open(self, key: str) -> IO[bytes]:
+        """The blob as a file for the caller to close, without holding it in memory."""
+        with _reported(), _found(), ExitStack() as unfinished:
+            if self.folder:
+                return (self.folder / key).open("rb")
+            file = unfinished.enter_context(tempfile.SpooledTemporaryFile(MB))
+            file.writelines(self._download(key))
+            file.seek(0)
+            unfinished.pop_all()
+            return file
+
+    def _download(self, key: str) -> Iterator[bytes]:
+        """Goes on from where a connection broke, which obstore does only within its retry time."""
+        received = failures = 0
+        while True:
+            answer = self._blobs.get(key, options={"range": {"offset": received}} if received else None)
             try:
-                return bytes(self._blobs.get(key).bytes())
-            except FileNotFoundError:
-                raise NotFound(
-                    "The job's file is not in the store. It was deleted, or the store URL differs."
-                ) from None
+                for chunk in answer.stream(min_chunk_size=1):
+                    received, failures = received + len(chunk), 0
+                    yield bytes(chunk)
+                return
+            except BaseError:
+                failures += 1
+                if failures == RESUMES:
+                    raise
+
+    def has(self, key: str) -> bool:
+        with _reported(), suppress(FileNotFoundError):
+            return bool(self._blobs.head(key))
+        return False
 
     def on_disk(self, key: str) -> Path:
         """A local file with a blob that never changes. A bucket's blob is copied once, under its last name."""
@@ -90,7 +111,8 @@ class Store:
         with _reported():
             if not copy.exists():
                 self.copies.mkdir(mode=0o700, parents=True, exist_ok=True)
-                _write_durably(copy, io.BytesIO(self.get(key)))
+                with self.open(key) as blob:
+                    _write_durably(copy, blob)
         return copy
 
     def delete(self, keys: Iterable[str]) -> None:
@@ -108,6 +130,10 @@ class Store:
         with _reported():
             for page in self._blobs.list(prefix, chunk_size=500):
                 yield [blob["path"] for blob in page]
+
+    def sizes(self, prefix: str) -> dict[str, int]:
+        with _reported():
+            return {blob["path"]: blob["size"] for page in self._blobs.list(prefix, chunk_size=500) for blob in page}
 
     def require_room(self) -> None:
         """Uploads stop early, so that the jobs already accepted have room for their results."""
@@ -165,6 +191,14 @@ def _sync_folder(folder: Path | str) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def _found() -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise NotFound("The job's file is not in the store. It was deleted, or the store URL differs.") from None
 
 
 @contextmanager

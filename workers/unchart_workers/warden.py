@@ -61,6 +61,9 @@ class Warden:
             error = self._fault(claim, child, now - self._seen[claim.token, claim.wanted])
             if error is None:
                 continue
+            if error is CRASHED and not self.slots:  # the signal that stops this worker may have reached its pool too
+                self._ledger.release(self._worker, claim.pid)
+                continue
             if child:
                 with suppress(psutil.NoSuchProcess):
                     child.kill()

@@ -2,20 +2,21 @@
 
 import os
 import secrets
+import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from celery import signals
 
 from unchart_workers import janitor
-from unchart_workers.errors import Unavailable
+from unchart_workers.errors import Misconfigured, Unavailable
 from unchart_workers.ledger.client import Ledger, this_host
 from unchart_workers.logs import log
-from unchart_workers.process import WORKER_ID_VARIABLE
+from unchart_workers.process import FAULT_VARIABLE, WORKER_ID_VARIABLE
 from unchart_workers.settings import Settings
-from unchart_workers.store import Store
 from unchart_workers.wake import celery_app, wake
 from unchart_workers.warden import Warden
 
@@ -25,8 +26,18 @@ ORPHAN_SECONDS = 3600
 
 def run_worker(settings: Settings, concurrency: int) -> int:
     """Runs until SIGTERM or SIGINT, lets running jobs finish, and returns the exit status."""
+    with tempfile.TemporaryDirectory(prefix="unchart-") as folder:
+        fault = Path(folder) / "fault"
+        os.environ[FAULT_VARIABLE] = str(fault)
+        status = _run_pool(settings, concurrency)
+        if fault.exists():
+            raise Misconfigured(f"The worker cannot load the engine: {fault.read_text()}")
+    return status
+
+
+def _run_pool(settings: Settings, concurrency: int) -> int:
     worker_id = os.environ[WORKER_ID_VARIABLE] = this_host() + secrets.token_hex(8)
-    ledger, store, app = Ledger(settings), Store(settings), celery_app(settings)
+    ledger, app = Ledger(settings), celery_app(settings)
     warden = Warden(worker_id, concurrency, settings, ledger, partial(wake, app))
 
     def take_no_more_jobs(**_: object) -> None:
@@ -35,9 +46,9 @@ def run_worker(settings: Settings, concurrency: int) -> int:
     signals.worker_shutting_down.connect(take_no_more_jobs)
     watcher = threading.Thread(target=warden.run, daemon=True)
     watcher.start()
-    _repeat(partial(janitor.remove_expired, ledger, store), EXPIRY_SECONDS, warden.stopped)
-    _repeat(partial(janitor.remove_loose_segments, ledger, store), EXPIRY_SECONDS, warden.stopped)
-    _repeat(partial(janitor.remove_orphans, ledger, store, settings.retention_ms), ORPHAN_SECONDS, warden.stopped)
+    for chore in (janitor.save_overdue, janitor.remove_expired, janitor.remove_loose_segments):
+        _repeat(partial(chore, ledger), EXPIRY_SECONDS, warden.stopped)
+    _repeat(partial(janitor.remove_orphans, ledger, settings.retention_ms), ORPHAN_SECONDS, warden.stopped)
 
     app.set_current()
     pool = app.Worker(

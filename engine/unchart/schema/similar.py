@@ -120,6 +120,11 @@ class Added(BaseModel):
     id: str | int | None = Field(default=None, description="The id that an image was given.")
 
 
+class ItemPage(BaseModel):
+    items: list[Member]
+    next_cursor: str | None
+
+
 class Merge(BaseModel):
     """Nodes are numbered as in SciPy: first the leaves, then the merges."""
 
@@ -145,7 +150,7 @@ class Outline(BaseModel):
 class CollectionInfo(BaseModel):
     name: str
     items: int
-    version: int = Field(description="Goes up by one with each addition.")
+    version: int = Field(description="Goes up by one with each addition or removal.")
     bytes: int
     created_at: datetime
     updated_at: datetime

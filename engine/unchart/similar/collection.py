@@ -14,7 +14,7 @@ from unchart.schema.options import parse
 from unchart.schema.similar import Dendrogram, Matches, Measure, OutlineOptions, Scan, SearchOptions
 from unchart.similar.items import Item, Table
 from unchart.similar.search import Found, Rows, by_look, by_outline, by_series, for_drawing
-from unchart.similar.segment import Segment, merged
+from unchart.similar.segment import Segment, current_items, merged
 from unchart.similar.series import normalised
 from unchart.similar.tiers import due_for_merging
 from unchart.similar.tree import dendrogram, leaves_of, picture
@@ -89,10 +89,6 @@ class Collection:
         return [(segment, rows) for segment, rows in held if len(rows)]
 
     def _currents(self) -> list[Mask]:
-        """For each segment, which of its items no later one has replaced."""
         if self._current is None:
-            keys = np.concatenate([np.empty(0, "<u8"), *(segment.arrays["keys"] for segment in self._segments)])
-            current = np.zeros(len(keys), bool)
-            current[::-1][np.unique(keys[::-1], return_index=True)[1]] = True
-            self._current = np.split(current, np.cumsum([len(each) for each in self._segments], dtype=int))[:-1]
+            self._current = current_items(self._segments)
         return self._current

@@ -36,8 +36,12 @@ class Item:
 
     @property
     def key(self) -> bytes:
-        """Eight bytes that stand for the id. 7 and "7" are one id."""
-        return hashlib.blake2b(str(self.id).encode(errors="surrogatepass"), digest_size=8).digest()
+        return key_of(self.id)
+
+
+def key_of(id: ItemId) -> bytes:
+    """Eight bytes that stand for the id. 7 and "7" are one id."""
+    return hashlib.blake2b(str(id).encode(errors="surrogatepass"), digest_size=8).digest()
 
 
 def series_item(id: ItemId, values: ArrayLike, label: Label = None) -> Item:

@@ -8,13 +8,14 @@ import json
 import struct
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.arrays import Ints
+from unchart.arrays import Ints, Mask
 from unchart.schema.errors import InvalidInput, UnreadableCollection
 from unchart.similar.index import POSTING, postings_of
 from unchart.similar.items import Item, Part, Table
@@ -90,8 +91,14 @@ class Segment:
 
     def member(self, table: Table, row: int) -> dict[str, Any]:
         """The fields of a `Member` for a row of a table."""
-        id, label = self._text("names", self.arrays[f"{table}.owners"][row])
-        return {"id": id, "label": label, **self._text(f"{table}.notes", row)}
+        return self.name(self.arrays[f"{table}.owners"][row]) | dict(self._text(f"{table}.notes", row))
+
+    def name(self, item: int) -> dict[str, Any]:
+        """An item's id and label."""
+        return dict(zip(("id", "label"), self._text("names", item), strict=True))
+
+    def only(self, kept: Mask) -> Self:
+        return self.of(list(compress(self.items(), kept)))
 
     def items(self) -> list[Item]:
         parts: list[list[Part]] = [[] for _ in range(len(self))]
@@ -110,6 +117,14 @@ def merged(segments: Sequence[Segment]) -> Segment:
     items = [item for segment in segments for item in segment.items()]
     latest = {item.key: item for item in items}
     return Segment.of([item for item in items if latest[item.key] is item])
+
+
+def current_items(segments: Sequence[Segment]) -> list[Mask]:
+    """For each segment, which of its items no later one has replaced."""
+    keys = np.concatenate([np.empty(0, "<u8"), *(segment.arrays["keys"] for segment in segments)])
+    current = np.zeros(len(keys), bool)
+    current[::-1][np.unique(keys[::-1], return_index=True)[1]] = True
+    return np.split(current, np.cumsum([len(each) for each in segments], dtype=int))[:-1]
 
 
 def _refuse_repeats(items: Sequence[Item], keys: Ints) -> None:

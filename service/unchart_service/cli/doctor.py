@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 from unchart import __version__
 from unchart.cluster import backends
-from unchart_service.private_redis import redis_program
-from unchart_workers.errors import Unavailable
+from unchart_service.private_redis import redis_programs
+from unchart_workers.errors import Unavailable, cause_of
 from unchart_workers.ledger.client import Ledger
 from unchart_workers.settings import Settings
 from unchart_workers.store import Store
+from unchart_workers.wake import celery_app
 
 OLDEST_REDIS = (6, 2)
 
@@ -23,7 +24,7 @@ def examine(settings: Settings, report: Callable[[str], None]) -> bool:
         try:
             report(f"ok    {name}: {check(settings)}")
         except Exception as error:
-            report(f"FAIL  {name}: {error}")
+            report(f"FAIL  {name}: {cause_of(error)}")
             healthy = False
     for backend in backends.check():
         needed = backend.name in ("cpu", settings.backend)
@@ -34,17 +35,24 @@ def examine(settings: Settings, report: Callable[[str], None]) -> bool:
 
 def _redis(settings: Settings) -> str:
     if settings.redis_url is None:
-        program = redis_program()
+        program = redis_programs()[0]
         version = subprocess.run([program, "--version"], capture_output=True, text=True, check=True).stdout
         return f"`unchart serve` will start {program} ({version.partition(' sha=')[0]})"
     ledger = Ledger(settings)
-    processes, info = ledger.stats().slots, ledger.redis.info()
+    info = ledger.redis.info()
+    if info.get("cluster_enabled"):
+        raise Unavailable("Redis is in cluster mode, which unchart does not support. Use a single primary.")
+    if info["role"] != "master":
+        raise Unavailable("Redis is a read-only replica. Point UNCHART_REDIS_URL at the primary.")
     if tuple(map(int, str(info["redis_version"]).split(".")[:2])) < OLDEST_REDIS:
         raise Unavailable(f"Redis {info['redis_version']} is too old. Use 6.2 or newer.")
     if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
         raise Unavailable("Redis may evict jobs. Set `maxmemory-policy noeviction`.")
-    durable = "" if info.get("aof_enabled") else "; WARNING: `appendonly` is off, so a restart of Redis loses jobs"
-    return f"version {info['redis_version']}, {processes} worker processes ready{durable}"
+    ledger.call("probe")
+    with celery_app(settings).connection_for_write() as broker:
+        broker.ensure_connection(max_retries=0)
+    note = "" if info.get("aof_enabled") else "; `appendonly` is off, so a restart of Redis needs `unchart rebuild`"
+    return f"version {info['redis_version']}, {ledger.stats().slots} worker processes ready{note}"
 
 
 def _store(settings: Settings) -> str:

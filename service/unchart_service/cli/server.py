@@ -1,6 +1,7 @@
 """The commands that run and look after a deployment. Each imports what it needs when it runs."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,21 +13,22 @@ if TYPE_CHECKING:
     from unchart_workers.settings import Settings
 
 host_option = click.option("--host", default="127.0.0.1", show_default=True, help="Beyond loopback needs API keys.")
+data_dir_option = click.option(
+    "--data-dir", type=FOLDER, help="Where jobs and results are kept.  [default: the user's data folder]"
+)
 port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 
 
 @click.command()
 @host_option
 @port_option
-@click.option("--data-dir", type=FOLDER, help="Where jobs and results are kept.  [default: the user's data folder]")
+@data_dir_option
 @click.option("--workers", type=COUNT, help="Worker processes.  [default: one a core, up to 8]")
 def serve(host: str, port: int, data_dir: Path | None, workers: int | None) -> None:
     """Run the gateway, workers and a private Redis."""
     from unchart_service.supervisor import serve
 
-    settings = _server_settings(host)
-    if data_dir:
-        settings = settings.model_copy(update={"data_dir": data_dir})
+    settings = _server_settings(host, data_dir)
 
     def announce(url: str) -> None:
         key = ' -H "Authorization: Bearer $UNCHART_API_KEY"' if settings.api_keys else ""
@@ -79,10 +81,45 @@ def health(part: str, port: int) -> None:
     sys.exit(0 if any(name.startswith(this_host()) for name in Ledger(read_settings()).stats().workers) else 1)
 
 
-COMMANDS = (serve, gateway, worker, doctor, health)
+@click.command()
+@click.argument("folder", type=FOLDER)
+@data_dir_option
+def backup(folder: Path, data_dir: Path | None) -> None:
+    """Copy the store into a new folder. The service may be running."""
+    from unchart_workers.recovery.backup import back_up
+
+    click.echo(f"Copied {back_up(_server_settings(data_dir=data_dir), folder)} files to {folder}.")
 
 
-def _server_settings(host: str = "localhost") -> "Settings":
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@data_dir_option
+def restore(folder: Path, data_dir: Path | None) -> None:
+    """Put a backup into an empty deployment."""
+    from unchart_service.supervisor import locked
+    from unchart_workers.recovery.backup import restore
+
+    settings = _server_settings(data_dir=data_dir)
+    with nullcontext() if settings.redis_url else locked(settings.data_dir):
+        click.echo(f"Restored {restore(folder, settings)} files.")
+
+
+@click.command()
+@data_dir_option
+def rebuild(data_dir: Path | None) -> None:
+    """Fill an empty Redis from the store."""
+    from unchart_workers.errors import operator_told
+    from unchart_workers.ledger.client import Ledger
+
+    with operator_told():
+        Ledger(_server_settings(data_dir=data_dir)).pair(rebuild=True)
+    click.echo("Redis is the index of the store.")
+
+
+COMMANDS = (serve, gateway, worker, doctor, health, backup, restore, rebuild)
+
+
+def _server_settings(host: str = "localhost", data_dir: Path | None = None) -> "Settings":
     from unchart.schema.errors import InvalidOptions
     from unchart_service.loopback import is_loopback
     from unchart_workers.logs import use_json_logs
@@ -91,4 +128,4 @@ def _server_settings(host: str = "localhost") -> "Settings":
     if not settings.api_keys and not is_loopback(host):
         raise InvalidOptions(f"Listening on '{host}' with no API keys would let anyone in. Set UNCHART_API_KEYS.")
     use_json_logs()
-    return settings
+    return settings.model_copy(update={"data_dir": data_dir}) if data_dir else settings

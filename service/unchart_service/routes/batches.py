@@ -5,41 +5,58 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
 
 from unchart.schema.errors import NotFound
+from unchart.schema.limits import MAX_BYTES
 from unchart_service.access import Caller
 from unchart_service.answers import acknowledge, find, settled, show
 from unchart_service.batches import accept_batch
 from unchart_service.routes.extract import KIND
-from unchart_service.routes.jobs import erase
-from unchart_service.spec import BINARY, PREFER, submission_route
+from unchart_service.spec import PREFER, Limit, batch_route
 from unchart_service.state import Gateway
 from unchart_service.uploads.archives import MAX_FILES
-from unchart_service.uploads.body import read_parts
+from unchart_service.uploads.body import is_json, read_parts
 from unchart_service.uploads.fields import MAX_SIZES
-from unchart_workers.jobs import Batch
+from unchart_workers.janitor import erase
+from unchart_workers.jobs import Batch, BatchSummary
 from unchart_workers.ledger.values import Entry
 from unchart_workers.settings import MB
 
 router = APIRouter(prefix="/batches", tags=["batches"])
 
 PAGE = 200
-_FILES = {"images": {"type": "array", "items": BINARY}, "archive": BINARY}
+
+
+class BatchPage(BaseModel):
+    batches: list[BatchSummary]
+    next_cursor: str | None
 
 
 class Lines(StreamingResponse):
     media_type = "application/x-ndjson"
 
 
-@router.post("", **submission_route(KIND.options, _FILES, Batch))
+@router.post("", **batch_route(KIND.options))
 async def create_batch(call: Caller) -> Response:
-    """Extract up to 10,000 files, given as `images` parts or as one zip or tar `archive`."""
+    """Extract up to 10,000 files, as `images` parts, one zip or tar `archive`, `urls` or a bucket's `prefix`."""
     gateway = call.gateway
-    async with read_parts(
-        call.request, gateway, gateway.settings.max_batch_mb * MB, MAX_FILES + len(MAX_SIZES)
-    ) as parts:
+    max_bytes = MAX_BYTES if is_json(call.request) else gateway.settings.max_batch_mb * MB
+    async with read_parts(call.request, gateway, max_bytes, MAX_FILES + len(MAX_SIZES)) as parts:
         entry = await gateway.bulk(accept_batch, call, KIND, parts)
     return await acknowledge(call, entry)
+
+
+@router.get("")
+async def list_batches(
+    call: Caller,
+    cursor: Annotated[str | None, Query(pattern="^[0-9a-f]{28}$", description="The last page's `next_cursor`.")] = None,
+    limit: Limit = 100,
+) -> BatchPage:
+    """Your batches, newest first, without their options and metadata."""
+    entries = await call.gateway.light(call.gateway.ledger.newest_batches, call.owner, cursor, limit + 1)
+    next_cursor = entries[limit - 1].id if len(entries) > limit else None
+    return BatchPage(batches=[entry.as_batch() for entry in entries[:limit]], next_cursor=next_cursor)
 
 
 @router.get("/{id}", response_model=Batch, openapi_extra={"parameters": [PREFER]})
@@ -76,13 +93,11 @@ async def cancel_batch(call: Caller, id: str) -> Response:
 @router.delete("/{id}", status_code=204)
 async def delete_batch(call: Caller, id: str) -> None:
     """Stop the batch, and erase its jobs with their images and results."""
-    await call.gateway.bulk(erase, call.gateway, await find(call, id, batch=True))
+    await call.gateway.bulk(erase, call.gateway.ledger, await find(call, id, batch=True))
 
 
 def _line(gateway: Gateway, job: Entry) -> bytes:
     try:
         return gateway.document(job) + b"\n"
-    except NotFound:
-        if gateway.ledger.unknown([job.id]):  # deleted while the stream ran
-            return b""
-        raise
+    except NotFound:  # deleted while the stream ran
+        return b""

@@ -6,12 +6,14 @@ from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel
 
 from unchart.schema.options import COLLECTION_NAME
-from unchart.schema.similar import CollectionInfo, ImageSearchOptions, ItemOptions, Measure
+from unchart.schema.similar import CollectionInfo, ImageSearchOptions, ItemOptions, ItemPage, Measure
 from unchart_service.access import Call, Caller
-from unchart_service.spec import job_route
+from unchart_service.errands import errand
+from unchart_service.spec import Limit, job_route
 from unchart_service.submissions import JobKind, submit
 from unchart_workers.bodies import ItemsBody, SearchBody, TreeBody
-from unchart_workers.janitor import delete_segments
+from unchart_workers.errands import Listing, Removing
+from unchart_workers.janitor import remove_loose_segments
 from unchart_workers.ledger.manifests import Manifests
 
 router = APIRouter(prefix="/collections", tags=["collections"])
@@ -31,7 +33,7 @@ class CollectionPage(BaseModel):
 async def list_collections(
     call: Caller,
     cursor: Annotated[str | None, Query(pattern=COLLECTION_NAME, description="The last page's `next_cursor`.")] = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Limit = 100,
 ) -> CollectionPage:
     """Your collections, by name."""
     found = await call.gateway.light(_own(call).after, cursor, limit + 1)
@@ -48,8 +50,29 @@ async def get_collection(call: Caller, name: Name) -> CollectionInfo:
 @router.delete("/{name}", status_code=204)
 async def delete_collection(call: Caller, name: Name) -> None:
     """Erase the collection and its items."""
-    gateway, dropped = call.gateway, await call.gateway.light(_own(call).drop, name)
-    await gateway.light(delete_segments, gateway.ledger, gateway.store, [segment.id for segment in dropped.segments])
+    await call.gateway.light(_own(call).drop, name)
+    await call.gateway.light(remove_loose_segments, call.gateway.ledger)
+
+
+@router.get("/{name}/items", response_model=ItemPage)
+async def list_items(
+    call: Caller,
+    name: Name,
+    cursor: Annotated[str | None, Query(pattern="^[0-9a-f]{16}$", description="The last page's `next_cursor`.")] = None,
+    limit: Limit = 100,
+) -> Response:
+    """The ids and labels of the collection's items, in a fixed order."""
+    await get_collection(call, name)
+    async with errand(call, "listing", name, Listing(cursor=cursor, limit=limit)) as (_, page):
+        return Response(page, media_type="application/json")
+
+
+@router.delete("/{name}/items/{id:path}", status_code=204)
+async def delete_item(call: Caller, name: Name, id: str) -> None:
+    """Erase one item."""
+    await get_collection(call, name)
+    async with errand(call, "remove", name, Removing(id=id)):
+        return
 
 
 @router.post("/{name}/items", **job_route(ITEMS))
@@ -73,4 +96,4 @@ async def collection_tree(call: Caller, name: Name) -> Response:
 
 
 def _own(call: Call) -> Manifests:
-    return Manifests(call.gateway.ledger, call.owner)
+    return call.gateway.ledger.manifests(call.owner)

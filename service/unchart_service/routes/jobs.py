@@ -1,33 +1,24 @@
-"""Reading, listing, canceling and deleting jobs."""
+"""Reading, listing, correcting, canceling and deleting jobs."""
 
-from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated
 
-import msgspec
-from fastapi import APIRouter, Query, Response
-from fastapi.responses import StreamingResponse
+from fastapi import APIRouter, Header, Query, Response
 from pydantic import BaseModel
 
-from unchart.export.formats import FILE_TYPES, Format
-from unchart.schema.errors import InvalidOptions, NotFound, Problem
-from unchart.schema.result import Result
+from unchart.schema.corrections import Corrections
+from unchart.schema.errors import InvalidInput
+from unchart.schema.limits import MAX_BYTES
 from unchart_service.access import Caller
-from unchart_service.answers import find, settled, show
-from unchart_service.drawing import Order, render_apart
-from unchart_service.problems import problem_response
-from unchart_service.spec import BINARY, PREFER
-from unchart_service.state import Gateway
-from unchart_workers.errors import Canceled, NotFinished
-from unchart_workers.janitor import empty_trash
-from unchart_workers.jobs import Job, JobSummary
-from unchart_workers.ledger.values import Entry
-from unchart_workers.store import picture_key
+from unchart_service.answers import find, require_ending, settled, show
+from unchart_service.errands import errand
+from unchart_service.spec import PREFER, Limit, json_route
+from unchart_service.uploads.body import JSON, read_parts
+from unchart_workers.errands import Correcting
+from unchart_workers.janitor import erase
+from unchart_workers.jobs import Job, JobSummary, Status
+from unchart_workers.ledger.values import edit_tag
 
 router = APIRouter(prefix="/jobs", tags=["jobs"])
-
-_RESULT_TYPES = {file.media_type: {"schema": BINARY} for file in FILE_TYPES.values()} | {
-    "application/json": {"schema": {"type": "object"}}
-}
 
 
 class JobPage(BaseModel):
@@ -35,52 +26,48 @@ class JobPage(BaseModel):
     next_cursor: str | None
 
 
-class _Record(msgspec.Struct):
-    result: msgspec.Raw
-
-
 @router.get("")
 async def list_jobs(
     call: Caller,
     cursor: Annotated[str | None, Query(pattern="^[0-9a-f]{32}$", description="The last page's `next_cursor`.")] = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Limit = 100,
+    batch: Annotated[str | None, Query(pattern="^[0-9a-f]{28}$", description="Only this batch's jobs.")] = None,
+    status: Status | None = None,
+    max_confidence: Annotated[float | None, Query(ge=0, le=1, description="Only jobs with a chart so unsure.")] = None,
 ) -> JobPage:
     """Your jobs, newest first, without their results."""
-    entries = await call.gateway.light(call.gateway.ledger.newest, call.owner, cursor, limit + 1)
+    if batch:
+        await find(call, batch, batch=True)
+    gateway = call.gateway
+    entries = await gateway.light(gateway.ledger.newest, call.owner, cursor, limit + 1, batch, status, max_confidence)
     next_cursor = entries[limit - 1].id if len(entries) > limit else None
     return JobPage(jobs=[entry.as_summary() for entry in entries[:limit]], next_cursor=next_cursor)
 
 
 @router.get("/{id}", response_model=Job, openapi_extra={"parameters": [PREFER]})
 async def get_job(call: Caller, id: str) -> Response:
-    """The job, with its result or error once it has ended."""
+    """The job, with its result or error once it has ended. Its `ETag` guards a correction."""
     return await show(call, await settled(call, await find(call, id)))
 
 
-@router.get("/{id}/result", responses={200: {"content": _RESULT_TYPES}}, openapi_extra={"parameters": [PREFER]})
-async def get_result(
+@router.put("/{id}/charts", response_model=Job, **json_route(Corrections))
+async def correct_charts(
     call: Caller,
     id: str,
-    format: Literal[Format, "png"] = "json",
-    chart: Annotated[int | None, Query(ge=0, description="Only the chart at this index.")] = None,
+    if_match: Annotated[str | None, Header(description="The `ETag` of the job that was corrected.")] = None,
 ) -> Response:
-    """The result alone. A failed job answers with its problem document."""
-    gateway, entry = call.gateway, await settled(call, await find(call, id))
-    if entry.status == "canceled":
-        raise Canceled("The job was canceled, so it has no result. Submit it again.")
-    if not entry.finished:
-        raise NotFinished("The job has not finished. Retry, or send `Prefer: wait=N`.")
-    record = await gateway.light(gateway.document, entry)
-    if entry.status == "failed" and (problem := Job.model_validate_json(record).error):
-        return problem_response(problem)
-    body = await _render(gateway, entry, record, format, chart)
-    if isinstance(body, Problem):
-        return problem_response(body)
-    suffix, media_type = FILE_TYPES[format]
-    headers = {"Content-Disposition": f'inline; filename="{entry.id}{suffix}"', "X-Content-Type-Options": "nosniff"}
-    if isinstance(body, bytes):
-        return Response(body, headers=headers, media_type=media_type)
-    return StreamingResponse(body, headers=headers, media_type=media_type)
+    """Replace an extraction's charts with corrected ones. The first reading stays, at `result?original=true`."""
+    entry, order = await find(call, id), Correcting(if_match=if_match)
+    if entry.kind != "extract":
+        raise InvalidInput("Only an extraction has charts to correct. Name a job of /extract or of a batch.")
+    require_ending(entry)
+    order.require_match(entry)
+    async with read_parts(call.request, call.gateway, MAX_BYTES, 1) as parts:
+        if [part.name for part in parts] != [JSON]:
+            raise InvalidInput('This route takes {"charts": [...]}. Send it with `Content-Type: application/json`.')
+        await call.gateway.light(call.gateway.store.require_room)
+        async with errand(call, "correct", id, order, parts[0]) as (done, job):
+            return Response(job, headers={"ETag": edit_tag(done.id)}, media_type="application/json")
 
 
 @router.post("/{id}/cancel", response_model=Job)
@@ -93,28 +80,4 @@ async def cancel_job(call: Caller, id: str) -> Response:
 @router.delete("/{id}", status_code=204)
 async def delete_job(call: Caller, id: str) -> None:
     """Stop the job, and erase it with its image and result."""
-    await call.gateway.light(erase, call.gateway, await find(call, id))
-
-
-def erase(gateway: Gateway, entry: Entry) -> None:
-    empty_trash(gateway.ledger, gateway.store, gateway.ledger.delete(entry.id, entry.owner))
-
-
-async def _render(
-    gateway: Gateway, entry: Entry, record: bytes, form: Literal[Format, "png"], chart: int | None
-) -> bytes | Iterator[bytes] | Problem:
-    if form == "png":
-        try:
-            return await gateway.heavy(gateway.store.get, picture_key(entry.id, entry.record or 0))
-        except NotFound:
-            raise InvalidOptions("This job made no picture. For an extraction, ask for format=overlay.") from None
-    text = bytes((await gateway.light(msgspec.json.Decoder(_Record).decode, record)).result)
-    if form == "json" and chart is None:
-        return text
-    if entry.kind != "extract":
-        raise InvalidOptions("Only an extraction has charts and exports. Ask for format=json, without `chart`.")
-    result = await gateway.light(Result.model_validate_json, text)
-    order = Order(job_id=entry.id, filename=entry.filename or "", result=result, form=form, chart=chart)
-    if order.is_large:
-        return await gateway.apart(render_apart, order, gateway.settings)
-    return await (gateway.drawing if order.draws else gateway.light)(order.render, gateway.store)
+    await call.gateway.light(erase, call.gateway.ledger, await find(call, id))

@@ -32,8 +32,9 @@ async def healthz() -> Health:
 
 @router.get("/readyz")
 async def readyz(request: Request) -> Health:
-    """Redis answers, and a worker has its models loaded."""
+    """Redis takes writes and is the index of the store, and a worker has its models loaded."""
     gateway: Gateway = request.app.state.gateway
+    await gateway.light(gateway.ledger.call, "probe")
     if not (await gateway.light(gateway.ledger.stats)).slots:
         raise Unavailable("No worker is ready. Wait for one to start, or run `unchart worker`.")
     return Health()

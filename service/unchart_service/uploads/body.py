@@ -27,7 +27,7 @@ RAW, JSON = "the body", "the JSON body"  # the name of the only part of a body t
 @asynccontextmanager
 async def read_parts(request: Request, gateway: Gateway, max_bytes: int, max_parts: int) -> AsyncIterator[list[Part]]:
     """The body's parts, which can be read until the block ends."""
-    media_type, parameters = parse_options_header(request.headers.get("content-type"))
+    _, parameters = parse_options_header(request.headers.get("content-type"))
     with SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(gateway.settings.data_dir)) as spool:
         chunks = _chunks(request, max_bytes)
         try:
@@ -36,14 +36,23 @@ async def read_parts(request: Request, gateway: Gateway, max_bytes: int, max_par
             else:
                 async for chunk in chunks:
                     spool.write(chunk)
-                name = JSON if media_type.lower() == b"application/json" else RAW
+                name = JSON if is_json(request) else RAW
                 parts = [Part(spool, name, request.query_params.get("filename"), 0, spool.tell())]
             spool.flush()
         except OSError as error:
             raise Unavailable("The gateway's disk is full. Retry once the operator has freed space.") from error
-        if any(len(part.filename or "") > MAX_NAME for part in parts):
-            raise InvalidInput(f"A file's name is longer than {MAX_NAME} characters. Shorten it.")
+        for part in parts:
+            check_name(part.filename)
         yield parts
+
+
+def check_name(filename: str | None) -> None:
+    if len(filename or "") > MAX_NAME:
+        raise InvalidInput(f"A file's name is longer than {MAX_NAME} characters. Shorten it.")
+
+
+def is_json(request: Request) -> bool:
+    return parse_options_header(request.headers.get("content-type"))[0].lower() == b"application/json"
 
 
 def is_form(request: Request) -> bool:

@@ -7,9 +7,10 @@ from typing import Any
 import msgspec
 from pydantic import BaseModel
 
-from unchart.schema.errors import InvalidInput, InvalidOptions, TooLarge
-from unchart.schema.options import parse
+from unchart.schema.errors import InvalidInput, TooLarge
+from unchart.schema.options import parse, without_bom
 from unchart_service.uploads.body import JSON, RAW
+from unchart_service.uploads.envelope import Envelope
 from unchart_service.uploads.spool import Part
 
 MAX_SIZES = {"options": 256 * 1024, "metadata": 16 * 1024, "webhook": 2048}
@@ -26,6 +27,8 @@ class Fields:
 def inputs_among(parts: Sequence[Part], names: Collection[str]) -> list[Part]:
     """The parts that hold input. A part of unknown name is refused, since ignoring it would hide a mistake."""
     inputs = [part for part in parts if part.name not in MAX_SIZES]
+    if len(inputs) > 1:  # a form sends a file field that was left empty, too
+        inputs = [part for part in inputs if part.size or part.filename] or inputs[:1]
     wanted = " or ".join(f"'{name}'" for name in names if name not in (RAW, JSON))
     for part in inputs:
         if part.name in (RAW, JSON) and part.name not in names:
@@ -37,47 +40,30 @@ def inputs_among(parts: Sequence[Part], names: Collection[str]) -> list[Part]:
     return inputs
 
 
-def read_fields(parts: Sequence[Part], query: Mapping[str, str], options: type[BaseModel]) -> Fields:
+def read_fields(
+    parts: Sequence[Part], envelope: Envelope | None, query: Mapping[str, str], options: type[BaseModel]
+) -> Fields:
     """Each field comes from a form part, a key of a JSON body or the query string."""
-    if unknown := sorted(set(query) - {*MAX_SIZES, "filename"}):
-        raise InvalidOptions(f"Unknown query parameter '{unknown[0][:40]}'. Options go in `options`, as JSON.")
     given = [(name, query[name].encode()) for name in MAX_SIZES if name in query]
+    if envelope:
+        given += [(name, bytes(envelope.keys[name])) for name in ("options", "metadata") if envelope.given(name)]
+        given.append(("webhook", envelope.text("webhook").encode()))
     for part in parts:
-        if part.name == JSON:
-            given += _from_json(part.read())
-        elif part.name in MAX_SIZES:
+        if part.name in MAX_SIZES:
             _check_size(part.name, part.size)
             given.append((part.name, part.read()))
     texts: dict[str, bytes] = {}
     for name, text in given:
         _check_size(name, len(text))
-        if name in texts:
-            raise InvalidInput(f"'{name}' is given twice. Give it once.")
         if text.strip():
+            if name in texts:
+                raise InvalidInput(f"'{name}' is given twice. Give it once.")
             texts[name] = text
     return Fields(
         options=parse(options, texts.get("options")).model_dump(mode="json", exclude_unset=True),
         metadata=_metadata(texts.get("metadata", b"null")),
         webhook=texts.get("webhook", b"").decode(errors="replace").strip() or None,
     )
-
-
-def _from_json(body: bytes) -> list[tuple[str, bytes]]:
-    """The rest of the body stays unparsed: it may hold millions of numbers."""
-    try:
-        if body.lstrip()[:1] == b"[":
-            return []
-        keys = msgspec.json.decode(body, type=_Envelope)
-        given = [("options", bytes(keys.options)), ("metadata", bytes(keys.metadata))]
-        return [(name, text) for name, text in given if text != b"null"] + [("webhook", (keys.webhook or "").encode())]
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise InvalidInput(f"The body is not the JSON that this route takes: {error}.") from None
-
-
-class _Envelope(msgspec.Struct):
-    options: msgspec.Raw = msgspec.field(default_factory=msgspec.Raw)
-    metadata: msgspec.Raw = msgspec.field(default_factory=msgspec.Raw)
-    webhook: str | None = None
 
 
 def _check_size(name: str, size: int) -> None:
@@ -87,7 +73,7 @@ def _check_size(name: str, size: int) -> None:
 
 def _metadata(text: bytes) -> Any:
     try:
-        metadata = msgspec.json.decode(text)
+        metadata = msgspec.json.decode(without_bom(text))
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InvalidInput(f"'metadata' must be JSON: {error}.") from None
     level = [metadata]

@@ -1,20 +1,17 @@
 """Signs and sends the webhooks that are due, and schedules their retries."""
 
 import asyncio
-import base64
-import secrets
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 
 import httpcore
-import httpx
 from standardwebhooks import Webhook
 
-from unchart import __version__
 from unchart_service.state import Gateway
-from unchart_service.webhooks.guard import GuardedNetwork
 from unchart_workers.errors import Unavailable
+from unchart_workers.guard import GuardedNetwork, request_of
 from unchart_workers.jobs import moment
 from unchart_workers.ledger.values import Entry
 from unchart_workers.logs import log
@@ -22,25 +19,23 @@ from unchart_workers.logs import log
 RETRY_SECONDS = (1, 5, 30, 300, 1800, 7200, 18_000, 36_000, 36_000)
 TIMEOUT_SECONDS = 15
 POLL_SECONDS = 0.25
-AT_ONCE = 64
+AT_ONCE = 512  # deliveries, which the keys share equally
+MOST_A_KEY, LEAST_A_KEY = 64, 4
 GONE = 410  # the receiver asks for no more tries
 
 
 def signing_secret(gateway: Gateway, owner: str) -> str:
     """Blocks. Each key has its own secret, unless the operator has set one for all."""
-    fresh = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
-    return gateway.settings.webhook_secret or gateway.ledger.secret(owner, fresh)
+    return gateway.settings.webhook_secret or gateway.ledger.secret(owner)
 
 
 async def post(pool: httpcore.AsyncConnectionPool, url: str, headers: Mapping[str, str], body: bytes) -> int:
-    """The answer's status. Its body is never read, and httpcore follows no redirect and uses no proxy."""
-    parsed = httpx.URL(url)
-    target = httpcore.URL(scheme=parsed.raw_scheme, host=parsed.raw_host, port=parsed.port, target=parsed.raw_path)
-    sent = {"Host": parsed.netloc.decode(), "User-Agent": f"unchart/{__version__}", **headers}
+    """The answer's status. Its body is never read."""
+    target, own = request_of(url)
     async with (
         asyncio.timeout(TIMEOUT_SECONDS),
         pool.stream(
-            "POST", target, headers=list(sent.items()), content=body, extensions={"timeout": {"connect": 5}}
+            "POST", target, headers=[*own, *headers.items()], content=body, extensions={"timeout": {"connect": 5}}
         ) as answer,
     ):
         return answer.status
@@ -48,19 +43,22 @@ async def post(pool: httpcore.AsyncConnectionPool, url: str, headers: Mapping[st
 
 async def deliver_forever(gateway: Gateway) -> None:
     network = GuardedNetwork(gateway.settings.webhook_allow)
-    sending: set[asyncio.Task[None]] = set()
+    share = max(LEAST_A_KEY, min(MOST_A_KEY, AT_ONCE // (len(gateway.settings.api_keys) or 1)))
+    sending: dict[asyncio.Task[None], str] = {}  # with their owners
     async with (
-        httpcore.AsyncConnectionPool(max_connections=AT_ONCE, network_backend=network) as pool,
+        httpcore.AsyncConnectionPool(max_connections=None, network_backend=network) as pool,
         asyncio.TaskGroup() as group,
     ):
         while True:
             due: list[Entry] = []
             with suppress(Unavailable):
-                due = await gateway.light(gateway.ledger.due_hooks, AT_ONCE - len(sending), 2 * TIMEOUT_SECONDS)
+                due = await gateway.light(
+                    gateway.ledger.due_hooks, share, Counter(sending.values()), 2 * TIMEOUT_SECONDS
+                )
             for entry in due:
                 task = group.create_task(_deliver(gateway, pool, entry))
-                sending.add(task)
-                task.add_done_callback(sending.discard)
+                sending[task] = entry.owner
+                task.add_done_callback(sending.pop)
             await asyncio.sleep(POLL_SECONDS / 10 if due else POLL_SECONDS)
 
 

@@ -8,8 +8,8 @@ from unchart.schema.options import Options, parse
 from unchart.schema.result import Result
 from unchart.schema.similar import ItemOptions
 from unchart.stopwatch import Stopwatch
+from unchart_workers.handlers.items import add_image
 from unchart_workers.handling import Outcome, Task
-from unchart_workers.shelf import add_image
 
 
 def handle(tasks: Sequence[Task], stopwatch: Stopwatch) -> list[Outcome | UnchartError]:

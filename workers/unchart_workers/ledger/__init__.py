@@ -1,1 +1,1 @@
-"""The truth about every job, in Redis. Each change is one Lua call, so it happens whole or not at all."""
+"""The state of every job. Redis decides each change in one Lua call, and the store keeps it before anyone is told."""

@@ -1,38 +1,33 @@
 """The ledger's operations, as typed methods. The rules are in the Lua files beside this one."""
 
-import json
+import base64
 import secrets
 import socket
-import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from importlib.resources import files
 from typing import Any
 
-import msgspec
-from redis import Redis, RedisError
-from redis.backoff import NoBackoff
-from redis.retry import Retry
+from redis import RedisError
 
 from unchart.schema.errors import NotFound, UnchartError
-from unchart_workers.errors import IdempotencyConflict, QueueFull, Unavailable, WorkerCrashed
-from unchart_workers.jobs import Status
-from unchart_workers.ledger.values import Admission, Claim, Entry, File, Stats, Submission
+from unchart_workers.errors import IdempotencyConflict, Misconfigured, QueueFull, Unavailable, WorkerCrashed
+from unchart_workers.jobs import Job, Progress, Status
+from unchart_workers.layout import secret_key
+from unchart_workers.ledger import cards
+from unchart_workers.ledger.connection import MAX_STRIKES, PREFIX, Connection, Unpaired, redis_url
+from unchart_workers.ledger.manifests import Manifests
+from unchart_workers.ledger.values import Admission, Claim, Entry, File, Stats, Submission, Trash, digest
+from unchart_workers.logs import log
+from unchart_workers.recovery.pairing import pair
 from unchart_workers.settings import Settings
+from unchart_workers.store import Store
 
-PREFIX = "unchart:v1:"
-WAKE_QUEUE = f"{PREFIX}wake"
-FINISHED_CHANNEL = f"{PREFIX}finished"
-MAX_STRIKES = 3
 LEASE_SECONDS = 10
+ERRAND_KEEP_MS = 600_000  # for one whose gateway died before it could erase it
+SCAN = 2000  # jobs that one call of a filtered list looks at
 
 CRASHED = WorkerCrashed(
     f"The worker died each of the {MAX_STRIKES} times it ran this job. Re-save the file, and report it."
-)
-
-_SCRIPT = f"local PREFIX, MAX_STRIKES = '{PREFIX}', {MAX_STRIKES}\n" + "\n".join(
-    files("unchart_workers.ledger").joinpath(f"{name}.lua").read_text()
-    for name in ("states", "entries", "leases", "collections", "operations")
 )
 
 
@@ -41,42 +36,50 @@ def this_host() -> str:
     return f"{socket.gethostname()}@"
 
 
-def redis_url(settings: Settings) -> str:
-    if settings.redis_url is None:
-        raise Unavailable("UNCHART_REDIS_URL is not set. Set it, or use `unchart serve`, which starts its own Redis.")
-    return settings.redis_url
-
-
 class Ledger:
-    """Every method raises `Unavailable` when Redis fails, and is safe to call again after that."""
+    """Every method raises `Unavailable` when Redis or the store fails, and is safe to call again after that."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._connection = Connection(redis_url(settings))
+        self.redis, self.store = self._connection.redis, Store(settings)
         self.reachable = False  # whether the last call was answered
-        # The one retry replaces a connection that a restart of Redis has closed.
-        self.redis = Redis.from_url(
-            redis_url(settings), socket_connect_timeout=2, socket_timeout=5, retry=Retry(NoBackoff(), 1)
-        )
-        self._script = self.redis.register_script(_SCRIPT)
-        self._threads = threading.local()
+        self._store_id, self._complaint = "", ""
 
-    def _own_client(self) -> Redis:
-        """Each thread keeps its connection, since taking one from the pool costs more than most calls."""
-        if not hasattr(self._threads, "client"):
-            self._threads.client = Redis(connection_pool=self.redis.connection_pool, single_connection_client=True)
-        client: Redis = self._threads.client
-        return client
+    def pair(self, rebuild: bool = False) -> None:
+        """Checks that Redis is the index of the store. With `rebuild`, an empty Redis is filled from it."""
+        self._store_id = pair(self._connection, self.store, rebuild)
 
-    def call(self, operation: str, **arguments: object) -> Any:
+    def call(self, operation: str, /, **arguments: object) -> Any:
         """Runs one of the Lua files' operations."""
-        given = {name: value for name, value in arguments.items() if value is not None}
         try:
-            answer = self._script(args=[operation, msgspec.json.encode(given)], client=self._own_client())
-        except RedisError as error:
+            try:
+                answer = self._connection.call(self._store_id, operation, **arguments)
+            except Unpaired:
+                self.pair()
+                answer = self._connection.call(self._store_id, operation, **arguments)
+        except Unavailable as error:
             self.reachable = False
-            raise Unavailable("Redis cannot be reached or cannot write. Retry shortly.") from error
+            if isinstance(error, Misconfigured) and str(error) != self._complaint:
+                self._complaint = str(error)
+                log.error(self._complaint)
+            raise
         self.reachable = True
-        return json.loads(answer)
+        return answer
+
+    def save(self, ids: Sequence[str]) -> bool:
+        """Brings the entries' cards up to date, and returns whether they all still exist."""
+        return cards.save(self.call, self.store, ids)
+
+    def _kept(self, entries: list[Entry]) -> list[Entry]:
+        """An ending is saved before anyone sees it, so that it is final. A full disk does not stop reading, though."""
+        if ids := [entry.id for entry in entries if entry.finished and entry.saved < entry.revision]:
+            with suppress(Unavailable):
+                self.save(ids)
+        return entries
+
+    def manifests(self, owner: str) -> Manifests:
+        return Manifests(self.call, self.store, owner)
 
     def _found(self, operation: str, entry_id: str, owner: str | None) -> Any:
         answer = self.call(operation, id=entry_id, owner=owner)
@@ -95,38 +98,70 @@ class Ledger:
         return self._admission("admit", submission, count=count)
 
     def submit(self, submission: Submission, inputs: Sequence[File]) -> Admission:
-        spec, keep = submission.spec.model_dump_json(exclude_defaults=True), self._settings.retention_ms
+        """The submission may not be acknowledged before `confirm`."""
+        spec = submission.spec.model_dump_json(exclude_defaults=True)
+        keep = ERRAND_KEEP_MS if submission.lanes == "errand" else self._settings.retention_ms
         return self._admission("submit", submission, count=len(inputs), files=inputs, spec=spec, keep=keep)
+
+    def confirm(self, entry_id: str) -> None:
+        """Returns once the entry would outlive Redis."""
+        if not self.save([entry_id]):
+            raise Unavailable("Redis was restarted before the request was on disk. Retry it.")
 
     def _admission(self, operation: str, submission: Submission, **arguments: object) -> Admission:
         limit = self._settings.max_queued
         given = vars(submission) | {"spec": None, "max_queued": limit} | arguments
         admission = Admission.model_validate(self.call(operation, **given))
         if admission.verdict == "full":
-            raise QueueFull(f"The queue holds at most {limit} jobs. Retry when some have finished.")
+            raise QueueFull(f"The queue holds at most {limit} jobs of one key. Retry when some have finished.")
         if admission.verdict == "conflict":
             raise IdempotencyConflict("This Idempotency-Key was used for a different request. Send a new key.")
         return admission
 
     def get(self, entry_id: str, owner: str | None) -> Entry:
-        return Entry.model_validate(self._found("get", entry_id, owner))
+        return self._kept([Entry.model_validate(self._found("get", entry_id, owner))])[0]
 
     def cancel(self, entry_id: str, owner: str) -> Entry:
-        return Entry.model_validate(self._found("cancel", entry_id, owner))
+        entry = Entry.model_validate(self._found("cancel", entry_id, owner))
+        self.save([entry_id])
+        return entry
 
-    def delete(self, entry_id: str, owner: str) -> dict[str, int]:
-        """Returns trash: each erased job's number of attempts, by id."""
-        return dict(self._found("delete", entry_id, owner))
+    def delete(self, entry_id: str, owner: str) -> list[Trash]:
+        return [Trash.model_validate(each) for each in self._found("delete", entry_id, owner)]
 
-    def newest(self, owner: str, before: str | None, limit: int) -> list[Entry]:
-        return _entries(self.call("list", owner=owner, before=before, limit=limit))
+    def correct(self, entry: Entry, edit: str, corrected: Job) -> bool:
+        """False if the job was deleted or corrected since `entry` was read."""
+        given = {"id": entry.id, "owner": entry.owner, "edit": edit, "replaces": entry.edit}
+        return bool(self.call("correct", **given, **digest(corrected))) and self.save([entry.id])
+
+    def newest(
+        self,
+        owner: str,
+        before: str | None,
+        limit: int,
+        batch: str | None = None,
+        status: Status | None = None,
+        max_confidence: float | None = None,
+    ) -> list[Entry]:
+        """Jobs, without their spec."""
+        jobs: list[Entry] = []
+        wanted = {"owner": owner, "batch": batch, "status": status, "max_confidence": max_confidence}
+        scan = limit if status is None and max_confidence is None else SCAN
+        while True:
+            page = self.call("list", **wanted, before=before, limit=limit - len(jobs), scan=scan)
+            jobs += _entries(page["jobs"])
+            if (before := page.get("last")) is None:
+                return jobs
+
+    def newest_batches(self, owner: str, before: str | None, limit: int) -> list[Entry]:
+        return _entries(self.call("batches", owner=owner, before=before, limit=limit))
 
     def finished(self, batch_id: str, after: str | None, limit: int) -> tuple[list[Entry], str | None]:
         """The next finished jobs of a batch, without their spec, and the cursor after them (None at the end)."""
         page = self.call("finished", id=batch_id, after=after, limit=limit)
         if page is None:
             raise NotFound("`after` is not a finished job of this batch. Pass the id of the last line received.")
-        return _entries(page["jobs"]), page.get("last")
+        return self._kept(_entries(page["jobs"])), page.get("last")
 
     # For workers.
 
@@ -148,12 +183,31 @@ class Ledger:
         if jobs or not linger:
             return jobs
         with suppress(RedisError):  # the next call reports it
-            self._own_client().blpop([f"{PREFIX}nudge:{worker}:{pid}"], linger)
+            self._connection.own_client().blpop([f"{PREFIX}nudge:{worker}:{pid}"], linger)
         return self.claim(worker, pid, limit)
 
-    def commit(self, job: Entry, status: Status, code: str | None, metrics: Mapping[str, float]) -> bool:
+    def _as_holder(self, operation: str, job: Entry, **arguments: object) -> bool:
+        return bool(self.call(operation, id=job.id, attempt=job.attempts, started=job.started, **arguments))
+
+    def holds(self, job: Entry, progress: Progress | None = None) -> bool:
+        """Whether this run still has the job, which then shows the `progress`."""
+        return self._as_holder("holds", job, progress=progress and progress.model_dump_json())
+
+    def fetched(self, job: Entry, long: bool) -> bool:
+        """Queues the job again, now that its input is in the store. False if it has been deleted."""
+        return self._as_holder("fetched", job, long=long)
+
+    def stumble(self, job: Entry, error: UnchartError) -> None:
+        """Gives the job a strike, and fails it with `error` at the last."""
+        self._as_holder("stumble", job, problem=_problem(error))
+
+    def commit(self, job: Entry, record: Job, metrics: Mapping[str, float]) -> bool:
         """False if the job was canceled, deleted or given to another worker meanwhile."""
-        return bool(self.call("commit", id=job.id, attempt=job.attempts, status=status, code=code, metrics=metrics))
+        committed = self._as_holder("commit", job, status=record.status, metrics=metrics, **digest(record))
+        if committed and job.lane != "errand":
+            with suppress(Unavailable):  # the janitor tries again
+                self.save([job.id])
+        return committed
 
     def claims(self, worker: str) -> list[Claim]:
         return [Claim.model_validate(claim) for claim in self.call("claims", worker=worker)]
@@ -168,9 +222,9 @@ class Ledger:
 
     # For upkeep.
 
-    def expire(self, limit: int) -> dict[str, int]:
+    def expire(self, limit: int) -> list[Trash]:
         """Erases expired entries, and returns some trash."""
-        return dict(self.call("expire", limit=limit))
+        return [Trash.model_validate(each) for each in self.call("expire", limit=limit)]
 
     def forget(self, job_ids: Sequence[str]) -> None:
         """Takes jobs out of the trash, once their blobs are gone."""
@@ -179,15 +233,22 @@ class Ledger:
     def unknown(self, job_ids: Sequence[str]) -> set[str]:
         return set(self.call("unknown", ids=job_ids))
 
-    def due_hooks(self, limit: int, lease: float) -> list[Entry]:
-        return _entries(self.call("due_hooks", limit=limit, lease=round(lease * 1000)))
+    def due_hooks(self, share: int, busy: Mapping[str, int], lease: float) -> list[Entry]:
+        """Up to `share` of each owner's, less the number that it is `busy` with."""
+        return self._kept(_entries(self.call("due_hooks", share=share, busy=dict(busy), lease=round(lease * 1000))))
 
     def settle_hook(self, entry_id: str, retry_in: float | None) -> None:
         self.call("settle_hook", id=entry_id, retry_in=None if retry_in is None else round(retry_in * 1000))
+        self.save([entry_id])
 
-    def secret(self, owner: str, candidate: str) -> str:
-        """The owner's webhook secret. `candidate` becomes it if there is none yet."""
-        return str(self.call("secret", owner=owner, candidate=candidate))
+    def secret(self, owner: str) -> str:
+        """The owner's webhook secret, which is made on first use."""
+        fresh = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+        secret, saved = self.call("secret", owner=owner, candidate=fresh)
+        if not saved:
+            self.store.put(secret_key(owner), secret.encode())
+            self.call("secret", owner=owner, candidate=secret, saved=True)
+        return str(secret)
 
     def stats(self) -> Stats:
         return Stats.model_validate(self.call("stats"))

@@ -1,112 +1,97 @@
--- Collections. Each is a manifest: a list of its segments, oldest first, with a version and the set of its items' keys.
--- A segment is either listed, or loose until a time after which the janitor deletes its blob. So the janitor deletes
--- only what this Redis has given up, and a lost or mistaken Redis costs no blob.
+-- Collections. Each is a manifest, which is replaced whole, and only by one who has seen the last.
+-- A blob is either named by a manifest, or loose until a time after which the janitor deletes it.
 --
---   collections:OWNER               zset  an owner's collections, by name
---   collection_facts:OWNER:NAME     hash  the version, and when it was created and updated
---   collection_segments:OWNER:NAME  list  the segments, as JSON
---   collection_items:OWNER:NAME     set   the keys of the items, which gives their number
---   segments                        set   every listed segment
---   loose_segments                  zset  the others, by when their blobs may go
+--   collections:OWNER      zset  an owner's collections, by name
+--   collection:OWNER:NAME  hash  the manifest as JSON, and the name of its card
+--   spares:OWNER:NAME      zset  the loose blobs that were this collection's
+--   unsaved_collections    hash  manifests that have no card in the store yet
+--   segments               set   every listed segment
+--   loose_segments         zset  the other blobs, by when they may go
 
-local function collection_key(part, args, name)
-  return key('collection_' .. part, args.owner .. ':' .. (name or args.name))
-end
-
-local function segments_of(args, name)
-  local segments = call('LRANGE', collection_key('segments', args, name), 0, -1)
-  for i, text in ipairs(segments) do segments[i] = cjson.decode(text) end
-  return segments
-end
-
-local function manifest(args, name)
-  local facts = call('HMGET', collection_key('facts', args, name), 'version', 'created', 'updated')
-  if not facts[1] then return nil end
-  return {
-    name = name or args.name, version = facts[1], created = facts[2], updated = facts[3],
-    items = call('SCARD', collection_key('items', args, name)), segments = segments_of(args, name),
-  }
-end
-
-local function enlist(args, segment)
-  call('RPUSH', collection_key('segments', args), cjson.encode(segment))
-  call('SADD', key('segments'), segment.id)
-  call('ZREM', key('loose_segments'), segment.id)
-end
-
-local function give_up(segment)
-  call('SREM', key('segments'), segment.id)
-  call('ZADD', key('loose_segments'), 0, segment.id)
-end
-
-local function is_reserved(segment)
-  return tonumber(call('ZSCORE', key('loose_segments'), segment.id) or 0) > now
+local function manifest_of(owner, name)
+  return call('HGET', key('collection', owner, name), 'manifest') or nil
 end
 
 function ops.collection(args)
-  return manifest(args)
+  return manifest_of(args.owner, args.name)
 end
 
 function ops.collections(args)
   local start = args.after and '(' .. args.after or '-'
   local found = call('ZRANGEBYLEX', key('collections', args.owner), start, '+', 'LIMIT', 0, args.limit)
-  for i, name in ipairs(found) do found[i] = manifest(args, name) end
+  for i, name in ipairs(found) do found[i] = manifest_of(args.owner, name) end
   return found
 end
 
--- Comes before the blob is written, so that a crash leaves nothing for good.
-function ops.reserve_segment(args)
-  call('ZADD', key('loose_segments'), now + args.lease, args.id)
+-- Also comes before a segment is written, so that a crash leaves nothing for good.
+function ops.loosen(args)
+  for _, id in ipairs(args.ids) do call('ZADD', key('loose_segments'), now + args.lease, id) end
 end
 
-local function new_items(args)
-  local count = 0
-  for _, item in ipairs(args.keys) do count = count + 1 - call('SISMEMBER', collection_key('items', args), item) end
-  return count
+function ops.load_collection(args)
+  call('HSET', key('collection', args.owner, args.name), 'manifest', args.manifest, 'card', args.card)
+  call('ZADD', key('collections', args.owner), 0, args.name)
+  for _, segment in ipairs(cjson.decode(args.manifest).segments) do
+    call('SADD', key('segments'), segment.id)
+    call('ZREM', key('loose_segments'), segment.id)
+  end
+end
+
+-- `spare` gives each blob that the collection no longer needs the time that it stays. With `purge`, none stays.
+local function give_up(args)
+  local spares = key('spares', args.owner, args.name)
+  call('ZREMRANGEBYSCORE', spares, 0, now)
+  for id, stay in pairs(args.spare) do
+    call('SREM', key('segments'), id)
+    call('ZADD', key('loose_segments'), now + stay, id)
+    call('ZADD', spares, now + stay, id)
+  end
+  if not args.purge then return end
+  for _, id in ipairs(call('ZRANGE', spares, 0, -1)) do call('ZADD', key('loose_segments'), 'XX', 0, id) end
+  call('DEL', spares)
+end
+
+local function is_current(args)
+  return (call('HGET', key('collection', args.owner, args.name), 'card') or nil) == args.replaces
 end
 
 -- A job adds once however often it runs, and not at all once it has been canceled.
-function ops.add_segment(args)
-  local job, items, facts = read(args.job), collection_key('items', args), collection_key('facts', args)
-  local answer, room = {}, args.most - call('SCARD', items)
-  if job and job.collected then answer = {verdict = 'added', version = job.collected}
-  elseif not (job and is_live(job) and is_reserved(args.segment)) then answer = {verdict = 'late'}
-  elseif #args.keys > room and new_items(args) > room then answer = {verdict = 'full'}
-  else
-    for first = 1, #args.keys, 1000 do call('SADD', items, unpack(args.keys, first, math.min(first + 999, #args.keys))) end
-    enlist(args, args.segment)
-    call('ZADD', key('collections', args.owner), 0, args.name)
-    call('HSETNX', facts, 'created', now)
-    call('HSET', facts, 'updated', now)
-    answer = {verdict = 'added', version = call('HINCRBY', facts, 'version', 1)}
-    write(job, {collected = answer.version})
+function ops.put_collection(args)
+  local job = args.job and read(args.job)
+  if job and job.collected then return {verdict = 'repeated', version = job.collected} end
+  if args.job and not (job and is_live(job)) then return {verdict = 'late'} end
+  if not is_current(args) then return {verdict = 'stale'} end
+  for _, id in ipairs(args.new) do
+    if tonumber(call('ZSCORE', key('loose_segments'), id) or 0) <= now then return {verdict = 'late'} end
   end
-  call('ZADD', key('loose_segments'), 'XX', 0, args.segment.id)
-  return answer
-end
-
--- Puts a merged segment in the place of those it was made from, unless another worker was first.
-function ops.swap_segments(args)
-  local segments, old, still_listed = segments_of(args), {}, 0
-  for _, id in ipairs(args.old) do old[id] = true end
-  for _, segment in ipairs(segments) do still_listed = still_listed + (old[segment.id] and 1 or 0) end
-  if still_listed == #args.old and is_reserved(args.segment) then
-    call('DEL', collection_key('segments', args))
-    for _, segment in ipairs(segments) do
-      if old[segment.id] then give_up(segment) else enlist(args, segment) end
-      if segment.id == args.old[1] then enlist(args, args.segment) end
-    end
-  end
-  call('ZADD', key('loose_segments'), 'XX', 0, args.segment.id)
+  ops.load_collection(args)
+  call('HSET', key('unsaved_collections'), args.owner .. ':' .. args.name, args.manifest)
+  give_up(args)
+  if job then write(job, {collected = args.version}) end
+  return {verdict = 'put', version = args.version}
 end
 
 function ops.drop_collection(args)
-  local dropped = manifest(args)
-  if not dropped then return nil end
-  for _, segment in ipairs(dropped.segments) do give_up(segment) end
-  call('UNLINK', collection_key('segments', args), collection_key('facts', args), collection_key('items', args))
+  if not is_current(args) then return false end
+  give_up(args)
+  call('DEL', key('collection', args.owner, args.name))
+  call('HDEL', key('unsaved_collections'), args.owner .. ':' .. args.name)
   call('ZREM', key('collections', args.owner), args.name)
-  return dropped
+  return true
+end
+
+function ops.unsaved_collections()
+  return call('HVALS', key('unsaved_collections'))
+end
+
+-- A card that was written too late, after its collection went on or was dropped, may not stay for good.
+function ops.collection_saved(args)
+  local current = call('HGET', key('collection', args.owner, args.name), 'card')
+  if current == args.card then
+    call('HDEL', key('unsaved_collections'), args.owner .. ':' .. args.name)
+  else
+    call('ZADD', key('loose_segments'), 'NX', 0, args.card)
+  end
 end
 
 function ops.loose_segments(args)

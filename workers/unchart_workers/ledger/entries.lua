@@ -1,35 +1,28 @@
 -- What the gateway does for callers: submit, read, list, cancel and delete.
 
-local function members(batch)
-  local ids = {}
-  for index = 0, batch.size - 1 do ids[index + 1] = batch.id .. string.format('%04x', index) end
-  return ids
-end
-
 local function owned(args)
   local entry = read(args.id)
   if entry and (args.owner == nil or entry.owner == args.owner) then return entry end
 end
 
--- Whether a submission would be new, a replay or refused. Single jobs and batches fill separate queues.
+-- Whether a submission would be new, a replay or refused. Each owner's single jobs and batches fill separate queues.
 function ops.admit(args)
   local earlier = args.once and call('GET', key('once', args.once))
   if earlier then
-    local id, fingerprint = string.match(earlier, '(%S+) (%S+)')
-    if call('EXISTS', key('entry', id)) == 1 then
-      return {verdict = fingerprint == args.fingerprint and 'known' or 'conflict', id = id}
-    end
+    local same = call('HGET', key('entry', earlier), 'fingerprint') == args.fingerprint
+    return {verdict = same and 'known' or 'conflict', id = earlier}
   end
-  local queued = depth({args.lanes, args.lanes .. '_long'})
+  local queued = depth({args.lanes, args.lanes .. '_long'}, args.owner)
   return {verdict = queued + args.count > args.max_queued and 'full' or 'new', id = args.id}
 end
 
 local function create_job(id, args, file, fields)
   local job = {id = id}
-  fields.owner, fields.kind, fields.status, fields.filename = args.owner, args.kind, 'queued', file.filename
-  fields.lane = args.lanes .. (file.long and '_long' or '')
+  fields.owner, fields.kind, fields.status = args.owner, args.kind, 'queued'
+  fields.filename, fields.url, fields.lane = file.filename, file.url, args.lanes .. (file.long and '_long' or '')
   write(job, fields)
-  call('ZADD', key('list', args.owner), 0, id)
+  revise(job)
+  if job.lane ~= 'errand' then call('ZADD', key('list', args.owner), 0, id) end
   if file.error then fail(job, file.error) else enqueue(job) end
 end
 
@@ -38,16 +31,20 @@ function ops.submit(args)
   local answer = ops.admit(args)
   if answer.verdict ~= 'new' then return answer end
 
-  local shared = {spec = args.spec, keep = args.keep, webhook = args.webhook, once = args.once}
-  if args.lanes == 'single' then
+  local shared = {
+    spec = args.spec, keep = args.keep, webhook = args.webhook, once = args.once, fingerprint = args.fingerprint,
+  }
+  if args.lanes ~= 'batch' then
     create_job(args.id, args, args.files[1], shared)
   else
     local batch = {id = args.id}
     shared.owner, shared.kind, shared.size, shared.queued = args.owner, 'batch', args.count, args.count
     write(batch, shared)
+    revise(batch)
+    call('ZADD', key('batches', args.owner), 0, args.id)
     for i, id in ipairs(members(batch)) do create_job(id, args, args.files[i], {batch = args.id}) end
   end
-  if args.once then call('SET', key('once', args.once), args.id .. ' ' .. args.fingerprint) end
+  if args.once then call('SET', key('once', args.once), args.id) end
   answer.wakes = wakes(nudge(math.min(args.count, all_slots())))
   return answer
 end
@@ -57,14 +54,48 @@ function ops.get(args)
   return entry and with_spec(entry)
 end
 
+local function is_wanted(id, args)
+  local status, confidence = unpack(call('HMGET', key('entry', id), 'status', 'confidence'))
+  if args.status and status ~= args.status then return false end
+  return not args.max_confidence or (confidence and tonumber(confidence) <= args.max_confidence)
+end
+
+-- Looks at up to `scan` jobs, so that a rare filter does not hold Redis up. `last` is where to go on, if anywhere.
 function ops.list(args)
-  local start = args.before and '(' .. args.before or '+'
-  local jobs = call('ZREVRANGEBYLEX', key('list', args.owner), start, '-', 'LIMIT', 0, args.limit)
-  for i, id in ipairs(jobs) do
-    jobs[i] = read(id)
-    jobs[i].spec = nil
+  local newest, oldest = args.batch and args.batch .. 'g' or 'g', args.batch and '(' .. args.batch or '-'
+  if args.before and args.before < newest then newest = args.before end
+  local ids = call('ZREVRANGEBYLEX', key('list', args.owner), '(' .. newest, oldest, 'LIMIT', 0, args.scan)
+  local jobs = {}
+  for _, id in ipairs(ids) do
+    if is_wanted(id, args) then
+      jobs[#jobs + 1] = read(id)
+      jobs[#jobs].spec = nil
+      if #jobs == args.limit then return {jobs = jobs} end
+    end
   end
-  return jobs
+  return {jobs = jobs, last = ids[args.scan]}
+end
+
+function ops.batches(args)
+  local start = args.before and '(' .. args.before or '+'
+  local batches = call('ZREVRANGEBYLEX', key('batches', args.owner), start, '-', 'LIMIT', 0, args.limit)
+  for i, id in ipairs(batches) do
+    batches[i] = read(id)
+    batches[i].spec = nil
+  end
+  return batches
+end
+
+-- Makes an edit the job's result, unless another came after the one that it was made from. Safe to repeat.
+function ops.correct(args)
+  local job = owned(args)
+  if not job or job.edit == args.edit then return job ~= nil end
+  if job.edit ~= args.replaces then return false end
+  set_status(job, 'succeeded')
+  call('HDEL', key('entry', job.id), 'confidence')
+  write(job, {edit = args.edit, charts = args.charts, confidence = args.confidence})
+  revise(job)
+  return true
 end
 
 -- A deleted job keeps its place in `done`, so that it still serves as a cursor.
@@ -90,44 +121,51 @@ end
 function ops.cancel(args)
   local entry = owned(args)
   if not entry then return nil end
-  if entry.kind == 'batch' and not entry.finished then write(entry, {stopped = 1}) end
+  if entry.kind == 'batch' and not entry.finished then
+    write(entry, {stopped = 1})
+    revise(entry)
+  end
   for _, job in ipairs(jobs_of(entry)) do
     if is_live(job) then finish(job, 'canceled') end
   end
   return ops.get(args)
 end
 
--- Returns the number of attempts of each job that went, which names its blobs.
-local function erase(entry)
-  local erased = {}
-  for _, job in ipairs(jobs_of(entry)) do
+-- Returns the trash: for each entry that went, what names its blobs. A batch comes before its jobs.
+local function erase(entry, why)
+  local jobs, trash = jobs_of(entry), {}
+  for _, job in ipairs(jobs) do
     if is_live(job) then finish(job, 'canceled') end
     if job.batch then call('HINCRBY', key('entry', job.batch), job.status, -1) end
-    erased[job.id] = tonumber(job.attempts or 0)
-    call('HSET', key('trash'), job.id, erased[job.id])
-    call('ZREM', key('list', job.owner), job.id)
-    call('DEL', key('entry', job.id))
+  end
+  if entry.kind == 'batch' then table.insert(jobs, 1, read(entry.id)) end
+  for i, each in ipairs(jobs) do
+    trash[i] = {id = each.id, attempts = each.attempts, revision = each.revision, edit = each.edit, why = why}
+    call('HSET', key('trash'), each.id, cjson.encode(trash[i]))
+    call('ZREM', key(each.kind == 'batch' and 'batches' or 'list', each.owner), each.id)
+    call('ZREM', key('unsaved'), each.id)
+    call('DEL', key('entry', each.id))
   end
   if entry.once then call('DEL', key('once', entry.once)) end
-  call('DEL', key('entry', entry.id), key('done', entry.id))
+  call('DEL', key('done', entry.id))
   call('ZREM', key('expiry'), entry.id)
-  call('ZREM', key('hooks'), entry.id)
-  return erased
+  call('ZREM', key('hooks', entry.owner), entry.id)
+  return trash
 end
 
 function ops.delete(args)
   local entry = owned(args)
-  return entry and erase(entry)
+  return entry and erase(entry, 'asked')
 end
 
 -- Erases expired entries, about `limit` jobs a call, and returns some of the trash.
 function ops.expire(args)
   for _, id in ipairs(call('ZRANGEBYSCORE', key('expiry'), 0, now, 'LIMIT', 0, args.limit)) do
     if call('HLEN', key('trash')) >= args.limit then break end
-    erase(read(id))
+    erase(read(id), 'expired')
   end
   local flat, trash = call('HRANDFIELD', key('trash'), args.limit, 'WITHVALUES'), {}
-  for i = 1, #flat, 2 do trash[flat[i]] = tonumber(flat[i + 1]) end
+  for i = 2, #flat, 2 do trash[#trash + 1] = cjson.decode(flat[i]) end
   return trash
 end
 

@@ -15,6 +15,7 @@ local function release(worker, pid, problem, certain)
       if strikes >= MAX_STRIKES or (certain and #held == 1) then
         fail(job, problem)
       else
+        if problem then revise(job) end
         set_status(job, 'queued')
         enqueue(job)
       end
@@ -28,21 +29,38 @@ function ops.release(args)
   end
 end
 
-local function take(lane, limit)
+local function is_long(lane)
+  return string.sub(lane, -5) == '_long'
+end
+
+local function take(queue, limit)
   local jobs = {}
-  for _, id in ipairs(call('ZRANGE', key('queue', lane), 0, limit - 1)) do
+  for _, id in ipairs(call('ZRANGE', queue, 0, limit - 1)) do
     local job = read(id)
-    if #jobs > 0 and (job.strikes or job.kind ~= jobs[1].kind) then break end
-    call('ZREM', key('queue', lane), id)
+    if #jobs > 0 and (job.strikes or job.url or job.kind ~= jobs[1].kind) then break end
+    call('ZREM', queue, id)
     set_status(job, 'running')
+    call('HDEL', key('entry', id), 'progress')
     write(job, {attempts = (job.attempts or 0) + 1, started = now})
     jobs[#jobs + 1] = with_spec(job)
-    if job.strikes then break end
+    if job.strikes or job.url then break end
   end
   return jobs
 end
 
--- Long jobs leave one process free for short ones, unless there is only one.
+-- Where an owner's next job is: errands, then single jobs, then batches in the order their files came.
+local function next_lane(owner, room_for_long)
+  local function first(lane)
+    return (room_for_long or not is_long(lane)) and call('ZRANGE', key('queue', lane, owner), 0, 0)[1] or nil
+  end
+  for _, lane in ipairs({'errand', 'single', 'single_long'}) do
+    if first(lane) then return lane end
+  end
+  local short, long = first('batch'), first('batch_long')
+  return (long and (not short or long < short) and 'batch_long') or (short and 'batch')
+end
+
+-- Owners take turns. Long jobs leave one process free for short ones, unless there is only one.
 function ops.claim(args)
   local process = args.worker .. ':' .. args.pid
   release(args.worker, args.pid)
@@ -50,27 +68,61 @@ function ops.claim(args)
   if tonumber(call('HGET', key('slots'), args.worker) or 0) == 0 then return {} end
   call('SADD', key('ready'), args.worker)
   local room_for_long = call('SCARD', key('long')) < math.max(1, all_slots() - 1)
-  for _, lane in ipairs(LANES) do
-    local long = string.sub(lane, -5) == '_long'
-    local jobs = (room_for_long or not long) and take(lane, long and 1 or args.limit) or {}
-    if #jobs > 0 then
+  for _, owner in ipairs(call('ZRANGE', key('waiting'), 0, -1)) do
+    local lane = next_lane(owner, room_for_long)
+    if lane then
+      local long, turn = is_long(lane), call('HINCRBY', key('turns'), '', 1)
+      local jobs = take(key('queue', lane, owner), (long or lane == 'errand') and 1 or args.limit)
+      call('HSET', key('turns'), owner, turn)
+      call('ZADD', key('waiting'), turn, owner)
       local claim = {token = args.token, pid = args.pid, long = long, jobs = {}}
       for i, job in ipairs(jobs) do claim.jobs[i] = {id = job.id, attempt = job.attempts} end
       call('HSET', key('claims', args.worker), args.pid, cjson.encode(claim))
       if long then call('SADD', key('long'), process) end
       return jobs
     end
+    if depth(LANES, owner) == 0 then call('ZREM', key('waiting'), owner) end
   end
   if args.linger then call('ZADD', key('lingering'), now + args.linger, process) end
   return {}
 end
 
+-- The job, if this very run still has it. A rebuilt Redis may give an attempt's number out again, but not its start.
+local function held(args)
+  local job = read(args.id)
+  if is_running(job, args.attempt) and tonumber(job.started) == args.started then return job end
+end
+
+function ops.holds(args)
+  local job = held(args)
+  if job and args.progress then write(job, {progress = args.progress}) end
+  return job ~= nil
+end
+
+-- The job's input is now in the store, and its kind of lane is known. It queues again, for a time limit of its own.
+function ops.fetched(args)
+  local job = held(args)
+  if not job then return call('EXISTS', key('entry', args.id)) == 1 end
+  call('HDEL', key('entry', job.id), 'url')
+  if args.long and not is_long(job.lane) then write(job, {lane = job.lane .. '_long'}) end
+  set_status(job, 'queued')
+  revise(job)
+  enqueue(job)
+  return true
+end
+
+-- The store works but this job's input cannot be had from it.
+function ops.stumble(args)
+  local job = held(args)
+  if job and call('HINCRBY', key('entry', job.id), 'strikes', 1) >= MAX_STRIKES then fail(job, args.problem) end
+end
+
 -- True if this attempt's record is the job's result. Safe to repeat.
 function ops.commit(args)
-  local job = read(args.id)
-  if not is_running(job, args.attempt) then return job ~= nil and tonumber(job.record) == args.attempt end
-  write(job, {record = args.attempt})
-  call('HDEL', key('entry', job.id), 'spec')
+  local job = held(args)
+  if not job then return tonumber(call('HGET', key('entry', args.id), 'record')) == args.attempt end
+  write(job, {record = args.attempt, charts = args.charts, confidence = args.confidence})
+  call('HDEL', key('entry', job.id), 'spec', 'progress')
   for name, amount in pairs(args.metrics) do call('HINCRBYFLOAT', key('metrics'), name, amount) end
   finish(job, args.status, args.code)
   return true
@@ -87,8 +139,10 @@ function ops.claims(args)
   return claims
 end
 
+-- A worker that offers no slots had been told to stop, so its death is no job's fault.
 function ops.leave(args)
-  for _, pid in ipairs(call('HKEYS', key('claims', args.worker))) do release(args.worker, pid, args.problem) end
+  local problem = call('HGET', key('slots'), args.worker) ~= '0' and args.problem or nil
+  for _, pid in ipairs(call('HKEYS', key('claims', args.worker))) do release(args.worker, pid, problem) end
   call('ZREM', key('workers'), args.worker)
   call('HDEL', key('slots'), args.worker)
   call('SREM', key('ready'), args.worker)

@@ -1,24 +1,31 @@
 -- The keys, and the moves between states. The other files add operations to `ops`.
 --
---   entry:ID        hash  a job or a batch
---   queue:LANE      zset  queued jobs, by the time they came
---   list:OWNER      zset  an owner's jobs, in id order
---   done:BATCH      zset  a batch's finished jobs, in the order they finished
---   once:KEY        text  the id and fingerprint that an idempotency key stands for
---   expiry, hooks   zset  finished entries, by when they go and when their webhook is due
---   trash           hash  deleted jobs whose blobs remain, with their number of attempts
---   workers         zset  workers, by the end of their lease
---   slots           hash  how many processes each worker offers
---   ready           set   workers that have a process with its models loaded
---   claims:WORKER   hash  what each process of a worker is running
---   long            set   the processes that are running a long job
---   lingering       zset  idle processes that wait for a nudge, by when they give up
---   nudge:PROCESS   list  tells a lingering process to claim again
---   metrics         hash  counters
+--   store             text  the id of the store that this Redis is the index of
+--   entry:ID          hash  a job or a batch
+--   unsaved           zset  entries whose latest revision has no card in the store yet, by since when
+--   queue:LANE:OWNER  zset  queued jobs, by the time they came
+--   waiting           zset  owners that may have queued jobs, by their last turn
+--   turns             hash  each owner's last turn
+--   list:OWNER        zset  an owner's jobs, in id order
+--   batches:OWNER     zset  the same for batches
+--   done:BATCH        zset  a batch's finished jobs, in the order they finished
+--   once:KEY          text  the id that an idempotency key stands for
+--   expiry            zset  finished entries, by when they go
+--   hooks:OWNER       zset  finished entries, by when their webhook is due
+--   hooked            set   owners that may have webhooks to be sent
+--   trash             hash  deleted entries whose blobs remain, with what names those
+--   workers           zset  workers, by the end of their lease
+--   slots             hash  how many processes each worker offers
+--   ready             set   workers that have a process with its models loaded
+--   claims:WORKER     hash  what each process of a worker is running
+--   long              set   the processes that are running a long job
+--   lingering         zset  idle processes that wait for a nudge, by when they give up
+--   nudge:PROCESS     list  tells a lingering process to claim again
+--   metrics           hash  counters
 
 local ops = {}
 local call = redis.call
-local LANES = {'single', 'single_long', 'batch', 'batch_long'}
+local LANES = {'errand', 'single', 'single_long', 'batch', 'batch_long'}
 
 local function key(...)
   return PREFIX .. table.concat({...}, ':')
@@ -45,6 +52,19 @@ local function write(entry, fields)
   call('HSET', key('entry', entry.id), unpack(flat))
 end
 
+-- Marks a change that must outlive Redis. An errand need not.
+local function revise(entry)
+  if entry.lane == 'errand' then return end
+  entry.revision = call('HINCRBY', key('entry', entry.id), 'revision', 1)
+  call('ZADD', key('unsaved'), 'NX', now, entry.id)
+end
+
+local function members(batch)
+  local ids = {}
+  for index = 0, batch.size - 1 do ids[index + 1] = batch.id .. string.format('%04x', index) end
+  return ids
+end
+
 -- A batch holds the spec that its jobs share.
 local function with_spec(job)
   if job.batch then job.spec = call('HGET', key('entry', job.batch), 'spec') end
@@ -68,31 +88,50 @@ local function set_status(job, status)
 end
 
 local function enqueue(job)
-  call('ZADD', key('queue', job.lane), tonumber(string.sub(job.id, 1, 12), 16), job.id)
+  call('ZADD', key('queue', job.lane, job.owner), tonumber(string.sub(job.id, 1, 12), 16), job.id)
+  call('ZADD', key('waiting'), 'NX', call('HGET', key('turns'), job.owner) or 0, job.owner)
 end
 
--- A single job or a whole batch has ended.
-local function close(entry)
-  call('ZADD', key('expiry'), now + entry.keep, entry.id)
-  if entry.webhook then call('ZADD', key('hooks'), now, entry.id) end
+-- What follows the end of a single job or a whole batch.
+local function schedule(entry)
+  call('ZADD', key('expiry'), entry.finished + entry.keep, entry.id)
+  if entry.webhook and not entry.notified then
+    call('ZADD', key('hooks', entry.owner), entry.retry_at or now, entry.id)
+    call('SADD', key('hooked'), entry.owner)
+  end
+end
+
+local function count_ending(job)
+  call('HINCRBY', key('metrics'), table.concat({'jobs', job.kind, job.status, job.code or ''}, '|'), 1)
+end
+
+local function announce(id)
+  call('PUBLISH', key('finished'), id)
+end
+
+local function close_if_done(batch_id)
+  if call('ZCARD', key('done', batch_id)) < tonumber(call('HGET', key('entry', batch_id), 'size')) then return end
+  local batch = read(batch_id)
+  if not batch.finished then
+    write(batch, {finished = now})
+    revise(batch)
+    announce(batch.id)
+  end
+  schedule(batch)
 end
 
 local function finish(job, status, code)
-  call('ZREM', key('queue', job.lane), job.id)
+  call('ZREM', key('queue', job.lane, job.owner), job.id)
   set_status(job, status)
-  write(job, {finished = now})
-  call('HINCRBY', key('metrics'), table.concat({'jobs', job.kind, status, code or ''}, '|'), 1)
-  call('PUBLISH', key('finished'), job.id)
-  if not job.batch then return close(job) end
+  write(job, {finished = now, code = code})
+  revise(job)
+  count_ending(job)
+  if not job.record or job.lane == 'errand' then announce(job.id) end  -- else once its worker has saved the card
+  if not job.batch then return schedule(job) end
 
-  local done = call('ZCARD', key('done', job.batch)) + 1
-  call('ZADD', key('done', job.batch), done, job.id)
-  if done == tonumber(call('HGET', key('entry', job.batch), 'size')) then
-    local batch = read(job.batch)
-    write(batch, {finished = now})
-    call('PUBLISH', key('finished'), batch.id)
-    close(batch)
-  end
+  write(job, {place = (call('ZRANGE', key('done', job.batch), -1, -1, 'WITHSCORES')[2] or 0) + 1})
+  call('ZADD', key('done', job.batch), job.place, job.id)
+  close_if_done(job.batch)
 end
 
 local function fail(job, problem)
@@ -100,9 +139,12 @@ local function fail(job, problem)
   finish(job, 'failed', cjson.decode(problem).code)
 end
 
-local function depth(lanes)
+-- The number of queued jobs of one owner, or of all.
+local function depth(lanes, owner)
   local total = 0
-  for _, lane in ipairs(lanes) do total = total + call('ZCARD', key('queue', lane)) end
+  for _, each in ipairs(owner and {owner} or call('ZRANGE', key('waiting'), 0, -1)) do
+    for _, lane in ipairs(lanes) do total = total + call('ZCARD', key('queue', lane, each)) end
+  end
   return total
 end
 

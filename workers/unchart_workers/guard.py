@@ -1,4 +1,4 @@
-"""Keeps webhooks away from the operator's own network."""
+"""Keeps webhooks and fetches away from the operator's own network."""
 
 import asyncio
 import socket
@@ -9,6 +9,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 import httpcore
 import httpx
 
+from unchart import __version__
 from unchart.schema.errors import InvalidInput
 
 Networks = Sequence[IPv4Network | IPv6Network]
@@ -30,7 +31,7 @@ def is_allowed(address: IPv4Address | IPv6Address, allowed: Networks) -> bool:
     return public or any(address in network for network in allowed)
 
 
-def check_url(url: str, allowed: Networks) -> None:
+def check_webhook(url: str, allowed: Networks) -> None:
     """Refuses what can be seen to be wrong at submission. Names are judged at delivery, by `GuardedNetwork`."""
     try:
         parsed = httpx.URL(url)
@@ -42,6 +43,13 @@ def check_url(url: str, allowed: Networks) -> None:
     with suppress(ValueError):
         if not is_allowed(ip_address("127.0.0.1" if parsed.host == "localhost" else parsed.host), allowed):
             raise InvalidInput("'webhook' is a private address. The operator can allow it in UNCHART_WEBHOOK_ALLOW.")
+
+
+def request_of(url: str) -> tuple[httpcore.URL, list[tuple[str, str]]]:
+    """The URL and the headers that httpcore needs. It follows no redirect and uses no proxy."""
+    parsed = httpx.URL(url)
+    target = httpcore.URL(scheme=parsed.raw_scheme, host=parsed.raw_host, port=parsed.port, target=parsed.raw_path)
+    return target, [("Host", parsed.netloc.decode()), ("User-Agent", f"unchart/{__version__}")]
 
 
 async def resolve(host: str, port: int) -> list[str]:
@@ -66,7 +74,7 @@ class GuardedNetwork(httpcore.AsyncNetworkBackend):
     ) -> httpcore.AsyncNetworkStream:
         addresses = [found for found in await self._resolve(host, port) if is_allowed(ip_address(found), self._allowed)]
         if not addresses:
-            raise AddressRefused(f"{host} has only private addresses")
+            raise AddressRefused(f"{host} has no address that is allowed")
         for address in addresses[:-1]:
             with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
                 return await self._network.connect_tcp(address, port, timeout)

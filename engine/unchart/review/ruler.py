@@ -1,0 +1,82 @@
+"""An axis of a result as a map between pixels and values, by its ticks."""
+
+import math
+from bisect import bisect
+from collections.abc import Sequence
+
+from unchart.notation.dates import Precision, format_iso, parse_iso
+from unchart.schema.result import Axis, Coordinate
+
+
+class Ruler:
+    """Straight between neighbouring ticks and beyond the ends. A level is a number, its log10, or days since 1970.
+
+    `edges` are the pixels of the plot area at which a relative axis is 0 and 1.
+    """
+
+    def __init__(self, axis: Axis, edges: tuple[float, float]) -> None:
+        self.axis, self._edges = axis, edges
+        levels = {tick.pixel: self.level(tick.value) for tick in axis.ticks}
+        known = {pixel: level for pixel, level in levels.items() if level is not None}
+        if axis.scale == "relative" and len(known) < 2:
+            known = {edges[0]: 0.0, edges[1]: 1.0}
+        self._knots = sorted(known.items()) if len(set(known.values())) > 1 else []
+
+    def level(self, value: Coordinate) -> float | None:
+        """None if the value cannot be on this axis. A category has no level."""
+        if value is None or self.axis.scale == "category":
+            return None
+        if self.axis.scale == "time":
+            return parsed[0] if (parsed := parse_iso(str(value))) else None
+        if isinstance(value, str):
+            return None
+        if self.axis.scale == "log":
+            return math.log10(value) if value > 0 else None
+        return float(value)
+
+    def pixel(self, value: Coordinate) -> float | None:
+        if self.axis.scale == "category":
+            return next((tick.pixel for tick in self.axis.ticks if tick.value == value), None)
+        level = self.level(value)
+        if level is None or not self._knots:
+            return None
+        return round(_between(level, sorted({level: pixel for pixel, level in self._knots}.items())), 2)
+
+    def value(self, pixel: float) -> Coordinate:
+        """To about a tenth of a pixel, or the nearest category. None if the ticks do not tell."""
+        if self.axis.scale == "category":
+            return min(self.axis.ticks, key=lambda tick: abs(tick.pixel - pixel)).value if self.axis.ticks else None
+        if not self._knots:
+            return None
+        level, step = _between(pixel, self._knots), self._step(pixel)
+        if self.axis.scale == "time":
+            precision: Precision = "day" if step > 1 / 8 else "second"
+            dated = next(filter(None, (parse_iso(str(tick.value)) for tick in self.axis.ticks)))
+            return format_iso(level, precision, dated[1])
+        if self.axis.scale == "log":
+            level = 10 ** max(-300, min(level, 300))
+            step *= level * math.log(10)
+        return (
+            round(level, math.ceil(-math.log10(max(step, 1e-300) / 3))) + 0.0 if math.isfinite(level + step) else None
+        )
+
+    @property
+    def span(self) -> float | None:
+        """The levels that the plot area covers."""
+        return (
+            abs(_between(self._edges[1], self._knots) - _between(self._edges[0], self._knots)) if self._knots else None
+        )
+
+    @property
+    def resolution(self) -> float | None:
+        """Levels to a pixel, on the finest stretch."""
+        return float(f"{min(self._step(pixel + 0.5) for pixel, _ in self._knots):.3g}") if self._knots else None
+
+    def _step(self, pixel: float) -> float:
+        return abs(_between(pixel + 0.5, self._knots) - _between(pixel - 0.5, self._knots))
+
+
+def _between(at: float, knots: Sequence[tuple[float, float]]) -> float:
+    after = min(max(bisect(knots, (at, math.inf)), 1), len(knots) - 1)
+    (x0, y0), (x1, y1) = knots[after - 1 : after + 1]
+    return y0 + (at - x0) * (y1 - y0) / (x1 - x0)

@@ -1,0 +1,76 @@
+"""Cards: the store's copies of the entries in Redis, from which Redis can be filled again.
+
+A card holds one revision of an entry and never changes, so writers need no order, and one that a crash or a copy has
+cut short leaves the revision before it.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Protocol, TypeVar
+
+import msgspec
+
+from unchart.schema.errors import NotFound
+from unchart_workers.jobs import BATCH_ID_DIGITS, id_in_batch
+from unchart_workers.layout import FORMAT, card_key
+from unchart_workers.store import Store
+
+PAGE = 500
+THREADS = 8  # small blobs go side by side, to hide the store's latency
+_PASSING = {"saved", "progress", "queued", "running", "succeeded", "failed", "canceled"}  # a batch's counts among them
+
+Fields = dict[str, str]
+Given = TypeVar("Given")
+Returned = TypeVar("Returned")
+
+
+class Call(Protocol):
+    def __call__(self, operation: str, /, **arguments: object) -> Any: ...
+
+
+class _Card(msgspec.Struct):
+    format: int
+    entry: Fields
+
+
+def side_by_side(work: Callable[[Given], Returned], items: Sequence[Given]) -> list[Returned]:
+    if len(items) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(THREADS) as threads:
+        return list(threads.map(work, items))
+
+
+def write_card(store: Store, entry: Fields) -> None:
+    card = _Card(FORMAT, {name: value for name, value in entry.items() if name not in _PASSING})
+    store.create(card_key(entry["id"], int(entry["revision"])), msgspec.json.encode(card))
+
+
+def read_card(store: Store, entry_id: str, revision: int) -> Fields | None:
+    """None if the card is missing or damaged."""
+    try:
+        return msgspec.json.decode(store.get(card_key(entry_id, revision)), type=_Card).entry
+    except (NotFound, msgspec.DecodeError, UnicodeError):
+        return None
+
+
+def save(call: Call, store: Store, ids: Sequence[str]) -> bool:
+    """Writes the cards that these entries lack, and returns whether all of the entries still exist.
+
+    A batch's card comes after those of its jobs, so a batch is in the store whole or not at all.
+    """
+    found = call("unsaved", ids=ids)
+    entries: list[Fields] = list(found["entries"])
+    for batch in (entry for entry in entries if len(entry["id"]) == BATCH_ID_DIGITS):
+        _save_jobs_of(call, store, batch["id"], int(batch["size"]))
+    if not entries:
+        return bool(found["present"])
+    side_by_side(lambda entry: write_card(store, entry), entries)
+    revisions = {entry["id"]: int(entry["revision"]) for entry in entries}
+    gone = call("saved", revisions=revisions)
+    store.delete(card_key(entry_id, revisions[entry_id]) for entry_id in gone)
+    return bool(found["present"]) and not gone
+
+
+def _save_jobs_of(call: Call, store: Store, batch_id: str, size: int) -> None:
+    for start in range(0, size, PAGE):
+        save(call, store, [id_in_batch(batch_id, index) for index in range(start, min(start + PAGE, size))])
