@@ -17,8 +17,8 @@ import httpx
 from PIL import Image
 from redis import Redis, RedisError
 
-from unchart_service.private_redis import redis_command
 from unchart_service.children import die_with_parent
+from unchart_service.private_redis import redis_command
 from unchart_workers.layout import JOBS, SEGMENTS
 from unchart_workers.settings import Settings
 

@@ -15,6 +15,7 @@ from tests.service.packing import declaring, tarred, zipped
 from unchart.schema.errors import UnchartError
 from unchart_service.uploads.archives import members
 from unchart_service.uploads.spool import Part
+from unchart_workers.layout import record_key
 
 
 def unpacked(archive: bytes) -> dict[str, bytes]:
@@ -45,6 +46,27 @@ def test_one_bad_file_fails_alone(server: Deployment, pack) -> None:
     ]
     server.http.delete(f"/jobs/{jobs[0]['id']}")
     assert results(server, batch["id"], after=jobs[0]["id"]) == jobs[1:]
+
+
+def test_a_batch_exports_as_one_file_and_a_lost_result_spoils_only_its_job(server: Deployment) -> None:
+    files = [("images", (name, chart_png())) for name in ("a.png", "b.png", "c.png")] + [("images", ("*d*", BLANK))]
+    batch = server.http.post("/batches", files=files, headers=WAIT).json()
+    path, jobs = f"/batches/{batch['id']}/results", results(server, batch["id"])
+    header, *rows = server.http.get(path, params={"format": "csv"}).text.splitlines()
+    alone = [server.http.get(f"/jobs/{job['id']}/result?format=csv").text.splitlines() for job in jobs[:3]]
+    assert (header, rows) == (alone[0][0], [row for lines in alone for row in lines[1:]])
+    markdown = server.http.get(path, params={"format": "markdown"}).text
+    assert all(name in markdown for name in ("a.png", "b.png", "c.png", r"**\*d\*** was not read"))
+    assert server.http.get(path, params={"format": "csv", "min_confidence": 1}).text.splitlines() == [header]
+    assert [job["result"]["charts"] for job in results(server, batch["id"], min_confidence="1")[:3]] == [[]] * 3
+
+    lost, cut = (server.settings.data_dir / "store" / record_key(job["id"], 1) for job in jobs[:2])
+    lost.unlink()
+    cut.write_bytes(cut.read_bytes()[:100])
+    after = results(server, batch["id"])
+    assert [(job["status"], job["error"]["code"]) for job in after[:2]] == [("failed", "result_missing")] * 2
+    assert after[2:] == jobs[2:]
+    assert server.http.get(f"/jobs/{jobs[0]['id']}/result").status_code == 410
 
 
 def test_cancel_and_delete_cover_the_whole_batch(idle: Deployment) -> None:

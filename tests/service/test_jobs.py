@@ -2,6 +2,7 @@
 
 import io
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,7 +11,10 @@ from prometheus_client.parser import text_string_to_metric_families
 
 import unchart
 from tests.deployment import BLANK, WAIT, Deployment, chart_png, eventually
+from unchart.export.formats import export
+from unchart.schema.result import Result
 from unchart_service.client import Client, ServerError
+from unchart_workers.pictures import picture_as_sent
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +38,15 @@ def test_without_a_wait_the_answer_points_at_the_job(server: Deployment) -> None
 
 
 @pytest.mark.parametrize(
-    ("form", "start"), [("json", b'{"schema'), ("csv", b"file,page"), ("overlay", b"\x89PNG"), ("wpd", b"unchart/")]
+    ("form", "start"),
+    [
+        ("json", b'{"schema'),
+        ("csv", b"file,page"),
+        ("overlay", b"\x89PNG"),
+        ("wpd", b"unchart/"),
+        ("crop", b"\x89PNG"),
+        ("markdown", b"#"),
+    ],
 )
 def test_results_come_in_each_format(server: Deployment, job: dict, form: str, start: bytes) -> None:
     assert server.http.get(f"/jobs/{job['id']}/result", params={"format": form}).content.startswith(start)
@@ -62,6 +74,8 @@ def test_the_client_returns_a_result_or_raises(server: Deployment, job: dict) ->
 
 def test_trend_takes_values_or_a_picture(server: Deployment) -> None:
     values = server.http.post("/trend", json={"values": [9, 7, None, 4, 2, 1], "metadata": 7}, headers=WAIT).json()
+    marked = {"content": b'\xef\xbb\xbf{"values": [1, 2]}', "headers": WAIT | {"Content-Type": "application/json"}}
+    assert server.http.post("/trend", **marked).json()["status"] == "succeeded"
     assert (values["result"]["label"], values["metadata"]) == ("decreasing", 7)
     assert server.http.post("/trend", content=chart_png(), headers=WAIT).json()["result"]["label"]
 
@@ -85,6 +99,22 @@ def test_clusters_takes_json_npy_csv_and_pictures(server: Deployment) -> None:
     ):
         assert server.http.post("/clusters", headers=WAIT, **request).json()["result"]["sizes"] == [20, 10]
     assert server.http.post("/clusters", content=chart_png(), headers=WAIT).json()["result"]["k"] >= 1
+
+
+def test_clusters_come_as_one_csv_row_for_each_row(server: Deployment) -> None:
+    table = "\ufeffname,x\n=a,1\nb,1.1\nc,50\nd,50.2\n".encode()
+    fields = {"options": '\ufeff{"header": true, "cluster": {"k": 2}}'}
+    job = server.http.post("/clusters", files={"vectors": table}, data=fields, headers=WAIT).json()
+    header, *rows = server.http.get(f"/jobs/{job['id']}/result?format=csv").text.splitlines()
+    assert (header, [row.split(",")[3] for row in rows]) == ("row,label,noise,name", ["'=a", "b", "c", "d"])
+    assert server.http.get(f"/jobs/{job['id']}/input").content == table
+
+
+def test_min_confidence_leaves_charts_out(server: Deployment, job: dict) -> None:
+    path = f"/jobs/{job['id']}/result"
+    assert server.http.get(path, params={"min_confidence": 0}).json() == job["result"]
+    assert server.http.get(path, params={"min_confidence": 1}).json()["charts"] == []
+    assert server.http.get(path, params={"min_confidence": 1, "format": "crop"}).status_code == 404
 
 
 def test_delete_erases_the_image_and_the_result(server: Deployment) -> None:
@@ -133,5 +163,9 @@ def test_a_pdf_gives_a_chart_and_an_overlay_for_each_page(server: Deployment) ->
     job = server.http.post("/extract", content=pdf.getvalue(), headers=WAIT).json()
     last, second_page = len(job["result"]["charts"]) - 1, job["result"]["pages"][1]
     overlay = server.http.get(f"/jobs/{job['id']}/result", params={"format": "overlay", "chart": last}).content
-    assert Image.open(io.BytesIO(overlay)).size == (second_page["width"], second_page["height"])
+    result, picture = Result.model_validate(job["result"]), partial(picture_as_sent, pdf.getvalue())
+    assert overlay == export(result, "overlay", "", picture, last) != export(result, "overlay", "", picture, 0)
+    assert server.http.get(f"/jobs/{job['id']}/result?format=overlay&page=2").content == overlay
+    page = server.http.get(f"/jobs/{job['id']}/input?page=2").content
+    assert Image.open(io.BytesIO(page)).size == (second_page["width"], second_page["height"])
     assert server.http.get(f"/jobs/{job['id']}/result?format=overlay&chart=9").json()["code"] == "not_found"

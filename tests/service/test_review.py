@@ -80,7 +80,7 @@ def test_the_input_comes_back_as_sent_and_as_a_page(server: Deployment, job: dic
     page = Image.open(io.BytesIO(server.http.get(f"/jobs/{job['id']}/input?page=1").content))
     assert page.tobytes() == Image.open(io.BytesIO(chart_png())).tobytes()
     assert "no page 2" in server.http.get(f"/jobs/{job['id']}/input?page=2").json()["detail"]
-    assert all(each["kind"] != "draw" for each in server.http.get("/jobs").json()["jobs"])
+    assert all(each["kind"] != "render" for each in server.http.get("/jobs").json()["jobs"])
 
 
 def test_lists_filter_and_page(server: Deployment) -> None:

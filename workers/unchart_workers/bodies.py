@@ -1,12 +1,11 @@
 """The JSON bodies and options of the job kinds. The gateway shares these, so nothing here loads the engine."""
 
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel, ValidationError, model_validator
 
-from unchart.schema.cluster import ClusterOptions
 from unchart.schema.errors import InvalidInput, InvalidOptions
-from unchart.schema.options import Options, Strict, without_bom
+from unchart.schema.options import ClustersOptions, Options, without_bom
 from unchart.schema.similar import (
     ImageSearchOptions,
     Measure,
@@ -40,11 +39,6 @@ class TrendBody(JsonBody):
         if self.x is not None and len(self.x) != len(self.values):
             raise ValueError("give one x for each value")
         return self
-
-
-class ClustersOptions(Strict):
-    cluster: ClusterOptions = ClusterOptions()
-    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark of a CSV file.")
 
 
 class ClustersBody(JsonBody):

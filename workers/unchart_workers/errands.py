@@ -9,13 +9,19 @@ from unchart_workers.errors import EditConflict
 from unchart_workers.ledger.values import Entry
 
 
-class Drawing(BaseModel):
-    """An export that holds the picture, or one page of the input alone."""
+class Choice(BaseModel):
+    """Which charts an export has."""
 
-    form: Literal[Format, "page"]
-    page: int = 1
     chart: int | None = None
     min_confidence: float | None = None
+    page: int | None = None
+
+
+class Rendering(BaseModel):
+    """An export that holds the picture or a table's rows, or one page of the input alone."""
+
+    form: Literal[Format, "page"]
+    choice: Choice
     original: bool = False
 
 

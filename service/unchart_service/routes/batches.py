@@ -1,31 +1,32 @@
 """Many images in one request, and their results as a stream."""
 
 from collections.abc import AsyncIterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from unchart.schema.errors import NotFound
+from unchart.export.formats import BATCH_HEADERS, FILE_TYPES, BatchFormat
 from unchart.schema.limits import MAX_BYTES
 from unchart_service.access import Caller
 from unchart_service.answers import acknowledge, find, settled, show
 from unchart_service.batches import accept_batch
+from unchart_service.downloads import file_headers
+from unchart_service.exports import part_of_batch
 from unchart_service.routes.extract import KIND
-from unchart_service.spec import PREFER, Limit, batch_route
-from unchart_service.state import Gateway
+from unchart_service.spec import BINARY, PREFER, Limit, MinConfidence, batch_route
 from unchart_service.uploads.archives import MAX_FILES
 from unchart_service.uploads.body import is_json, read_parts
 from unchart_service.uploads.fields import MAX_SIZES
 from unchart_workers.janitor import erase
 from unchart_workers.jobs import Batch, BatchSummary
-from unchart_workers.ledger.values import Entry
 from unchart_workers.settings import MB
 
 router = APIRouter(prefix="/batches", tags=["batches"])
 
 PAGE = 200
+_TEXT_TYPES = {FILE_TYPES[form].media_type: {"schema": BINARY} for form in BATCH_HEADERS}
 
 
 class BatchPage(BaseModel):
@@ -65,22 +66,31 @@ async def get_batch(call: Caller, id: str) -> Response:
     return await show(call, await settled(call, await find(call, id, batch=True)))
 
 
-@router.get("/{id}/results", response_class=Lines)
+@router.get("/{id}/results", response_class=Lines, responses={200: {"content": _TEXT_TYPES}})
 async def get_batch_results(
-    call: Caller, id: str, after: Annotated[str | None, Query(description="The last job id received.")] = None
+    call: Caller,
+    id: str,
+    after: Annotated[str | None, Query(description="The last job id received.")] = None,
+    format: Literal["json", BatchFormat] = "json",
+    min_confidence: MinConfidence = None,
 ) -> Response:
-    """The jobs that have finished so far, one a line, in the order they finished."""
+    """The jobs that have finished so far, in the order they finished: one a line, or as one CSV or Markdown file."""
     gateway, batch = call.gateway, await find(call, id, batch=True)
     first_page = await gateway.light(gateway.ledger.finished, id, after or None, PAGE)
 
-    async def lines() -> AsyncIterator[bytes]:
+    async def parts() -> AsyncIterator[bytes]:
+        yield BATCH_HEADERS.get(format, b"")
         jobs, cursor = first_page
         while cursor:
             for job in jobs:
-                yield await gateway.light(_line, gateway, job.model_copy(update={"spec": batch.spec}))
+                job.spec = batch.spec
+                yield await gateway.light(part_of_batch, gateway, job, format, min_confidence)
             jobs, cursor = await gateway.light(gateway.ledger.finished, id, cursor, PAGE)
 
-    return Lines(lines())
+    if format == "json":
+        return Lines(parts())
+    suffix, media_type = FILE_TYPES[format]
+    return StreamingResponse(parts(), headers=file_headers(id + suffix), media_type=media_type)
 
 
 @router.post("/{id}/cancel", response_model=Batch)
@@ -94,10 +104,3 @@ async def cancel_batch(call: Caller, id: str) -> Response:
 async def delete_batch(call: Caller, id: str) -> None:
     """Stop the batch, and erase its jobs with their images and results."""
     await call.gateway.bulk(erase, call.gateway.ledger, await find(call, id, batch=True))
-
-
-def _line(gateway: Gateway, job: Entry) -> bytes:
-    try:
-        return gateway.document(job) + b"\n"
-    except NotFound:  # deleted while the stream ran
-        return b""

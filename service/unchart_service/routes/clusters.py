@@ -2,10 +2,11 @@
 
 from fastapi import APIRouter, Response
 
+from unchart.schema.options import ClustersOptions
 from unchart_service.access import Caller
 from unchart_service.spec import job_route
 from unchart_service.submissions import JobKind, submit
-from unchart_workers.bodies import ClustersBody, ClustersOptions
+from unchart_workers.bodies import ClustersBody
 
 router = APIRouter(tags=["compute"])
 MAX_TABLE_BYTES = 2**30

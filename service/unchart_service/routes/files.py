@@ -6,7 +6,7 @@ from typing import IO, Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from unchart.export.formats import FILE_TYPES, Format
+from unchart.export.formats import FILE_TYPES, PICTURE_FORMATS, Format
 from unchart.intake import probe
 from unchart.schema.errors import InvalidOptions, NotFound, UnchartError
 from unchart.schema.limits import MAX_BYTES, MAX_PAGES
@@ -17,7 +17,7 @@ from unchart_service.errands import errand, result_in
 from unchart_service.exports import as_text
 from unchart_service.spec import BINARY, PREFER, MinConfidence
 from unchart_service.state import Gateway
-from unchart_workers.errands import Drawing
+from unchart_workers.errands import Choice, Rendering
 from unchart_workers.errors import NotFinished
 from unchart_workers.layout import input_key, picture_key
 from unchart_workers.ledger.values import Entry
@@ -25,7 +25,6 @@ from unchart_workers.records import document
 
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
-DRAWN = ("overlay", "wpd", "crop")
 _RESULT_TYPES = {file.media_type: {"schema": BINARY} for file in FILE_TYPES.values()} | {
     "application/json": {"schema": {"type": "object"}}
 }
@@ -38,6 +37,7 @@ async def get_result(
     id: str,
     format: Literal[Format, "png"] = "json",
     chart: Annotated[int | None, Query(ge=0, description="Only the chart at this index.")] = None,
+    page: Annotated[int | None, Query(ge=1, le=MAX_PAGES, description="Only the charts of this page.")] = None,
     min_confidence: MinConfidence = None,
     original: Annotated[bool, Query(description="The first reading, without corrections.")] = False,
 ) -> Response:
@@ -52,11 +52,16 @@ async def get_result(
             return streamed(await _picture_of(gateway, entry), media_type, headers)
         except NotFound:
             raise InvalidOptions("This job made no picture. For an extraction, ask for format=overlay.") from None
-    if format in DRAWN and entry.kind == "extract":
-        drawing = Drawing(form=format, chart=chart, min_confidence=min_confidence, original=original)
-        return streamed(await _drawn(call, entry, drawing), media_type, headers)
-    body = await gateway.light(as_text, entry, result, format, chart, min_confidence)
-    return Response(body, headers=headers, media_type=media_type)
+    choice = Choice(chart=chart, min_confidence=min_confidence, page=page)
+    if format == "json" and choice == Choice():
+        return Response(result, headers=headers, media_type=media_type)
+    if entry.kind == "extract" and format not in PICTURE_FORMATS:
+        text = await gateway.light(as_text, entry, result, format, choice)
+        return Response(text, headers=headers, media_type=media_type)
+    if entry.kind != "extract" and (entry.kind, format, choice) != ("clusters", "csv", Choice()):
+        raise InvalidOptions("Only an extraction has charts to choose and export. Ask for format=json, and no more.")
+    file = await _rendered(call, entry, Rendering(form=format, choice=choice, original=original))
+    return streamed(file, media_type, headers)
 
 
 @router.get("/{id}/input", response_class=Response, responses={200: {"content": {"*/*": {"schema": BINARY}}}})
@@ -70,7 +75,7 @@ async def get_input(
     if entry.url and not entry.finished:
         raise NotFinished("The job's input has not been fetched yet. Retry shortly.")
     if page is not None:
-        picture = await _drawn(call, entry, Drawing(form="page", page=page))
+        picture = await _rendered(call, entry, Rendering(form="page", choice=Choice(page=page)))
         return streamed(picture, "image/png", file_headers(f"{entry.id}-{page}.png") | _UNCHANGING)
     file, media_type = await gateway.heavy(_input_of, gateway, entry)
     name = PurePosixPath(entry.filename or "").name or entry.id
@@ -81,8 +86,8 @@ async def _picture_of(gateway: Gateway, entry: Entry) -> IO[bytes]:
     return await gateway.light(gateway.store.open, picture_key(entry.id, entry.record or 0))
 
 
-async def _drawn(call: Call, entry: Entry, drawing: Drawing) -> IO[bytes]:
-    async with errand(call, "draw", entry.id, drawing) as (done, _):
+async def _rendered(call: Call, entry: Entry, rendering: Rendering) -> IO[bytes]:
+    async with errand(call, "render", entry.id, rendering) as (done, _):
         return await _picture_of(call.gateway, done)
 
 
