@@ -9,14 +9,17 @@ import atheris
 
 with atheris.instrument_imports(include=["unchart"]):
     from unchart.notation.dates import format_iso, month_starts, parse_iso, read_dates
+    from unchart.notation.multipliers import parse_multiplier
     from unchart.notation.numbers import decimal_marks, parse_number, split_name_and_number
+    from unchart.notation.units import read_numbers
+    from unchart.notation.years import read_years
     from unchart.schema.errors import InvalidOptions
     from unchart.schema.options import Options, parse
 
 # Coverage can't see inside regular expressions or Pydantic, so inputs are spliced from the grammar's own pieces.
 PIECES = {
-    "numbers": "0 1 9 000 10 999 . , - − + e E ^ × ( ) % $ € k M bn ⁴ ⁻ * : ٣ USD",
-    "dates": "0 1 12 29 31 99 0000 2020 9999 Jan Feb März Q1 - / . , : ' T am pm Mon th -- +01:00 | | |",
+    "numbers": "0 1 9 000 10 999 . , - − + e E ^ × ( ) % $ € k M bn ⁴ ⁻ * : ٣ USD x 万 億 ms s MiB тыс. |",
+    "dates": "0 1 12 29 31 99 0000 2020 9999 Jan Feb März Q1 - / . , : ' T am pm Mon th -- +01:00 FY 年 月 日 H2 | | |",
 }
 INNER_NAMES = "x y y2 scale min max references pixel value count method k select weights"
 NAMES = [*Options.model_fields, *INNER_NAMES.split()]
@@ -33,12 +36,16 @@ def numbers(data):
     for mark in decimal_marks([string]):
         number = parse_number(string, mark)
         assert number is None or (math.isfinite(number.value) and math.isfinite(number.step))
+        assert all(math.isfinite(each.value) for each in read_numbers(string.split("|"), mark) if each)
+        assert all(map(math.isfinite, parse_multiplier(string, mark) or ()))
         assert len(split_name_and_number(string, mark)[0]) <= len(string)
 
 
 def dates(data):
     labels = text(data, PIECES["dates"]).split("|")
-    found = [(day, dates.calendar) for dates in read_dates(labels) for day in dates.days if day is not None]
+    readings = read_dates(labels) + read_dates(labels[1:], hint=labels[0], corner=labels[0], bare_months=True)
+    assert len(read_years(labels) or labels) == len(labels)
+    found = [(day, dates.calendar) for dates in readings for day in dates.days if day is not None]
     for day, calendar in found + [iso for label in labels if (iso := parse_iso(label))]:
         assert parse_iso(format_iso(day, "second", calendar))
         assert month_starts(day, day)

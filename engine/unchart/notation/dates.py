@@ -1,68 +1,24 @@
 """Printed dates and times, read for a whole axis at once, as days since 1970 with no time zone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import Literal, NamedTuple
+
+from unchart.notation.date_labels import CONVENTIONS, Parts, is_clock, parts_of, tidied
+from unchart.notation.years import YEAR, full_years
+from unchart.notation.years import full_year as full_year
 
 Precision = Literal["month", "day", "second"]
 Calendar = Literal["full", "no_year", "clock"]  # what the labels tell of the date
+Labels = list[Parts | None]
 
 EPOCH = datetime(1970, 1, 1)
 SOME_LEAP_YEAR = 2000  # stands in where no year is printed, and is never reported
-_MONTH_NAMES = (
-    "january januar janvier enero gennaio janeiro",
-    "february februar février febrero febbraio fevereiro",
-    "march märz mrz mars marzo março",
-    "april avril abril aprile",
-    "may mai mayo maggio maio",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august août agosto",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember décembre diciembre dicembre dezembro",
-)
-_MONTHS = {
-    name[:size]: month
-    for month, names in enumerate(_MONTH_NAMES, 1)
-    for name in names.split()
-    for size in range(3, len(name) + 1)
-}
-_CLOCK = re.compile(r"t?(\d{1,2})(?::(\d\d)(?::(\d\d))? ?([ap]m)?| ?([ap]m))$", re.ASCII)
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
-_YEAR, _SHORT = r"(?P<y>1[5-9]\d\d|2[01]\d\d)", r"(?P<y>\d\d)"
-_NAME, _DAY, _GAP = r"(?P<name>[^\W\d]{3,10})\.?", r"(?P<d>\d{1,2})(?:st|nd|rd|th|\.)?", r"[-/., ]*"
-_PLAIN_FORMS = (
-    _YEAR,
-    rf"{_YEAR}[-/.m](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?",
-    rf"(?P<m>\d\d?)[-/.]{_YEAR}",
-    rf"{_NAME}(?:{_GAP}{_YEAR})?",
-    rf"{_YEAR}{_GAP}{_NAME}",
-    rf"{_NAME}{_GAP}['’‘`]{_SHORT}",
-    rf"{_NAME}{_GAP}{_DAY}[-/., ]+{_YEAR}",
-    rf"{_DAY}{_GAP}{_NAME}(?:{_GAP}['’]?(?P<y>\d\d|\d{{4}}))?",
-    rf"q(?P<q>[1-4])(?:{_GAP}['’]?(?P<y>\d\d|\d{{4}}))?",
-    rf"{_YEAR}{_GAP}q(?P<q>[1-4])",
-)
-_LONG = r"(?P<y>\d\d|\d{4})"
-# "Jan 16" and "01/02/20" mean different things under each convention; the spacing of the labels decides.
-_CONVENTIONS = [
-    [re.compile(form) for form in (*_PLAIN_FORMS, *forms)]
-    for forms in (
-        (rf"{_NAME}{_GAP}{_SHORT}", rf"(?P<m>\d\d?)/{_SHORT}", rf"(?P<m>\d\d?)[-/](?P<d>\d\d?)[-/]{_LONG}"),
-        (rf"{_NAME}{_GAP}{_DAY}", r"(?P<m>\d\d?)/(?P<d>\d\d?)", rf"(?P<d>\d\d?)[-/.](?P<m>\d\d?)[-/.]{_LONG}"),
-        (r"(?P<d>\d\d?)/(?P<m>\d\d?)", r"(?P<d>\d\d)\.(?P<m>\d\d)\."),
-    )
-]
+LONGEST_YEARLESS = 400  # days; an axis that runs longer prints its years
 
-
-class Parts(NamedTuple):
-    year: int | None
-    month: int | None
-    day: int | None
-    seconds: int | None
+_DAMAGED_CLOCK = re.compile(r"^(?!(?:19|20)\d\d$|\d{3}$)(\d\d?)[.:; ]{0,2}(\d\d)(?:[.:](\d\d))?( ?[ap]m)?$")
 
 
 class Dates(NamedTuple):
@@ -72,75 +28,174 @@ class Dates(NamedTuple):
     calendar: Calendar
 
 
-def read_dates(labels: Sequence[str]) -> list[Dates]:
-    """Each distinct reading of labels in axis order. Bare years and bare month names are not dates."""
+def read_dates(labels: Sequence[str], hint: str = "", corner: str = "", bare_months: bool = False) -> list[Dates]:
+    """Each distinct reading of labels in axis order, the likeliest first. Only their spacing can tell which is right.
+
+    `hint` is the chart's title or caption, which may give the century. `corner` is a date printed once at the end of
+    the axis, such as `2020-Nov-06` or `2020`, which completes the last label. Bare years are not dates, and neither
+    are bare month names unless `bare_months` is set.
+    """
+    texts = _with_clocks_mended([tidied(label) for label in labels])
+    if not (bare_months or corner or any(re.search(r"\d", text) for text in texts)) or _only_look_like_dates(texts):
+        return []
+    candidates = []
+    for convention in CONVENTIONS:
+        parts = [parts_of(text, convention) for text in texts]
+        ending = parts_of(tidied(corner), convention)
+        for settled in _with_bare_numbers_settled(parts, ending):
+            completed = _with_full_years(_completed(settled, ending), hint)
+            if _are_dates(completed, bare_months) and completed not in candidates:
+                candidates.append(completed)
+    most = max(map(_count, candidates), default=0)
+    candidates.sort(key=lambda parts: (-_count(parts), _are_days_taken_for_years(parts, texts, hint)))
     readings: list[Dates] = []
-    for forms in _CONVENTIONS:
-        parts = [_parts(label, forms) for label in labels]
-        known = [p for p in parts if p]
-        dated, timed = any(p.month for p in known), any(p.seconds is not None for p in known)
-        has_year, has_day = any(p.year for p in known), any(p.day for p in known)
-        if len(known) < 2 or not (timed or (dated and (has_year or has_day))):
-            continue
-        reading = Dates(_in_order(parts), "full" if has_year else "no_year" if dated else "clock")
-        if reading not in readings:
+    for parts in candidates:
+        reading = Dates(_in_order(parts), _calendar(parts))
+        rivals = [other for other in candidates if other is not parts and _count(other) >= _count(parts)]
+        outdone = 2 * _count(parts) <= most or (rivals and _is_absurd(parts, reading))
+        if not outdone and reading not in readings:
             readings.append(reading)
     return readings
 
 
-def _parts(label: str, forms: list[re.Pattern[str]]) -> Parts | None:
-    text, seconds = _WEEKDAY.sub("", label[:48].casefold().strip(" *").replace("–", "-")), None
-    if clock := _CLOCK.search(text):
-        hour, half = int(clock[1]), clock[4] or clock[5]
-        hour = hour % 12 + 12 * (half == "pm") if half else hour
-        if hour > 24 or int(clock[2] or 0) > 59:
-            return None
-        seconds, text = hour * 3600 + int(clock[2] or 0) * 60 + int(clock[3] or 0), text[: clock.start()].strip(" ,")
-        if not text:
-            return Parts(None, None, None, seconds)
-    for form in forms:
-        found = (match := form.fullmatch(text)) and match.groupdict()
-        if not found or (found.get("name") and found["name"] not in _MONTHS):
-            continue
-        year, month, day, quarter = (int(found[key]) if found.get(key) else None for key in "ymdq")
-        month = 3 * quarter - 2 if quarter else _MONTHS.get(found.get("name") or "", month)
-        if month == 0 or day == 0:
-            return None
-        return Parts(None if year is None else full_year(year), month, day, seconds)
-    return None
+def _with_clocks_mended(texts: list[str]) -> list[str]:
+    """Among times of day, a colon that was read as a point or with a speck is a colon, and one that was lost too."""
+    if sum(map(is_clock, texts)) < 2:
+        return texts
+    return [_DAMAGED_CLOCK.sub(_clock_text, text) for text in texts]
 
 
-def full_year(year: int) -> int:
-    """Two digits stand for a year from 1950 to 2049."""
-    return year + (2000 if year < 50 else 1900 if year < 100 else 0)
+def _clock_text(match: re.Match[str]) -> str:
+    return ":".join(filter(None, match.groups()[:3])) + (match[4] or "")
 
 
-def _in_order(parts: list[Parts | None]) -> list[float | None]:
-    """Labels that leave out the year or the day take them from their neighbours."""
-    first = next((i for i, p in enumerate(parts) if p and p.year), None)
-    first = next(i for i, p in enumerate(parts) if p) if first is None else first
-    days: list[float | None] = [None] * len(parts)
-    for step, indices in ((1, range(first, len(parts))), (-1, range(first, -1, -1))):
+def _only_look_like_dates(texts: list[str]) -> bool:
+    """Whether the labels are seasons (2004/05), decimals (4.1950, 2020.5) or ranges (10-14, 15-19)."""
+    pairs = [match.groups() for text in texts if (match := re.fullmatch(r"(\d+)([-/.])(\d+)", text))]
+    if len(pairs) < 2:
+        return False
+    firsts, signs, seconds = zip(*pairs, strict=True)
+    if all(re.fullmatch(YEAR, first) and int(second) == (int(first) + 1) % 100 for first, _, second in pairs):
+        return True
+    if set(signs) == {"-"} and all(len(first) < 3 and int(first) < int(second) for first, _, second in pairs):
+        return all(0 <= int(start) - int(end) <= 1 for end, start in zip(seconds, firsts[1:], strict=False))
+    if set(signs) != {"."}:
+        return False
+    if all(len(first) == 4 for first in firsts):
+        return not all(1 <= int(second) <= 12 for second in seconds) or all(len(second) < 2 for second in seconds)
+    return len(set(firsts)) == 1 and not re.fullmatch(r"0\d", firsts[0])
+
+
+def _with_bare_numbers_settled(labels: Labels, corner: Parts | None) -> Iterator[Labels]:
+    """The labels with their bare numbers as months (`2023/01, 04, 07`) and as days (`Apr, 14, May`)."""
+    known = [parts for parts in (*labels, corner) if parts]
+    bare = [parts.bare for parts in known if parts.bare]
+    bare = bare if 4 * len(bare) >= len(known) else []  # a stray one is more likely a speck
+    timed = any(parts.bare and parts.seconds is not None for parts in known)
+    years = [parts.year for parts in known if parts.year]
+    has_month = any(parts.month for parts in known)
+    as_months = bool(years) and (has_month or any(after - before == 1 for before, after in pairwise(years)))
+    if bare and as_months and max(bare) <= 12 and not timed and not any(parts.day for parts in known):
+        yield [Parts(month=parts.bare) if parts and parts.bare else parts for parts in labels]
+    if bare and has_month:
+        yield [Parts(day=parts.bare, seconds=parts.seconds) if parts and parts.bare else parts for parts in labels]
+    elif timed:
+        yield [parts and (Parts(seconds=parts.seconds) if parts.seconds is not None else None) for parts in labels]
+    else:
+        yield [None if parts and parts.bare else parts for parts in labels]
+
+
+def _completed(labels: Labels, corner: Parts | None) -> Labels:
+    """The last label takes from the corner the larger parts that it leaves out."""
+    index = max((index for index, parts in enumerate(labels) if parts), default=None)
+    if corner is None or index is None or not (last := labels[index]) or last.year:
+        return labels
+    if not last.month:
+        last = last._replace(month=corner.month, day=last.day or corner.day)
+    if not (last.month and (last.day or last.seconds is None)):  # the corner does not reach down to this label
+        index = max((index for index, parts in enumerate(labels) if parts and parts.month), default=None)
+        if index is None or not (last := labels[index]):
+            return labels
+    return [*labels[:index], last._replace(year=last.year or corner.year), *labels[index + 1 :]]
+
+
+def _with_full_years(labels: Labels, hint: str) -> Labels:
+    years = full_years([parts and parts.year for parts in labels], hint)
+    return [parts and parts._replace(year=year) for parts, year in zip(labels, years, strict=True)]
+
+
+def _count(labels: Labels) -> int:
+    return sum(parts is not None for parts in labels)
+
+
+def _has(labels: Labels, field: str) -> bool:
+    return any(parts and getattr(parts, field) is not None for parts in labels)
+
+
+def _are_dates(labels: Labels, bare_months: bool) -> bool:
+    dated = _has(labels, "month") and (bare_months or _has(labels, "year") or _has(labels, "day"))
+    return _count(labels) > 1 and (dated or _has(labels, "seconds"))
+
+
+def _calendar(labels: Labels) -> Calendar:
+    return "full" if _has(labels, "year") else "no_year" if _has(labels, "month") else "clock"
+
+
+def _is_absurd(labels: Labels, reading: Dates) -> bool:
+    """Whether the reading has hours among months with no day, or goes on for years and names none."""
+    days = [day for day in reading.days if day is not None]
+    if _has(labels, "seconds") and _has(labels, "month") and not _has(labels, "day"):
+        return True
+    return reading.calendar == "no_year" and max(days, default=0) - min(days, default=0) > LONGEST_YEARLESS
+
+
+def _are_days_taken_for_years(labels: Labels, texts: list[str], hint: str) -> bool:
+    """Whether the reading has `10/15, 10/17` or `Apr 16, Apr 17` as one month of several years, which is the rarer.
+
+    It is not so for `Jan-16`, which is how spreadsheets write a month, nor where the title names those years.
+    """
+    dated = [parts for parts in labels if parts and parts.year]
+    years = {str(parts.year) for parts in dated}
+    if (
+        len({parts.month for parts in dated}) != 1
+        or _has(labels, "day")
+        or len(years & set(re.findall(YEAR, hint))) > 1
+    ):
+        return False
+    return not any(re.search(r"^jan|[^\W\d]-\d", text) for text in texts)
+
+
+def _in_order(labels: Labels) -> list[float | None]:
+    """Labels that leave out the year, the month or the day take them from their neighbours."""
+    known = [(index, parts) for index, parts in enumerate(labels) if parts]
+    first, _ = max(known, key=lambda each: (bool(each[1].year), bool(each[1].year or each[1].month)))
+    days: list[float | None] = [None] * len(labels)
+    for step, indices in ((1, range(first, len(labels))), (-1, range(first, -1, -1))):
         last: datetime | None = None
-        for i in indices:
-            if (label := parts[i]) and (moment := _moment(label, last, step)):
-                days[i], last = to_days(moment), moment
+        for index in indices:
+            if (label := labels[index]) and (moment := _moment(label, last, step)):
+                days[index], last = to_days(moment), moment
     return days
 
 
 def _moment(parts: Parts, last: datetime | None, step: int) -> datetime | None:
+    """The nearest moment after `last`, or before it if `step` is -1, that has the label's parts."""
     near = last or datetime(SOME_LEAP_YEAR, 1, 1)
-    try:
-        if parts.year or parts.month:
-            moment = datetime(parts.year or near.year, parts.month or 1, parts.day or 1)
-        else:
-            moment = datetime(near.year, near.month, near.day)
-        moment += timedelta(seconds=parts.seconds or 0)
-        if last and not parts.year and (moment - last).total_seconds() * step <= 0:
-            moment = moment.replace(year=moment.year + step) if parts.month else moment + timedelta(days=step)
-    except (ValueError, OverflowError):
-        return None
-    return moment
+    for periods in (0, step):
+        try:
+            if parts.year or parts.month:
+                day = datetime(parts.year or near.year + periods, parts.month or 1, parts.day or 1)
+            elif parts.day:
+                year, month = divmod(12 * near.year + near.month - 1 + periods, 12)
+                day = datetime(year, month + 1, parts.day)
+            else:
+                day = datetime(near.year, near.month, near.day) + timedelta(days=periods)
+            moment = day + timedelta(seconds=parts.seconds or 0)
+        except (ValueError, OverflowError):
+            continue
+        if last is None or parts.year or (moment - last).total_seconds() * step > 0:
+            return moment
+    return None
 
 
 def to_days(moment: datetime) -> float:
