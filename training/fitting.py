@@ -13,6 +13,8 @@ import cv2
 import torch
 from torch import Tensor, nn
 
+WEIGHTS = Path(__file__).parent / "weights"  # what each shipped ONNX file was exported from
+RESUMED_RATE = 0.4  # of the rate of a run from nothing
 MOMENTUM = 0.93
 WARM_UP = 60  # steps
 DECAY = 0.65  # the last share of the steps, over which the rate falls to zero
@@ -53,6 +55,8 @@ def arguments(description: str | None, name: str, steps: int) -> argparse.Namesp
     parser.add_argument("--steps", type=int, default=steps, help="length of the whole schedule")
     parser.add_argument("--checkpoint", type=Path, default=Path(f"build/{name}.pt"), help="resumed if it exists")
     parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / f"engine/unchart/models/{name}.onnx")
+    parser.add_argument("--resume", action="store_true", help="start from the shipped weights, not from nothing")
+    parser.add_argument("--weights", type=Path, default=WEIGHTS / f"{name}.pt", help="read by --resume, and written")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
@@ -60,6 +64,11 @@ def arguments(description: str | None, name: str, steps: int) -> argparse.Namesp
     torch.manual_seed(0)
     cv2.setNumThreads(options.threads)
     return options
+
+
+def reduced_precision() -> torch.autocast:
+    """A context that computes in bfloat16 where the processor has instructions for it."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu.get_capabilities().get("avx512_bf16", False))
 
 
 def export(model: nn.Module, example: Tensor, axes: dict[str, dict[int, str]], path: Path) -> None:
@@ -81,6 +90,9 @@ def fit(
     rate: float,
 ) -> None:
     """Minimise the sum of `losses(step)`, and hand the averaged model to `publish` at each checkpoint."""
+    if options.resume:
+        model.load_state_dict(torch.load(options.weights))
+        rate *= RESUMED_RATE
     hidden = {name for name, weight in model.named_parameters() if weight.ndim > 2 and "head" not in name}
     muon = Muon(weight for name, weight in model.named_parameters() if name in hidden)
     others = [weight for name, weight in model.named_parameters() if name not in hidden]
@@ -107,6 +119,7 @@ def fit(
         if step % REPORT == 0 or step == options.steps:
             state = {name: part.state_dict() for name, part in parts.items()}
             _save(state | {"step": step, "velocities": muon.velocities}, options.checkpoint)
+            _save(average.state_dict(), options.weights)
             publish(average)
             print(time.strftime("%X"), step, *(f"{name} {value:.4f}" for name, value in totals.items()), flush=True)
             totals.clear()

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.fitting import arguments, export, fit
-from training.generator import generate
+from training.fitting import arguments, export, fit, reduced_precision
+from training.generator import Chart, generate, generate_page
 from training.generator.dice import Dice
 from training.targets import Targets, targets
 from unchart.scene.maps import Ink
@@ -23,6 +23,7 @@ WINDOWS = ((6, 256, 288), (4, 320, 384), (2, 480, 672), (4, 352, 352), (4, 288, 
 LAG = 6 * len(WINDOWS)  # steps after which a figure is seen again through another window, which halves the drawing
 DRAWN = 24_000  # cells of a batch that are scored, chosen by their interest
 FLAG_WEIGHTS = {"plot": 0.9, "centre": 5.0, "seam": 1.4, "text": 3.5}
+PAGES = 5  # one figure in so many is a whole page
 HIDDEN = 24  # features of a cell
 
 
@@ -150,7 +151,9 @@ def _linear(layer: nn.Conv2d, rows: Tensor) -> Tensor:
     return functional.linear(rows, layer.weight.flatten(1), layer.bias)
 
 
-_figure = lru_cache(maxsize=5 * LAG)(generate)
+@lru_cache(maxsize=5 * LAG)
+def _figure(seed: int) -> Chart:
+    return generate_page(seed) if seed % PAGES == 0 else generate(seed)
 
 
 def _window(dice: Dice, seed: int, height: int, width: int) -> Targets:
@@ -160,9 +163,9 @@ def _window(dice: Dice, seed: int, height: int, width: int) -> Targets:
     return targets(chart, left, top, width, height)
 
 
-def losses(network: Network, step: int) -> dict[str, Tensor]:
+def losses(network: Network, step: int, settled: int) -> dict[str, Tensor]:
     dice = Dice(step)
-    network.train(step <= SETTLED)
+    network.train(step <= settled)
     count, height, width = WINDOWS[step % len(WINDOWS)]
     batch = [
         _window(dice, FIRST_SEED + 4 * (step + LAG * (index % 2)) + index // 2, height, width) for index in range(count)
@@ -173,7 +176,9 @@ def losses(network: Network, step: int) -> dict[str, Tensor]:
         torch.from_numpy(np.stack([getattr(one, name) for one in batch])[chosen]) for name in ("ink", "flags", "text")
     )
     contrast = torch.from_numpy(np.stack([one.contrast for one in batch])).permute(0, 3, 1, 2)
-    cells, attributes = network.at(contrast, *(torch.from_numpy(index) for index in chosen))
+    with reduced_precision():
+        cells, attributes = network.at(contrast, *(torch.from_numpy(index) for index in chosen))
+    cells, attributes = cells.float(), attributes.float()
     planes = cells.T.contiguous()  # classes first: the softmax is several times faster
     missed = functional.binary_cross_entropy_with_logits(planes[len(Ink) :], flags.T, reduction="none").mean(1)
     found = {name: weight * loss for (name, weight), loss in zip(FLAG_WEIGHTS.items(), missed, strict=True)}
@@ -197,7 +202,7 @@ def main() -> None:
     example = torch.zeros(1, 3, 64, 96)
     fit(
         network,
-        lambda step: losses(network, step),
+        lambda step: losses(network, step, 0 if options.resume else SETTLED),
         lambda model: export(model, example, axes, options.out),
         options,
         RATE,

@@ -1,5 +1,5 @@
 """Seeded charts in many styles, each with its data and a label for every pixel."""
 
-from training.generator.figure import KINDS, Chart, generate
+from training.generator.figure import KINDS, Chart, generate, generate_page
 
-__all__ = ["KINDS", "Chart", "generate"]
+__all__ = ["KINDS", "Chart", "generate", "generate_page"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from training.generator import marks, scales, words
-from training.generator.canvas import BLACK, WHITE, Canvas, Pen, Stroke
+from training.generator.canvas import BLACK, WHITE, Canvas, Pen, Stroke, corners
 from training.generator.curves import draw_trace, shape
 from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
@@ -58,6 +58,8 @@ class Bars:
         width = filled / (len(series) if self.side_by_side else 1)
         half = width / 2 * (dice.pick(1, 1, 0.9, 0.8) if self.side_by_side else 1)
         drawn = []
+        finish = "" if self.style.plain or self.style.mono else dice.weighted({"": 8, "sheen": 1, "round": 1})
+        sheen = dice.pick(WHITE, WHITE, BLACK), (0.0, dice.uniform(0.2, 0.6))[:: dice.pick(1, -1)], dice.chance(0.4)
         for index, one in enumerate(series):
             shift = (index - (len(series) - 1) / 2) * width * self.side_by_side
             for place, (value, base) in enumerate(zip(one.y, self.bases[index], strict=True)):
@@ -65,7 +67,9 @@ class Bars:
                 box = plot.box(x - half, x + half, max(base, plot.y.low), end)
                 look = self.own_looks[place] if self.own_looks else one.look
                 if min(box.width, box.height) > 0.4:
-                    marks.block(canvas, box, look, Ink.BAR)
+                    marks.block(canvas, box, look, Ink.BAR, self.style.em / 3 * (finish == "round"))
+                    if finish == "sheen":
+                        canvas.fade(corners(box), *sheen)
                 drawn.append((box, look, x, end, value))
         if plot.y.hidden:
             plot.area = Box.around(box for box, *_ in drawn)

@@ -161,6 +161,20 @@ class Canvas:
         if ink is not None:
             self.label_box(box.grown(edge.width / 2 if edge else 0), ink)
 
+    def fade(self, points: ArrayLike, colour: Colour, alphas: tuple[float, float], across: bool = False) -> None:
+        """Tint a polygon, from one opacity at its top (or left, if `across`) to another at its far side."""
+        ring = np.asarray(points, float)
+        rows, columns = Box(*ring.min(axis=0), *ring.max(axis=0)).window
+        target = self.pixels[rows, columns]
+        if target.size:
+            cover = np.zeros(target.shape[:2], np.uint8)
+            cv2.fillPoly(cover, [fixed(ring - (columns.start, rows.start))], 255, cv2.LINE_AA, SHIFT)
+            ramp = np.linspace(*alphas, target.shape[across], dtype=np.float32)
+            share = cover * (ramp if across else ramp[:, None]) / 255
+            target[:] = cv2.blendLinear(
+                np.full_like(target, [*(255 * c for c in colour), 255]), target, share, 1 - share
+            )
+
     def label_box(self, box: Box, ink: Ink) -> None:
         self.labels.ink[_window(box)] = ink
         self.labels.seam[_window(box.grown(-1.5))] = 0

@@ -4,9 +4,10 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from scipy.interpolate import PchipInterpolator
 
 from training.generator import marks, scales, words
-from training.generator.canvas import Canvas, Stroke
+from training.generator.canvas import Canvas, Colour, Stroke
 from training.generator.dice import Dice
 from training.generator.scales import Axis, Plot, Series
 from training.generator.style import Look, Style, colours, mix, traces
@@ -29,6 +30,8 @@ def shape(dice: Dice, form: str, count: int) -> Floats:
         y = np.exp(-(np.abs((t - dice.uniform(0.1, 0.9)) / dice.spread(0.015, 0.3)) ** dice.pick(2, 2, 6)))
     elif form == "rise":
         y = 1 / (1 + np.exp((dice.uniform(-0.1, 0.9) - t) * dice.spread(4, 30)))
+    elif form == "noise":
+        y = noise + np.cumsum(dice.arrays.normal(size=count)) * dice.uniform(0, 0.3)
     elif form == "spikes":
         y = np.abs(noise) ** 4
     else:
@@ -39,6 +42,7 @@ def shape(dice: Dice, form: str, count: int) -> Floats:
 
 def _values(dice: Dice, series: int, count: int) -> list[Floats]:
     form, apart, rows = dice.weighted(FORMS), dice.chance(0.5), []
+    form = dice.pick("noise", "spikes") if count > 150 and dice.chance(0.3) else form
     if series > 1 and dice.chance(0.14):  # a family of like curves, side by side or fanning out from one start
         common, fanned = shape(dice, form, count), dice.chance(0.5)
         gains = dice.arrays.permutation(np.linspace(dice.pick(-1, 0.3, 0.6), 1, series))
@@ -112,10 +116,16 @@ def _stairs(points: Floats) -> Floats:
     return np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
 
 
+def _spline(points: Floats) -> Floats:
+    if len(points) < 3:
+        return points
+    return np.asarray(PchipInterpolator(np.arange(len(points)), points)(np.arange(0, len(points) - 0.99, 0.125)))
+
+
 def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
     if not style.plain and dice.chance(0.1):
         return _survival_chart(dice, style, box)
-    number = dice.count(1, 4) if style.plain or dice.chance(0.85) else dice.randint(4, 12)
+    number = dice.count(1, 4) if style.plain or dice.chance(0.8) else dice.count(4, 16)
     count = dice.count(3, 40) if dice.chance(0.6) else dice.count(40, 150 if style.plain else 600)
     marked = count <= 70 and dice.chance(0.8 if style.school == "journal" else 0.62)
     x_axis, x = along_axis(dice, style, count, box.width / style.em)
@@ -143,6 +153,8 @@ def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
         "value_labels": count < 36 and number < 4 and dice.chance(0.65 if style.school == "web" else 0.07),
         "reversed": not style.plain and dice.chance(0.02),
     }
+    extras["washed"] = not style.plain and not extras["band"] and dice.chance(0.25 if style.school == "web" else 0.02)
+    extras["smooth"] = not style.plain and count < 30 and not extras["steps"] and dice.chance(0.12)
     y_axis.hidden = extras["value_labels"] and not second and not style.plain and dice.chance(0.2)
     naming = "ends" if not second and dice.chance(0.12 if style.school == "program" else 0.28) else "legend"
     tags = [tag for tag, drawn in extras.items() if drawn]
@@ -156,6 +168,12 @@ def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
         upper, lower = (plot.points(series.x, end, series.axis) for end in ends)
         upper, lower = (_stairs(edge) if "steps" in plot.tags else edge for edge in (upper, lower))
         canvas.shape(np.vstack([upper, lower[::-1]]), series.look.colour, None, Ink.AREA, dice.uniform(0.12, 0.4))
+    if "washed" in plot.tags:  # a tint under a line adds nothing to it, so it stays background
+        strength = dice.uniform(0.08, 0.6) / len(plot.series) ** 0.4
+        for series in plot.series[:4]:
+            feet = [(plot.point(x, plot.y.low)[0], plot.area.bottom) for x in series.x[[-1, 0]]]
+            ring = np.vstack([plot.points(series.x, series.y, series.axis), feet])
+            canvas.fade(ring, series.look.colour, (strength, strength * dice.pick(0, 0, 0.2, 1) * (strength < 0.25)))
     if not style.plain and dice.chance(0.06):
         level = plot.y.low + plot.y.span * dice.uniform(0.2, 0.85)
         stroke = Stroke(dice.pick(style.ink, (0.8, 0.1, 0.1)), dice.uniform(1, 2), dice.pick((), (6, 3), (6, 3)))
@@ -179,7 +197,8 @@ def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: St
     """One series' line, error bars and markers."""
     look, points = series.look, plot.points(series.x, series.y, series.axis)
     if look.stroke:
-        canvas.line(_stairs(points) if "steps" in plot.tags else points, look.stroke, Ink.LINE)
+        course = _stairs(points) if "steps" in plot.tags else _spline(points) if "smooth" in plot.tags else points
+        canvas.line(course, look.stroke, Ink.LINE)
     if look.stroke and "censored" in plot.tags:
         tick = style.em * dice.uniform(0.2, 0.4)
         treads = zip((points[1:, 0] + points[:-1, 0]) / 2, points[:-1, 1], strict=True)
@@ -222,7 +241,8 @@ def area_chart(dice: Dice, style: Style, box: Box) -> Plot:
     parted = Stroke(dice.pick(style.panel, style.panel, style.ink)) if stacked and dice.chance(0.25) else None
     looks = [Look(c, Stroke(c, width) if width else parted, alpha=alpha) for c in colours(dice, style, number)]
     series = [Series(n, "area", k, x, y, y_axis) for n, k, y in zip(named(dice, number), looks, rows, strict=True)]
-    return Plot("area", x_axis, y_axis, series, _draw_areas, tags=["stacked"] * stacked)
+    tags = ["stacked"] * stacked + ["faded"] * (not style.plain and dice.chance(0.2))
+    return Plot("area", x_axis, y_axis, series, lambda c, p: _draw_areas(c, p, style.panel), tags=tags)
 
 
 def _passbands(dice: Dice, number: int, count: int, size: float) -> list[Floats]:
@@ -233,12 +253,14 @@ def _passbands(dice: Dice, number: int, count: int, size: float) -> list[Floats]
     return [plateau * ripple * size * dice.uniform(0.3, 1) for plateau, ripple in zip(plateaus, rough, strict=True)]
 
 
-def _draw_areas(canvas: Canvas, plot: Plot) -> None:
+def _draw_areas(canvas: Canvas, plot: Plot, paper: Colour) -> None:
     base, tops = np.zeros_like(plot.series[0].y), []
     for series in plot.series:
         tops.append(plot.points(series.x, base + series.y))
         ring = np.vstack([tops[-1], plot.points(series.x, base)[::-1]])
         canvas.shape(ring, series.look.colour, None, Ink.AREA, series.look.alpha)
+        if "faded" in plot.tags:
+            canvas.fade(ring, paper, (0, 0.85))
         base = base + series.y * ("stacked" in plot.tags)
     for series, top in zip(plot.series, tops, strict=True):
         if series.look.stroke:

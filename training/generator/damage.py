@@ -16,6 +16,21 @@ def jpeg(image: NDArray[Any], quality: int) -> Rgb:
     return np.asarray(cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], -1), np.uint8)
 
 
+def reduced(image: Rgb, labels: Labels, scale: float) -> tuple[Rgb, Labels]:
+    small = np.asarray(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
+    ink, seam, plot = (
+        np.asarray(cv2.resize(plane, small.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT), np.uint8)
+        for plane in (labels.ink, labels.seam, labels.plot)
+    )
+
+    def moved(point: Point) -> Point:
+        return point[0] * scale, point[1] * scale
+
+    texts = [replace(t, centre=moved(t.centre), length=t.length * scale, height=t.height * scale) for t in labels.texts]
+    markers = [marker._replace(centre=moved(marker.centre), radius=marker.radius * scale) for marker in labels.markers]
+    return small, Labels(ink, seam, plot, [area.scaled(scale) for area in labels.areas], markers, texts)
+
+
 def _skew(dice: Dice, image: Rgb, labels: Labels) -> tuple[Rgb, Labels]:
     size, angle = image.shape[1::-1], dice.gauss(0, 0.9)
     turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), angle, 1)

@@ -8,11 +8,12 @@ import numpy as np
 
 from training.generator import words
 from training.generator.canvas import Canvas, Labels
-from training.generator.damage import damage
+from training.generator.damage import damage, jpeg, reduced
 from training.generator.dice import Dice
 from training.generator.foreign import PICTURES
 from training.generator.page import furnish
 from training.generator.panel import panel
+from training.generator.spreads import spread
 from training.generator.style import Style, mix, style
 from unchart.arrays import Rgb
 from unchart.scene.box import Box
@@ -60,6 +61,19 @@ def generate(seed: int, kind: str | None = None, plain: bool = False, mono: bool
     return Chart(image, truth | {"complete": len(labels.areas) <= 1, "group": f"generated-{seed}"}, labels)
 
 
+def generate_page(seed: int) -> Chart:
+    """A page or a dashboard, reduced as it is for a first look. It has labels but no truth."""
+    dice = Dice(seed)
+    em, aspect, area = dice.uniform(8, 12.5), dice.pick(0.75, 1.3, 1.6, 1.9), dice.uniform(0.45e6, 0.95e6)
+    kinds = {kind: weight for kind, weight in KINDS.items() if kind != "none"}
+    canvas = spread(dice, em, round((area * aspect) ** 0.5), round((area / aspect) ** 0.5), kinds)
+    image = np.asarray(cv2.cvtColor(canvas.pixels, cv2.COLOR_RGBA2RGB), np.uint8)
+    image, labels = reduced(image, canvas.labels, dice.pick(1, dice.uniform(0.5, 0.9), dice.uniform(0.5, 0.9)))
+    return Chart(
+        jpeg(image, dice.randint(60, 95)) if dice.chance(0.15) else image, {"kind": "none", "series": []}, labels
+    )
+
+
 def _size(dice: Dice, plain: bool, school: str) -> tuple[int, int, float]:
     """Width, height and the size of the tick labels' type, in pixels."""
     if plain:
@@ -67,6 +81,7 @@ def _size(dice: Dice, plain: bool, school: str) -> tuple[int, int, float]:
     tight = school == "journal" and dice.chance(0.6)  # one panel, in type that is large for it
     area = dice.spread(0.1e6, 0.3e6) if tight else dice.spread(0.15e6, 0.55e6)
     aspect = dice.uniform(1.15, 1.9) if dice.chance(0.8) else dice.uniform(0.6, 1.2)
+    aspect = dice.uniform(2, 3.4) if dice.chance(0.1) else aspect
     width, height = round((area * aspect) ** 0.5), round((area / aspect) ** 0.5)
     em = dice.spread(19, 36) if dice.chance(0.07) else dice.spread(13 if tight else 7.8, 20)
     return width, height, min(em, min(width, height) / 14)
@@ -74,8 +89,9 @@ def _size(dice: Dice, plain: bool, school: str) -> tuple[int, int, float]:
 
 def _cells(canvas: Canvas, dice: Dice, look: Style, box: Box) -> list[Box]:
     """One box for each panel."""
-    if look.plain or not dice.chance(0.22 if look.school == "journal" else 0.14):
+    if look.plain or not dice.chance(0.3 if look.school == "journal" else 0.22):
         return [box]
+    gutter = look.em * dice.pick(0.3, 0.3, -0.1)
     columns = dice.randint(1, max(min(int(box.width / look.em / LEAST_PANEL[0]), 3), 1))
     rows = dice.randint(1, max(min(int(box.height / look.em / LEAST_PANEL[1]), 3), 1))
     width, height, headed, cells = box.width / columns, box.height / rows, dice.pick("", "", "title", "strip"), []
@@ -86,5 +102,5 @@ def _cells(canvas: Canvas, dice: Dice, look: Style, box: Box) -> list[Box]:
             canvas.rectangle(head, mix(look.paper, look.ink, 0.15))
         if headed:
             canvas.write(words.phrase(dice, 1, 2), head.centre, look.type(1.05), Role.TITLE)
-        cells.append(Box(left, head.bottom, left + width - 0.3 * look.em, top + height - 0.3 * look.em))
+        cells.append(Box(left, head.bottom, left + width - gutter, top + height - gutter))
     return cells

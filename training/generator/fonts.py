@@ -22,12 +22,13 @@ SCRIPTS = re.compile(r"([\^_])\{([^}]*)\}|(.)", re.DOTALL)
 # How often each family is drawn: the look-alikes of Arial, Times, Calibri and Verdana set most charts.
 FAMILIES = {
     "Liberation Sans": 8, "Nimbus Sans": 4, "DejaVu Sans": 7, "Open Sans": 7, "Noto Sans": 3, "Carlito": 4, "Lato": 3,
-    "Roboto": 2, "Liberation Serif": 5, "Nimbus Roman": 2, "STIXGeneral": 1, "DejaVu Serif": 1, "Noto Serif": 1,
-    "Caladea": 1, "CMU Serif": 1.5, "CMU Sans Serif": 0.5, "Inter": 1, "Cabin": 1, "PT Sans": 2, "PT Serif": 0.7,
+    "Roboto": 4, "Liberation Serif": 5, "Nimbus Roman": 2, "STIXGeneral": 1, "DejaVu Serif": 1, "Noto Serif": 1,
+    "Caladea": 1, "CMU Serif": 3, "CMU Sans Serif": 0.5, "Inter": 3, "Cabin": 1, "PT Sans": 2, "PT Serif": 0.7,
     "Clear Sans": 1.5, "Oxygen": 1, "Cantarell": 1, "Tahoma": 1.5, "Vollkorn": 0.7, "Charis SIL": 0.7, "P052": 0.7,
     "C059": 0.7, "URW Gothic": 0.5, "URW Bookman": 0.3, "Nimbus Sans Narrow": 1, "Roboto Condensed": 0.7,
-    "Liberation Mono": 0.4, "DejaVu Sans Mono": 0.5, "Comic Neue": 0.3, "EB Garamond": 0.3, "FreeSans": 1,
-    "Libre Franklin": 3, "Gelasio": 1, "Source Sans 3": 2, "IBM Plex Sans": 1,
+    "Liberation Mono": 1.5, "DejaVu Sans Mono": 2, "Comic Neue": 0.3, "EB Garamond": 0.3, "FreeSans": 1,
+    "Libre Franklin": 3, "Gelasio": 1, "Source Sans 3": 2, "IBM Plex Sans": 1, "Nimbus Mono PS": 0.5,
+    "Noto Sans Mono": 0.7, "CMU Typewriter Text": 0.4,
 }  # fmt: skip
 CUTS = {"regular": 0, "book": 0, "roman": 0, "bold": 1, "demi": 1, "italic": 2, "oblique": 2, "bold italic": 3}
 

@@ -43,7 +43,7 @@ class Frame:
             for axis in (self.across, self.upright)
         ]
         self.turned = self.upright.scale != "category" and style.school != "web" and dice.chance(0.17)
-        self.mirrored = not plot.y2 and not plot.horizontal and not style.plain and dice.chance(0.03)
+        self.mirrored = not plot.y2 and not plot.horizontal and not style.plain and dice.chance(0.07)
         self.on_top = plot.horizontal and not style.plain and dice.chance(0.08)
         plainly = style.plain or self.mirrored or plot.y2 or plot.horizontal or plot.y.hidden
         self.perched = (

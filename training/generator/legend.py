@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from training.generator import marks, words
+from training.generator import furniture, marks, words
 from training.generator.canvas import LEADING, Canvas, Stroke, circle
 from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
@@ -44,7 +44,13 @@ class Legend:
         self.widths = [self.key_width + self.gap + measure(name, self.pen.face) for name in self.names]
         if self.place == "right" and max(self.widths) > 0.35 * box.width:
             self.place, self.heading = "bottom", ""
-        self.spots = self._arrange(box.width if self.place in ("top", "bottom") or dice.chance(0.08) else 0)
+        below = self.place == "bottom" and not (style.plain or self.flipped) and len(self.names) < 7
+        listed = below and dice.chance(0.3)
+        self.columns = dice.randint(0, 3) * listed  # of figures beside the names, as in a table
+        self.listed = listed
+        self.spots = self._arrange(
+            box.width if (self.place in ("top", "bottom") and not listed) or dice.chance(0.08) else 0
+        )
         self.width = max(x + w for (x, _), w in zip(self.spots, self.widths, strict=True)) + 2 * self.pad
         self.height = self.spots[-1][1] + self.pitch + self.pad
 
@@ -78,7 +84,7 @@ class Legend:
             x = dice.pick(
                 area.centre[0] - self.width / 2, box.centre[0] - self.width / 2, area.left, area.right - self.width
             )
-            x = max(min(x, box.right - self.width), box.left)
+            x = box.left if self.listed else max(min(x, box.right - self.width), box.left)
             return x, box.top if self.place == "top" else box.bottom - self.height
         inner = area.grown(-self.style.em * dice.uniform(0.3, 1))
         columns = (inner.left, inner.right - self.width, inner.centre[0] - self.width / 2)
@@ -109,6 +115,9 @@ class Legend:
             if canvas.write(name, at, pen, Role.LEGEND, (float(self.flipped), 0.5)):
                 half = self.key_height / 2
                 self._draw_key(canvas, series, Box(key, y - half, key + self.key_width, y + half))
+            for column in range(self.columns):
+                at = (box.right - (1 + 6 * column) * style.em, y)
+                canvas.write(furniture.figure_text(dice), at, self.pen, Role.NOTE, (1, 0.5))
 
     def _draw_key(self, canvas: Canvas, series: Series, box: Box) -> None:
         look, (x, y) = series.look, box.centre

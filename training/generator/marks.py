@@ -9,7 +9,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from training.generator.canvas import SHIFT, Canvas, Marker, Point, Stroke, fixed
+from training.generator.canvas import SHIFT, Canvas, Marker, Point, Stroke, corners, fixed
 from training.generator.style import Look
 from unchart.scene.box import Box
 from unchart.scene.maps import Ink
@@ -36,9 +36,19 @@ def markers(canvas: Canvas, points: ArrayLike, look: Look, ink: Ink = Ink.MARKER
             canvas.labels.markers.append(Marker((centre[0], centre[1]), look.marker, look.hollow, look.radius))
 
 
-def block(canvas: Canvas, box: Box, look: Look, ink: Ink) -> None:
-    """A filled, perhaps hatched rectangle."""
-    canvas.rectangle(box, look.colour, look.stroke, ink, look.alpha)
+def block(canvas: Canvas, box: Box, look: Look, ink: Ink, rounding: float = 0.0) -> None:
+    """A filled, perhaps hatched rectangle, whose corners have a radius of `rounding` pixels."""
+    if radius := min(rounding, box.width / 2, box.height / 2):
+        centres = enumerate(corners(box.grown(-radius)), 2)
+        turns = np.linspace(0, np.pi / 2, 5)
+        arcs = [
+            centre + radius * np.c_[np.cos(turns + i * np.pi / 2), np.sin(turns + i * np.pi / 2)]
+            for i, centre in centres
+        ]
+        canvas.shape(np.vstack(arcs), look.colour, look.stroke, alpha=look.alpha)
+        canvas.label_box(box, ink)
+    else:
+        canvas.rectangle(box, look.colour, look.stroke, ink, look.alpha)
     if look.hatch and min(box.width, box.height) > 2:
         _hatch(canvas, box, look)
     if ink in (Ink.BAR, Ink.BOX):

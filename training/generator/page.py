@@ -1,6 +1,6 @@
 """What stands around a chart: titles, notes, logos, buttons and running text."""
 
-from training.generator import foreign, marks, words
+from training.generator import foreign, furniture, marks, words
 from training.generator.canvas import LEADING, Canvas, Pen, Stroke
 from training.generator.dice import Dice
 from training.generator.fonts import Face, families, wrap
@@ -35,13 +35,23 @@ def furnish(canvas: Canvas, dice: Dice, style: Style) -> Box:
             box = _buttons(canvas, dice, style, box)
         elif web and dice.chance(0.2):
             foreign.logo(canvas, dice, style, Box(box.right - 5 * em, box.top, box.right, box.top + 2.8 * em))
-    if dice.chance({"journal": 0.15, "program": 0.75, "web": 0.6}[style.school]):
-        box = _heading(canvas, dice, style, box)
-    if dice.chance(0.7 if web else 0.12):
-        box = _notes(canvas, dice, style, box)
+        if web and box.height > 24 * em and dice.chance(0.15):
+            furniture.toolbar(canvas, dice, style, box._replace(bottom=box.top + 3 * em))
+            box = box._replace(top=box.top + 3 * em)
+        if style.school == "program" and dice.chance(0.05):
+            furniture.cells(canvas, dice, style, canvas.box)
+            canvas.rectangle(box, style.paper, Stroke(mix(style.paper, style.ink, 0.2)))
+    box = captioned(canvas, dice, style, box)
     if box.height > 25 * em and dice.chance(0.1):
         box = box._replace(bottom=box.bottom - box.height * dice.uniform(0.05, 0.2))
     return box
+
+
+def captioned(canvas: Canvas, dice: Dice, style: Style, box: Box) -> Box:
+    """Perhaps draw a heading and notes, and return the box between them."""
+    if dice.chance({"journal": 0.15, "program": 0.75, "web": 0.6}[style.school]):
+        box = _heading(canvas, dice, style, box)
+    return _notes(canvas, dice, style, box) if dice.chance(0.7 if style.school == "web" else 0.12) else box
 
 
 def _heading(canvas: Canvas, dice: Dice, style: Style, box: Box) -> Box:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from training.generator import bars, boxes, curves, scatters, words
+from training.generator import bars, boxes, curves, furniture, scatters, words
 from training.generator.canvas import Canvas, Stroke
 from training.generator.dice import Dice
 from training.generator.fonts import measure, printed
@@ -66,6 +66,8 @@ def panel(canvas: Canvas, dice: Dice, style: Style, box: Box, kind: str) -> dict
         _name_lines(canvas, dice, style, plot, beside)
     if not style.plain:
         _annotate(canvas, dice, style, plot.area)
+        if style.school == "web" and dice.chance(0.07):
+            furniture.tooltip(canvas, dice, style, plot.area)
     return _truth(plot, named)
 
 

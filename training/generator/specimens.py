@@ -20,6 +20,8 @@ from unchart.scene.text import Role
 
 DICTIONARY = Path("/usr/share/dict/words")
 SIGNS = ".,:;'\"!?()[]+-*/=<>%&#@_|~$€£¥°±×·µ©≤≥ÉÄÅÖÜ’…–"
+GREEK = "αβγδεηθλπρστχωΔΩ"
+SIZES = ("k", "K", "M", "B", "G", "ms", "s", "µs", "MB", "MiB", "GiB", "kB/s", "req/s", "x", "bn", "pp", "°C")
 SHEET = (26, 22)  # ems
 
 
@@ -58,17 +60,47 @@ def _everyday(dice: Dice) -> str:
     )
 
 
+def _technical(dice: Dice) -> str:
+    """What dashboards and papers print: identifiers, sizes, dates and short formulae."""
+    a, b, n, day = words.word(dice), words.word(dice), dice.count(1, 999), dice.randint(1, 28)
+    letter, month = dice.choice(string.ascii_letters + 3 * GREEK), dice.choice(words.MONTHS)[:3]
+    variable = letter + dice.pick(
+        "", "", f"_{{{dice.choice(string.ascii_lowercase + '012')}}}", "^{2}", f"_{{{a[:3]}}}"
+    )
+    return dice.pick(
+        f"{a}{dice.pick('_', '-', '.', '/', '::', '+')}{dice.pick(b, n, f'{n:02}')}",
+        f"{a.title()}{dice.pick(b.title(), b[:3].upper(), f'-{n}', f'-{n}B', f' v{day}.{n % 10}')}",
+        f"{a[:4].upper()}{dice.pick('-', '', '+', ' ')}{dice.pick(n, b[:3].upper())}",
+        f"{dice.pick(n, n / 10, n / 100)}{dice.pick('', ' ')}{dice.choice(SIZES)}",
+        f"{variable}{dice.pick(' = ', '=', ' = ', ' < ', '/')}{dice.pick(n, n / 10, n / 100, n / 1000, letter)}",
+        f"{a.title()} ({variable}{dice.pick('', f' = {n / 10}')})",
+        f"{variable}({dice.choice('xtzk')})",
+        f"{a}{{{b}}}",
+        dice.pick(
+            f"{month}-{day:02}",
+            f"{n % 12 + 1:02}/{day:02}",
+            f"{day:02}. {month}",
+            f"{day % 12 + 1} {dice.pick('AM', 'PM')}",
+        ),
+        f"{n % 24:02}:{dice.pick(0, 30, day * 2):02}{dice.pick('', '', f':{day:02}')}",
+        f"{dice.pick('', f'{n / 10:g}')}{dice.pick('·', '×', 'x ', ' × ')}10^{{{dice.pick('', '−')}{day % 10}}}",
+        f"{dice.pick(1, 1, n / 100)}{dice.pick('e', 'e+', 'e-', 'e+0', 'E+0', 'E-0', 'e−')}{day % 10}",
+        f"{dice.pick('.', '-.')}{n % 100}",
+    )
+
+
 def _string(dice: Dice) -> str:
     forms = {
         "number": 10,
         "words": 7,
         "everyday": 4,
         "period": 2,
+        "technical": 6,
         "power": 3,
         "title": 1,
         "code": 1.5,
         "signs": 1,
-        "other": 1.8,
+        "other": 2.4,
     }
     form = dice.weighted(forms)
     if form == "period":
@@ -89,12 +121,13 @@ def _string(dice: Dice) -> str:
         return dice.pick(
             foreign, foreign.title(), f"{foreign} ({dice.choice(words.UNITS)})", f"{foreign[0]} = 0.{dice.count(1, 99)}"
         )
-    return {"number": _number, "words": _words, "everyday": _everyday, "title": words.axis_title}[form](dice)
+    makers = {"number": _number, "words": _words, "everyday": _everyday, "title": words.axis_title}
+    return (makers | {"technical": _technical})[form](dice)
 
 
 def specimen(seed: int) -> Chart:
     dice = Dice(seed)
-    em = dice.spread(9, 15) if dice.chance(0.7) else dice.spread(15, 30)
+    em = dice.spread(8, 15) if dice.chance(0.7) else dice.spread(15, 30)
     paper = dice.weighted({WHITE: 5, any_colour(dice): 2, grey(dice.random()): 1})
     ink = BLACK if lightness(paper) > 0.55 else WHITE
     width, height = round(SHEET[0] * em), round(SHEET[1] * em)

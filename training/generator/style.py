@@ -207,6 +207,7 @@ def traces(dice: Dice, look: Style, count: int, lines: bool, markers: bool) -> l
     width = max(look.em / 12, 0.9) ** 0.7 * dice.spread(
         1.3 if look.plain else 0.7, (3 if look.school == "web" else 2) if markers else 3.2
     )
+    width *= dice.uniform(1.5, 3) if not look.plain and not markers and dice.chance(0.06) else 1
     radius = max(look.em * dice.spread(0.13, 0.55), 1.5, width * dice.uniform(1.05, 1.9) * lines)
     dashed = dice.chance((0.4 if markers else 0.7) if look.mono else 0.28)
     shapes = dice.sample(MARKERS[: dice.pick(5, 7, 16)] * 3, count) if look.mono or dice.chance(0.4) else ["o"] * count
