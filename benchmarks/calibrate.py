@@ -11,8 +11,7 @@ from scipy.special import expit
 from sklearn.model_selection import GroupKFold
 
 from benchmarks.score import RIGHT, TRUSTED
-from unchart.models import FOLDER
-from unchart.verify.confidence import confidence, feature
+from unchart.audit.confidence import WEIGHTS, confidence, feature
 
 PRIOR, SHRINKAGE = 1.0, 0.25  # evidence that the charts seldom show still counts against a reading
 
@@ -60,7 +59,7 @@ def main() -> None:
         sure, right = np.mean(outcomes, axis=0)
         print(f"mean confidence {sure:.2f}: {right:.2f} right of {len(outcomes)}")
     if args.write:
-        (FOLDER / "confidence.json").write_text(json.dumps(fit(runs, names), indent=1) + "\n", encoding="utf-8")
+        WEIGHTS.write_text(json.dumps(fit(runs, names), indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

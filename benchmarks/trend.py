@@ -17,6 +17,7 @@ from unchart import trend
 from unchart.intake import SUFFIXES, open_document
 from unchart.schema.trend import Trend
 from unchart.trend.chart import LABELS
+from unchart.vision.picture import of_picture
 
 PATHS = ("series", "picture", "combined")
 
@@ -57,7 +58,7 @@ def main() -> None:
     truths, rows, picture_times, extraction_times = [], [], [], []
     for path, truth in labelled(parser.parse_args().folders):
         rgb, start = open_document(path).page(1).rgb, time.process_time()
-        picture, middle = trend.of_picture(rgb), time.process_time()
+        picture, middle = of_picture(rgb), time.process_time()
         series, combined = from_extraction(path)
         picture_times.append(middle - start)
         extraction_times.append(time.process_time() - middle)

@@ -12,8 +12,8 @@ from training.fitting import arguments, export, fit, reduced_precision
 from training.generator import Chart, generate, generate_page
 from training.generator.dice import Dice
 from training.targets import Targets, targets
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 STEPS = 51_000
 SETTLED = 2400  # the step from which normalisation is fixed: the statistics of so few figures are noisy

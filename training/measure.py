@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 
 from training.generator import Chart, generate
-from unchart.layout.network import see
-from unchart.scene.maps import Ink, Maps
-from unchart.scene.text import Text
-from unchart.text import read_text
+from unchart.drawing.text import Text
+from unchart.vision.maps import Ink, Maps
+from unchart.vision.network import segment
+from unchart.vision.text import read_text
 
 PEAK = 0.3  # the least height of a marker's peak
 NEAR = 2.5  # pixels within which a peak finds a marker
@@ -88,7 +88,7 @@ def main() -> None:
     for seed in range(options.count):
         chart = generate(seed, plain=options.plain)
         with _timed(seeing):
-            maps = see(chart.image)
+            maps = segment(chart.image)
         with _timed(reading):
             texts = read_text(chart.image, maps)
         tally_maps(tally, chart, maps)

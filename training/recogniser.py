@@ -14,8 +14,8 @@ from training.fitting import arguments, export, fit
 from training.generator import generate
 from training.generator.dice import Dice
 from training.generator.specimens import specimen
-from unchart.scene.text import Role, Text
-from unchart.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, crop, strip
+from unchart.drawing.text import Role, Text
+from unchart.vision.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, crop, strip
 
 STEPS = 9000
 RATE = 0.012

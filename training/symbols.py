@@ -13,9 +13,9 @@ from training.generator.canvas import Marker
 from training.generator.dice import Dice
 from training.recogniser import convolution
 from unchart.arrays import Floats
-from unchart.marks.symbols import OUTLINES, SIDE, SYMBOLS, patches
-from unchart.scene.colour import commonest
-from unchart.scene.maps import Ink
+from unchart.vision.colours import commonest
+from unchart.vision.maps import Ink
+from unchart.vision.symbols import OUTLINES, SIDE, SYMBOLS, patches
 
 STEPS = 14_000
 RATE = 0.012

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from training.generator import Chart
 from training.generator.canvas import SHIFT, Point, fixed
-from unchart.layout.network import CELL, from_paper
-from unchart.scene.maps import FILLED, Ink, text_core
-from unchart.scene.text import Role, Text
+from unchart.drawing.text import Role, Text
+from unchart.vision.maps import FILLED, Ink, text_core
+from unchart.vision.network import CELL, from_paper
 
 PEAK = 0.9  # the standard deviation of a marker's peak, in cells
 SMALL = np.isin(np.arange(256), (Ink.LINE, Ink.MARKER, Ink.WHISKER, Ink.SWATCH)).astype(np.uint8)

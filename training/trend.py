@@ -16,7 +16,7 @@ from unchart.arrays import Rgb
 from unchart.schema.trend import Trend
 from unchart.trend import of_chart, of_series
 from unchart.trend.chart import LABELS
-from unchart.trend.picture import MIRRORED, NO_CHART, SIDE, sketch
+from unchart.vision.picture import MIRRORED, NO_CHART, SIDE, sketch
 
 STEPS = 3200  # about five passes: training for longer fits the generator, not charts
 RATE = 0.02

@@ -8,10 +8,10 @@ import numpy as np
 
 from training.generator.dice import Dice
 from unchart.arrays import Floats, Ints, Rgb
-from unchart.scene.box import Box
+from unchart.drawing.box import Box
 from unchart.trend import of_chart, of_series
 from unchart.trend.chart import LABELS
-from unchart.trend.picture import NO_CHART
+from unchart.vision.picture import NO_CHART
 
 Colour = tuple[int, ...]
 AGREED = 0.75  # confidence of the series rule from which a drawing is kept: doubtful ones would only teach noise

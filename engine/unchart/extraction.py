@@ -2,20 +2,21 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
-from unchart import trend
-from unchart.cluster import Clustering
 from unchart.intake import Document, Source, open_document
-from unchart.pipeline import Prepared, finish, fit_palettes, prepare
+from unchart.pipeline import read_page
 from unchart.schema.errors import InvalidOptions, NoChartFound, UnchartError
 from unchart.schema.options import GivenOptions, Options, in_process, parse
 from unchart.schema.result import Chart, ImageInfo, PageInfo, Result
 from unchart.schema.trend import Trend
 from unchart.specimen import specimens
 from unchart.stopwatch import Stopwatch
+from unchart.vision.picture import of_picture
 
 Value = TypeVar("Value")
+Progress = Callable[[int, int, int], None]
 
 
 def extract(source: Source, options: GivenOptions = None) -> Result:
@@ -33,13 +34,11 @@ def extract_many(sources: Iterable[Source], options: GivenOptions = None) -> Ite
 
 
 def extract_batch(
-    jobs: Sequence[tuple[Source, Options]], stopwatch: Stopwatch | None = None
+    jobs: Sequence[tuple[Source, Options]], stopwatch: Stopwatch | None = None, progress: Progress | None = None
 ) -> list[Result | UnchartError]:
-    """Read several images, fitting all their palettes together. Files of many pages go one page at a time."""
-    timed = stopwatch or Stopwatch()
-    started = [_attempt(_start, source, options, timed) for source, options in jobs]
-    fitted = iter(fit_palettes([item[1] for item in started if isinstance(item, tuple)], timed))
-    return [_attempt(_complete, *item, next(fitted), timed) if isinstance(item, tuple) else item for item in started]
+    """A result or an error for each file. `progress` is told a file's index, its pages done, and their total."""
+    timed, report = stopwatch or Stopwatch(), progress or (lambda *_: None)
+    return [_attempt(_read, *job, timed, partial(report, index)) for index, job in enumerate(jobs)]
 
 
 def trend_of(source: Source, options: GivenOptions = None) -> Trend:
@@ -55,7 +54,7 @@ def warm_up() -> None:
     """Load the models and compile the kernels, so that the first job does not wait for them."""
     pictures = list(specimens())
     extract_batch([(picture, Options()) for picture in pictures])
-    trend.of_picture(pictures[0])
+    of_picture(pictures[0])
 
 
 def _attempt(step: Callable[..., Value], *arguments: object) -> Value | UnchartError:
@@ -72,7 +71,8 @@ def _attempt(step: Callable[..., Value], *arguments: object) -> Value | UnchartE
         return failure
 
 
-def _start(source: Source, options: Options, timed: Stopwatch) -> tuple[Document, Prepared] | Result:
+def _read(source: Source, options: Options, timed: Stopwatch, report: Callable[[int, int], None]) -> Result:
+    """A page with no chart is no error, unless no page has one."""
     if options.cluster.weights and len(options.cluster.weights) != 3:
         raise InvalidOptions("cluster.weights takes three numbers for an image: red, green and blue.")
     with timed("intake"):
@@ -80,47 +80,32 @@ def _start(source: Source, options: Options, timed: Stopwatch) -> tuple[Document
     numbers = sorted(set(options.pages or range(1, document.count + 1)))
     if numbers[-1] > document.count:
         raise InvalidOptions(f"There is no page {numbers[-1]}: the last page is {document.count}. Correct `pages`.")
-    if document.paged:
-        return _read_pages(document, numbers, options, timed)
-    return document, _prepare(document, 1, options, timed)
-
-
-def _prepare(document: Document, number: int, options: Options, timed: Stopwatch) -> Prepared:
-    with timed("intake"):
-        page = document.page(number)
-    return prepare(page, options, timed)
-
-
-def _complete(document: Document, prepared: Prepared, clusterings: list[Clustering], timed: Stopwatch) -> Result:
-    width, height = prepared.page.size
-    return Result(
-        backend=clusterings[0].backend if clusterings else "cpu",
-        image=ImageInfo(width=width, height=height, sha256=document.sha256),
-        charts=finish(prepared, clusterings, timed),
-    )
-
-
-def _read_pages(document: Document, numbers: list[int], options: Options, timed: Stopwatch) -> Result:
-    """A page with no chart is no error, unless no page has one."""
-    pages, results, errors = [], [], []
-    for number in numbers:
-        info = PageInfo(page=number, width=None, height=None)
-        outcome: Prepared | Result | UnchartError = _attempt(_prepare, document, number, options, timed)
-        if isinstance(outcome, Prepared):
-            (info.width, info.height), info.dpi = outcome.page.size, outcome.page.dpi
-            outcome = _attempt(_complete, document, outcome, fit_palettes([outcome], timed)[0], timed)
-        if isinstance(outcome, Result):
-            results.append(outcome)
-        elif isinstance(outcome, UnchartError) and not isinstance(outcome, NoChartFound):
+    pages = [PageInfo(page=number, width=None, height=None) for number in numbers]
+    charts: list[Chart] = []
+    errors: list[UnchartError] = []
+    for done, info in enumerate(pages):
+        report(done, len(pages))
+        outcome = _attempt(_read_page, document, info, options, timed)
+        if not isinstance(outcome, UnchartError):
+            charts += outcome
+        elif not (document.paged and isinstance(outcome, NoChartFound)):
             info.error = outcome.problem()
             errors.append(outcome)
-        pages.append(info)
-    if not results:
+    report(len(pages), len(pages))
+    if not charts:
         raise errors[0] if errors else NoChartFound(f"None of the {len(numbers)} pages read holds a chart.")
     width, height = next((page.width, page.height) for page in pages if page.width and page.height)
     return Result(
-        backend=results[0].backend,
+        backend=next((chart.backend for chart in charts if chart.backend != "cpu"), "cpu"),
         image=ImageInfo(width=width, height=height, sha256=document.sha256),
-        pages=pages,
-        charts=[chart for result in results for chart in result.charts],
+        pages=pages if document.paged else None,
+        charts=charts,
     )
+
+
+def _read_page(document: Document, info: PageInfo, options: Options, timed: Stopwatch) -> list[Chart]:
+    """Also fills in the page's size."""
+    with timed("intake"):
+        page = document.page(info.page)
+    (info.width, info.height), info.dpi = page.size, page.dpi
+    return read_page(page, options, timed)

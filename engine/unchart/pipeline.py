@@ -1,81 +1,54 @@
-"""The stages in order: prepare each page, fit all palettes together, finish each page."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+"""One page to its charts: figures, drawings, panels, candidates, charts."""
 
 from unchart import restore
-from unchart.assemble.chart import build_chart
-from unchart.assemble.picture import with_second_look
-from unchart.cluster import Clustering, fit_many
-from unchart.layout.framing import card, legibility, quarter_turns
-from unchart.layout.network import see
-from unchart.layout.panels import find_panels
-from unchart.marks import READERS, palette
-from unchart.marks.markers import find_markers
-from unchart.marks.pigments import Pigments, gather
+from unchart.audit.chart import build_chart
+from unchart.audit.given import check_applied
+from unchart.coordinates.overrides import given_scales, with_given_axes
+from unchart.coordinates.panel import Panel
+from unchart.coordinates.panels import find_panels
+from unchart.figures.figure import Figure, look
+from unchart.figures.framing import card, legibility, quarter_turns
 from unchart.page import Page
-from unchart.scene.maps import Maps
-from unchart.scene.panel import Panel
-from unchart.scene.text import Text
-from unchart.scene.view import Scene, View
-from unchart.schema.options import Options
+from unchart.schema.options import AxesOptions, Options
 from unchart.schema.result import Chart
 from unchart.stopwatch import Stopwatch
-from unchart.text import read_text
-from unchart.verify.choice import choose
+from unchart.vision.fallback import with_second_look
+from unchart.vision.marks import with_marks
+from unchart.vision.view import View
 
 
-@dataclass(frozen=True)
-class Prepared:
-    page: Page
-    options: Options
-    panels: list[tuple[View, Pigments]]
-
-
-def prepare(page: Page, options: Options, timed: Stopwatch) -> Prepared:
+def read_page(page: Page, options: Options, timed: Stopwatch) -> list[Chart]:
     with timed("restore"):
         page = restore.restore(page, options.clean)
-    maps, texts, panels = _look(page, options, timed)
+    figure = look(page, options, timed)
     with timed("layout"):
-        turns = quarter_turns(page, texts, panels)
-        other = restore.turn(page, turns) if turns else card(page, panels)
+        turns = quarter_turns(page, figure.texts, figure.panels)
+        other = restore.turn(page, turns) if turns else card(page, figure.panels)
     if other:
-        second = _look(other, options, timed)
-        if second[2] and legibility(second[2]) >= legibility(panels) + bool(turns):
-            page, (maps, texts, panels) = other, second
-    with timed("palette"):
-        views = [View(page.rgb, maps, panel, texts, options) for panel in panels]
-        return Prepared(page, options, [(view, gather(view)) for view in views])
-
-
-def _look(page: Page, options: Options, timed: Stopwatch) -> tuple[Maps, tuple[Text, ...], list[Panel]]:
-    with timed("network"):
-        maps = see(page.rgb)
-    with timed("text"):
-        texts = tuple(read_text(page.rgb, maps))
-    with timed("layout"):
-        return maps, texts, find_panels(page, maps, texts, options)
-
-
-def fit_palettes(pages: Sequence[Prepared], timed: Stopwatch) -> list[list[Clustering]]:
-    with timed("palette"):
-        panels = [panel for page in pages for panel in page.panels]
-        samples = [layer.sample for _, pigments in panels for layer in pigments.present]
-        fitted = iter(fit_many(samples, [settings for panel in panels for settings in palette.settings(*panel)]))
-        return [list(islice(fitted, sum(len(pigments.present) for _, pigments in page.panels))) for page in pages]
-
-
-def finish(prepared: Prepared, clusterings: Sequence[Clustering], timed: Stopwatch) -> list[Chart]:
-    page, charts, fitted = prepared.page, [], iter(clusterings)
-    for view, pigments in prepared.panels:
-        with timed("palette"):
-            inks = palette.build(view, pigments, list(islice(fitted, len(pigments.present))))
-        with timed("marks"):
-            scene = Scene(view, inks, find_markers(view, inks))
-            reading = choose(scene, READERS).moved(*view.origin)
-        with timed("values"):
-            if reading.traces and (chart := build_chart(page, view, reading)):
-                charts.append(chart)
+        second = look(other, options, timed)
+        if second.panels and legibility(second.panels) >= legibility(figure.panels) + bool(turns):
+            figure = second
+    charts = [chart for index in range(len(figure.panels)) if (chart := _read_panel(figure, index, options, timed))]
     with timed("trend"):
-        return with_second_look(page, charts, prepared.options)
+        return with_second_look(figure.page, charts, options)
+
+
+def _read_panel(figure: Figure, index: int, options: Options, timed: Stopwatch) -> Chart | None:
+    """The caller's `axes` depend on which way the chart lies, so with them it is first read without."""
+    if options.axes == AxesOptions():
+        return _read_marks(figure, figure.panels[index], options, timed)
+    first = _read_marks(figure, figure.panels[index], Options(kind=options.kind, crop=options.crop), timed)
+    horizontal = first is not None and first.orientation == "horizontal"
+    panel = find_panels(figure.drawing, options, given_scales(options.axes, horizontal))[index]
+    chart = _read_marks(figure, with_given_axes(panel, figure.page, options, horizontal), options, timed)
+    return chart and check_applied(chart, options.axes)
+
+
+def _read_marks(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
+    drawing, backend = with_marks(
+        figure.drawing, View(figure.page.rgb, figure.maps, panel, figure.texts, options), timed
+    )
+    with timed("values"):
+        if chart := build_chart(figure.page, drawing, panel, options):
+            chart.backend = backend
+    return chart

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from unchart.layout.fit import fit_axis
+from unchart.coordinates.fit import fit_axis
+from unchart.coordinates.panel import Label
+from unchart.drawing.text import Text
 from unchart.notation.dates import format_iso, parse_iso, read_dates, to_days
 from unchart.notation.numbers import parse_number, split_name_and_number
-from unchart.scene.panel import Label
-from unchart.scene.text import Text
 
 
 @pytest.mark.parametrize(

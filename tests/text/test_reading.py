@@ -12,14 +12,14 @@ from training.generator.canvas import BLACK, WHITE, Canvas, Pen
 from training.generator.fonts import BUNDLED, Face, printed
 from training.measure import Tally, tally_maps, tally_text
 from unchart.arrays import Rgb
-from unchart.layout.network import see
-from unchart.scene.box import Box
-from unchart.scene.text import Role, Text
-from unchart.text import read_text
-from unchart.text.ctc import decode
-from unchart.text.fragments import mended
-from unchart.text.general import read_general
-from unchart.text.latin import UNKNOWN, read_latin
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role, Text
+from unchart.vision.network import segment
+from unchart.vision.text import read_text
+from unchart.vision.text.ctc import decode
+from unchart.vision.text.fragments import mended
+from unchart.vision.text.general import read_general
+from unchart.vision.text.latin import UNKNOWN, read_latin
 
 
 def written(markup: str, size: float = 14, dark: bool = False, angle: float = 0) -> tuple[Rgb, Text]:
@@ -38,7 +38,7 @@ def tally() -> Tally:
     found = Tally()
     for seed in range(24):
         chart = generate(seed, plain=True)
-        maps = see(chart.image)
+        maps = segment(chart.image)
         tally_maps(found, chart, maps)
         tally_text(found, chart, read_text(chart.image, maps))
     return found
@@ -87,7 +87,7 @@ def test_other_scripts_are_flagged_and_read_by_the_general_recogniser() -> None:
 def test_boxes_are_in_the_pixels_of_a_large_picture() -> None:
     chart = generate(2, "bar", plain=True)
     large = np.asarray(cv2.resize(chart.image, None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC), np.uint8)
-    found = read_text(large, see(large))
+    found = read_text(large, segment(large))
     ticks = [np.multiply(text.centre, 3) for text in chart.labels.texts if text.role == Role.Y_TICK]
     assert np.median([min(math.dist(tick, text.centre) for text in found) for tick in ticks]) < 2
 
@@ -95,12 +95,12 @@ def test_boxes_are_in_the_pixels_of_a_large_picture() -> None:
 @pytest.mark.parametrize("shape", [(1, 1), (1, 3000), (700_000, 1), (400, 600)])
 def test_a_blank_picture_of_any_shape_has_no_text(shape: tuple[int, int]) -> None:
     blank = np.full((*shape, 3), 255, np.uint8)
-    assert read_text(blank, see(blank)) == []
+    assert read_text(blank, segment(blank)) == []
 
 
 def test_a_minus_sign_that_the_core_misses_is_taken_into_a_tick_label() -> None:
     rgb, line = written("−2", 20)
-    maps, digit = see(rgb), Box(line.box.right - 9, line.centre[1] - 4, line.box.right - 3, line.centre[1] + 4)
+    maps, digit = segment(rgb), Box(line.box.right - 9, line.centre[1] - 4, line.box.right - 3, line.centre[1] + 4)
     core, role = np.zeros_like(maps.text), np.zeros_like(maps.role)
     core[digit.scaled(1 / maps.stride).window], role[Role.Y_TICK] = 1, 1
     level = np.stack([np.ones_like(core), 0 * core, 0 * core])

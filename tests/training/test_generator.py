@@ -9,8 +9,8 @@ from training.generator import KINDS, generate
 from training.generator.fonts import printed
 from training.generator.numerals import Numerals
 from training.targets import targets
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 MARKS = {
     "line": Ink.LINE,

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from unchart.trend import of_picture
+from unchart.vision.picture import of_picture
 
 RISING = [(40, 170), (110, 110), (160, 135), (270, 35)]
 WAVE = [(x, 105 + 50 * np.sin(x / 12)) for x in range(40, 280)]

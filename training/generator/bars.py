@@ -12,9 +12,9 @@ from training.generator.fonts import measure, wrap
 from training.generator.scales import Plot, Series
 from training.generator.style import Look, Style, colours, fills, lightness, mix, speck, traces
 from unchart.arrays import Floats
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 LETTERS = (
     "a",

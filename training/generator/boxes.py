@@ -9,8 +9,8 @@ from training.generator.canvas import WHITE, Canvas, Stroke
 from training.generator.dice import Dice
 from training.generator.scales import Plot, Series
 from training.generator.style import Look, Style, fills, lightness, speck
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
+from unchart.drawing.box import Box
+from unchart.vision.maps import Ink
 
 
 def box_plot(dice: Dice, style: Style, box: Box) -> Plot:

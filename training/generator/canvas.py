@@ -12,9 +12,9 @@ from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike, NDArray
 
 from training.generator.fonts import Face, letter, printed
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role, Text
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role, Text
+from unchart.vision.maps import Ink
 
 Colour: TypeAlias = tuple[float, float, float]
 Point: TypeAlias = tuple[float, float]

@@ -12,9 +12,9 @@ from training.generator.dice import Dice
 from training.generator.scales import Axis, Plot, Series
 from training.generator.style import Look, Style, colours, mix, traces
 from unchart.arrays import Floats
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 FORMS = {"walk": 7, "wave": 1.2, "peak": 1.5, "rise": 2, "decay": 1.2, "spikes": 0.4, "straight": 0.8}
 
@@ -125,7 +125,7 @@ def _spline(points: Floats) -> Floats:
 def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
     if not style.plain and dice.chance(0.1):
         return _survival_chart(dice, style, box)
-    number = dice.count(1, 4) if style.plain or dice.chance(0.8) else dice.count(4, 16)
+    number = dice.count(1, 4) if style.plain or dice.chance(0.8) else dice.count(4, 15)
     count = dice.count(3, 40) if dice.chance(0.6) else dice.count(40, 150 if style.plain else 600)
     marked = count <= 70 and dice.chance(0.8 if style.school == "journal" else 0.62)
     x_axis, x = along_axis(dice, style, count, box.width / style.em)

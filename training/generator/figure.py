@@ -16,8 +16,8 @@ from training.generator.panel import panel
 from training.generator.spreads import spread
 from training.generator.style import Style, mix, style
 from unchart.arrays import Rgb
-from unchart.scene.box import Box
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
 
 KINDS = {"line": 29, "bar": 30, "scatter": 18, "area": 6, "pie": 4, "histogram": 4, "box": 8, "combo": 4, "none": 4}
 SCHOOLS = {"journal": 4.2, "program": 3.0, "web": 2.8}

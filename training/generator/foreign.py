@@ -14,9 +14,9 @@ from training.generator.dice import Dice
 from training.generator.fonts import wrap
 from training.generator.style import Style, any_colour, colours, mix
 from unchart.arrays import Floats
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 
 def _clouds(dice: Dice, shape: tuple[int, ...], channels: int, finest: int) -> Floats:

@@ -11,9 +11,9 @@ from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.scales import Axis, Plot
 from training.generator.style import Style, mix
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 LEAST_SIDE = 40  # pixels of plot area that are kept however large the labels are
 

@@ -7,9 +7,9 @@ from training.generator.canvas import Canvas, Stroke, circle
 from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.style import Look, Style, any_colour, mix
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 
 def _icon(canvas: Canvas, dice: Dice, style: Style, at: tuple[float, float], size: float) -> None:

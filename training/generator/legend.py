@@ -10,9 +10,9 @@ from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.scales import Series
 from training.generator.style import Style, mix
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 PLACES = {
     "journal": {"inside": 7, "right": 1.5, "top": 1, "bottom": 1},

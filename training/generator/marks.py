@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from training.generator.canvas import SHIFT, Canvas, Marker, Point, Stroke, corners, fixed
 from training.generator.style import Look
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
+from unchart.drawing.box import Box
+from unchart.vision.maps import Ink
 
 
 @cache

@@ -5,9 +5,9 @@ from training.generator.canvas import LEADING, Canvas, Pen, Stroke
 from training.generator.dice import Dice
 from training.generator.fonts import Face, families, wrap
 from training.generator.style import Look, Style, any_colour, mix
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 LEAST_HEIGHT = 13  # ems that are kept for the chart
 

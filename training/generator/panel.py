@@ -16,9 +16,9 @@ from training.generator.legend import Legend
 from training.generator.pies import pie
 from training.generator.scales import Axis, Plot
 from training.generator.style import Style, mix
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 CROWDING = 0.16  # the largest share of a panel that its legend may take
 PLANS: dict[str, Callable[[Dice, Style, Box], Plot]] = {

@@ -12,9 +12,9 @@ from training.generator.fonts import wrap
 from training.generator.legend import Legend
 from training.generator.scales import Series
 from training.generator.style import Look, Style, fills, lightness, mix
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
-from unchart.scene.text import Role
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role
+from unchart.vision.maps import Ink
 
 
 def _toward(centre: Point, radius: float, turn: float) -> Point:

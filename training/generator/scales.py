@@ -16,7 +16,7 @@ from training.generator.fonts import printed
 from training.generator.numerals import Numerals, numerals
 from training.generator.style import Look, Style
 from unchart.arrays import Floats
-from unchart.scene.box import Box
+from unchart.drawing.box import Box
 
 
 @dataclass

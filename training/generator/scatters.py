@@ -11,8 +11,8 @@ from training.generator.dice import Dice
 from training.generator.scales import Plot, Series
 from training.generator.style import DASHES, Style, mix, traces
 from unchart.arrays import Floats, Ints
-from unchart.scene.box import Box
-from unchart.scene.maps import Ink
+from unchart.drawing.box import Box
+from unchart.vision.maps import Ink
 
 PLACES = 200  # along the axis, at which a point may stand
 

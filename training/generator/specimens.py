@@ -16,7 +16,7 @@ from training.generator.figure import Chart
 from training.generator.fonts import Face, families
 from training.generator.numerals import numerals
 from training.generator.style import any_colour, grey, lightness, mix, scripts
-from unchart.scene.text import Role
+from unchart.drawing.text import Role
 
 DICTIONARY = Path("/usr/share/dict/words")
 SIGNS = ".,:;'\"!?()[]+-*/=<>%&#@_|~$€£¥°±×·µ©≤≥ÉÄÅÖÜ’…–"

@@ -9,7 +9,7 @@ from training.generator.dice import Dice
 from training.generator.page import captioned
 from training.generator.panel import panel
 from training.generator.style import Style, any_colour, lightness, mix, style
-from unchart.scene.box import Box
+from unchart.drawing.box import Box
 
 LEAST_CHART = (19, 15)  # ems
 FILLERS = {

@@ -107,6 +107,7 @@ class Chart(BaseModel):
     confidence: float = Field(description="The probability that all series are there and nine points in ten are right.")
     warnings: list[ChartWarning] = []
     evidence: SkipJsonSchema[dict[str, float]] = Field({}, exclude=True, repr=False)  # what the confidence rests on
+    backend: SkipJsonSchema[str] = Field("cpu", exclude=True, repr=False)  # where its colours were clustered
 
     def axis_of(self, series: Series) -> Axis:
         """The axis that a series' values are on."""

@@ -1,1 +1,0 @@
-"""From marks in pixels to the result: values, categories, names and printed figures."""

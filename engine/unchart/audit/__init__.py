@@ -1,0 +1,1 @@
+"""Chooses among candidates, builds the chart, and says how sure it is."""

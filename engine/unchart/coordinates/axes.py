@@ -1,0 +1,240 @@
+"""Find the labels along each side of a plot area, and calibrate them."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from unchart.arrays import Mask
+from unchart.coordinates.calibration import Calibration
+from unchart.coordinates.fit import fit_axis
+from unchart.coordinates.panel import Label, Side
+from unchart.coordinates.snapping import snap
+from unchart.drawing.box import Box
+from unchart.drawing.primitives import Ruling
+from unchart.drawing.text import Role, Text, is_level, join, wrap
+from unchart.notation.numbers import DecimalMark, parse_number
+
+Edge = Literal["left", "top", "right", "bottom"]
+
+FARTHEST = 7.0  # text heights from the plot area to the nearest of its labels
+LEADING = (1.25, 0.85)  # text heights between the lines of a wrapped label, below the plot and beside it
+TICK_REACH = 2.0  # text heights from the edge of a plot area to its tick marks
+OVERHANG = 1.5  # text heights by which labels may lie past the ends of the plot area
+
+
+@dataclass(frozen=True)
+class Margin:
+    """The strip beside one edge of a plot area."""
+
+    plot: Box
+    edge: Edge
+    text_height: float
+
+    @property
+    def along(self) -> int:
+        return int(self.edge in ("left", "right"))
+
+    @property
+    def line(self) -> float:
+        return float(getattr(self.plot, self.edge))
+
+    def depth(self, box: Box) -> tuple[float, float]:
+        """How far outwards from the edge a box starts and ends."""
+        low, high = box.span(1 - self.along)
+        return (
+            (self.line - high, self.line - low) if self.edge in ("left", "top") else (low - self.line, high - self.line)
+        )
+
+    def beside(self, pixel: float, slack: float = 0) -> bool:
+        """`slack` is a further share of the edge's length at each end."""
+        low, high = self.plot.span(self.along)
+        return abs(pixel - (low + high) / 2) <= (0.5 + slack) * (high - low) + OVERHANG * self.text_height
+
+    def is_ruled_by(self, ruling: Ruling, labels: tuple[float, float]) -> bool:
+        """Whether a ruling is this axis's grid, or may be its ticks: near the edge, and clear of its labels."""
+        start, end = ruling.span
+        near = min(abs(start - self.line), abs(end - self.line)) < TICK_REACH * self.text_height
+        return ruling.axis == self.along and (ruling.is_grid or (near and not (labels[0] < end and start < labels[1])))
+
+    def anchor(self, text: Text) -> float:
+        """A slanted label points at its tick with the end that is nearer the axis."""
+        if self.along or is_level(text) or abs(text.angle) > 78:
+            return text.centre[self.along]
+        inwards = math.copysign(1, text.angle) * (1 if self.edge == "bottom" else -1)
+        return text.centre[0] + inwards * text.length / 2 * math.cos(math.radians(text.angle))
+
+
+def read_side(
+    rulings: Sequence[Ruling], margin: Margin, texts: Sequence[Text], decimal: DecimalMark | None, scale: str | None
+) -> tuple[Side, set[Text]]:
+    """One side's labels, calibration and title, and the texts that they use."""
+    best: tuple[float, list[Label], Calibration | None] = (0.0, [], None)
+    for rank in _ranks(margin, texts):
+        labels, calibration = _calibrate(rank, margin, texts, decimal, scale)
+        role = Role.Y_TICK if margin.along else Role.X_TICK
+        merit = sum(max(line.roles[role] for line in label.lines) for label in labels)
+        odd = calibration is not None and not _is_regular(calibration)
+        if odd and merit < 0.4 * len(labels):
+            continue  # printed values fit a scale too, since they stand at their marks
+        if not calibration:  # numbers that fit no scale are more likely printed values than categories
+            numbers = sum(bool(parse_number(label.string.replace(" ", ""))) for label in labels)
+            merit *= 1 - (numbers - min(0.4 * numbers, 4)) / max(len(labels), 1)
+        merit += len(calibration.ticks) * (1 if len(calibration.ticks) > 2 else 0.2) if calibration else 0
+        merit /= 1 + odd + 0.15 * max(0.0, min(margin.depth(text.box)[0] for text in rank)) / margin.text_height
+        if merit > max(best[0], 0.3):
+            best = merit, labels, calibration
+    _, labels, calibration = best
+    used = {line for label in labels for line in label.lines}
+    if calibration:
+        printed = Box.around(line.box for line in used).span(1 - margin.along)
+        calibration = snap(calibration, [r for r in rulings if margin.is_ruled_by(r, printed)], margin.text_height)
+        calibration = _with_offset(calibration, margin, texts, used)
+    title = _title(margin, [text for text in texts if text not in used], used)
+    sample = max(title or used, key=lambda text: (text.length, text.centre), default=None)
+    return Side(tuple(labels), calibration, join(title) or None, sample.colour if sample else None), used | set(title)
+
+
+def _is_regular(calibration: Calibration) -> bool:
+    steps = np.abs(np.diff([level for _, level in calibration.ticks]))
+    return bool(calibration.scale != "linear" or (np.abs(steps / steps.min().clip(1e-300) - 1) < 0.01).mean() > 0.7)
+
+
+def _ranks(margin: Margin, texts: Sequence[Text]) -> list[list[Text]]:
+    """Rows or columns of possible labels."""
+    role = Role.Y_TICK if margin.along else Role.X_TICK
+    thickness = margin.plot.width if margin.along else margin.plot.height
+    near = []
+    for text in texts:
+        start, end = margin.depth(text.box)
+        ticklike = text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] > 0.25 or parse_number(text.string)
+        depth = 0.5 if text.roles[role] > 0.6 else 0.2 * bool(margin.along and text.role != Role.VALUE)
+        inside = -depth * thickness if margin.edge in ("left", "bottom") else 0
+        counted = text.roles[role] > 0.8 and bool(parse_number(text.string))  # the plot may be seen short of its ends
+        outside = end > min(inside, -0.5 * margin.text_height) and margin.beside(margin.anchor(text), 0.35 * counted)
+        if ticklike and outside and (start < FARTHEST * margin.text_height or text.role == role):
+            near.append(text)
+    ranks = []
+    while near:
+        spans = np.array([margin.depth(text.box) for text in near])
+        probes = np.concatenate([spans.mean(axis=1), spans[:, 0] + 2, spans[:, 1] - 2])
+        crossed = (spans[:, 0] <= probes[:, None]) & (probes[:, None] <= spans[:, 1])
+        fullest = crossed[(crossed @ [0.3 + text.roles[role] for text in near]).argmax()]
+        rank = [text for text, taken in zip(near, fullest, strict=True) if taken]
+        near = [text for text, taken in zip(near, fullest, strict=True) if not taken]
+        if min(margin.depth(text.box)[0] for text in rank) < FARTHEST * margin.text_height * (1 + margin.along):
+            ranks.append(rank)
+    return ranks[:4]
+
+
+def _calibrate(
+    rank: list[Text], margin: Margin, texts: Sequence[Text], decimal: DecimalMark | None, scale: str | None
+) -> tuple[list[Label], Calibration | None]:
+    """Try the rank's lines as they are, and as the first lines of wrapped labels."""
+    role, other = (Role.Y_TICK, Role.X_TICK) if margin.along else (Role.X_TICK, Role.Y_TICK)
+    first, last = margin.plot.grown(0.4 * margin.text_height).span(margin.along)
+    rank = [t for t in rank if t.roles[other] < 0.7 or (parse_number(t.string) and first < margin.anchor(t) < last)]
+    rank = [part for text in rank if margin.along or not _is_wedged(text, rank) for part in _run_together(text)]
+    single = _labels([[text] for text in rank], margin)
+    rest = [
+        text for text in texts if text not in rank and not _is_counting(text) and margin.beside(margin.anchor(text))
+    ]
+    rest = [text for text in rest if margin.depth(text.box)[1] > 0 and _may_run_on(text, rest, role)]
+    wrapped = _labels([block for block in wrap(rank + rest, LEADING[margin.along]) if set(block) & set(rank)], margin)
+    best: tuple[list[Label], Calibration, Mask] | None = None
+    for variant in dict.fromkeys(map(tuple, (_with_year(wrapped, margin, texts), wrapped, single))):
+        fit = None if scale == "category" else fit_axis(variant, margin.text_height, decimal, scale)
+        if fit and (best is None or fit[1].sum() > best[2].sum()):
+            best = list(variant), *fit
+    if best is None:
+        return [label for label in wrapped if max(line.roles[role] for line in label.lines) > 0.15], None
+    labels, calibration, fitting = best
+    if margin.edge == "right" and (calibration.levels[0] < calibration.levels[-1] or calibration.misfit):
+        plain = [replace(label, string=label.string.lstrip("- ")) for label in labels]  # ticks read as minus signs
+        fit = fit_axis(plain, margin.text_height, decimal, scale)
+        if fit and fit[0].levels[0] > fit[0].levels[-1] and fit[1].sum() >= fitting.sum():
+            labels, (calibration, fitting) = plain, fit
+    kept = [label for label, fits in zip(labels, fitting, strict=True) if fits or label.lines[0].role == role]
+    return kept, replace(calibration, misfit=1 - fitting.sum() / len(kept))
+
+
+def _may_run_on(text: Text, others: list[Text], role: Role) -> bool:
+    """Whether a text may be a further line of a label. An axis title is alone in its row."""
+    in_row = sum(other.box.gap(text.box, 1) < 0 and other.role == text.role for other in others)
+    if text.role == Role.AXIS_TITLE and in_row < 2:
+        return False
+    rival = text.roles[Role.VALUE] + text.roles[Role.AXIS_TITLE] * (role == Role.Y_TICK or in_row < 2)
+    return text.roles[role] + text.roles[Role.AXIS_TITLE] * (role == Role.X_TICK and in_row > 1) > 0.2 * rival
+
+
+def _is_wedged(text: Text, rank: list[Text]) -> bool:
+    """The gap between two crowded labels may be read as a third."""
+    touching = [other for other in rank if other.length > text.length and other.box.gap(text.box, 0) < 1]
+    return is_level(text) and len({other.centre[0] < text.centre[0] for other in touching}) == 2
+
+
+def _is_counting(text: Text) -> bool:
+    words = text.string.split()
+    values = [number.value for word in words if (number := parse_number(word))]
+    steps = np.diff(values)
+    return len(values) == len(words) > 2 and steps[0] != 0 and bool(np.allclose(steps, steps[0]))
+
+
+def _run_together(text: Text) -> list[Text]:
+    """Crowded labels may be read as one line, such as "2010 2011 2012"."""
+    return text.split([1] * len(text.string.split())) if _is_counting(text) else [text]
+
+
+def _with_year(labels: list[Label], margin: Margin, texts: Sequence[Text]) -> list[Label]:
+    """A year printed once under the end of an axis of months or days is that of its last label."""
+    if margin.along or not labels or not re.match(r"\W*[^\W\d]{3}", labels[-1].string):
+        return labels
+    end = Box(margin.plot.right, margin.line, margin.plot.right, margin.line)
+    for text in texts:
+        year = re.fullmatch(r"(\d{4})(-[^\W\d]{3})?", text.string)
+        if year and text.box.top > labels[-1].lines[-1].box.bottom and text.box.distance(end) < 5 * margin.text_height:
+            return [*labels[:-1], replace(labels[-1], string=f"{labels[-1].string} {year[1]}")]
+    return labels
+
+
+def _labels(blocks: list[list[Text]], margin: Margin) -> list[Label]:
+    labels = [Label(join(block), float(np.mean([margin.anchor(t) for t in block])), tuple(block)) for block in blocks]
+    return sorted(labels, key=lambda label: label.pixel)
+
+
+def _with_offset(calibration: Calibration, margin: Margin, texts: Sequence[Text], used: set[Text]) -> Calibration:
+    """Multiply in a factor such as 1e6, or add a shift such as +2e3, printed at the end of the axis."""
+    corner = (margin.line, margin.plot.top) if margin.along else (margin.plot.right, margin.line)
+    for text in texts:
+        match = re.fullmatch(r"([1l]e-?\d+|[x×] ?10\^-?\d+)?([-+][\d.]+(?:e-?\d+)?)?", text.string.strip())
+        if not match or text in used or calibration.scale != "linear" or not (match[1] or text.role == Role.OFFSET):
+            continue
+        if text.box.distance(Box(*corner, *corner)) < 3.5 * margin.text_height:
+            factor, shift = (parse_number((part or "").replace("l", "1")) for part in match.groups())
+            times, plus = factor.value if factor and factor.value else 1.0, shift.value if shift else 0.0
+            used.add(text)
+            ticks = tuple((pixel, level * times + plus) for pixel, level in calibration.ticks)
+            return replace(calibration, levels=tuple(v * times + plus for v in calibration.levels), ticks=ticks)
+    return calibration
+
+
+def _title(margin: Margin, texts: Sequence[Text], labels: set[Text]) -> list[Text]:
+    outermost = max((margin.depth(text.box)[1] for text in labels), default=0.0)
+
+    def is_centred(text: Text) -> bool:
+        off = abs(text.centre[margin.along] - margin.plot.centre[margin.along])
+        next_to_labels = margin.depth(text.box)[0] < outermost + 2 * margin.text_height
+        return bool(margin.along) or (margin.edge == "bottom" and off < margin.text_height and next_to_labels)
+
+    titles = [
+        text
+        for text in texts
+        if (text.role == Role.AXIS_TITLE or (is_centred(text) and text.role != Role.VALUE))
+        and is_level(text) != bool(margin.along)
+        and margin.beside(text.centre[margin.along])
+        and 0 < margin.depth(text.box)[0] < outermost + 6 * margin.text_height
+    ]
+    return min(wrap(titles), key=lambda block: margin.depth(block[0].box)[0], default=[])

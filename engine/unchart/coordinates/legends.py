@@ -1,0 +1,34 @@
+"""Legend entries: their order, and how alike one is to a series."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from unchart.drawing.box import Box
+from unchart.drawing.colour import Colour, ink_distance
+from unchart.drawing.primitives import Key
+
+UNLIKE = 85.0  # ink distance past which a key is not a series' own
+APART = 21.0  # text heights between entries in one row, from which they are of two legends
+
+
+def colour_cost(colour: Colour, key: Key, paper: Colour, filled: bool = False) -> float:
+    """A swatch may show a series' fill or its outline, with or without its translucency."""
+    main, edge = (ink_distance(colour, own, paper) for own in (key.colour, key.edge))
+    if filled:
+        return min(main + 0.3 * min(float(np.linalg.norm(colour - key.colour)), 60), edge + 20)
+    return min(main + 8, edge)
+
+
+def in_reading_order(keys: list[Key]) -> list[Key]:
+    rows: list[list[Key]] = []
+    for key in sorted(keys, key=lambda key: key.box.top):
+        if rows and key.box.gap(rows[-1][0].box, 1) < -0.4 * key.box.height:
+            rows[-1].append(key)
+        else:
+            rows.append([key])
+    rows = [sorted(row, key=lambda key: key.box.left) for row in rows]
+    if any(a.box.gap(b.box, 0) > APART * a.box.height for row in rows for a, b in pairwise(row)):  # two legends
+        middle = Box.around(key.box for key in keys).centre[0]
+        return sorted((key for row in rows for key in row), key=lambda key: key.box.centre[0] > middle)
+    return [key for row in rows for key in row]

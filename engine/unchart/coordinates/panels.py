@@ -1,0 +1,132 @@
+"""Put each plot area together with its axes, legend and text."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from unchart.coordinates.axes import Edge, Margin, read_side
+from unchart.coordinates.legends import in_reading_order
+from unchart.coordinates.names import as_names, coloured_names, column_heads
+from unchart.coordinates.panel import Panel, Side
+from unchart.drawing.box import Box
+from unchart.drawing.primitives import Drawing, Key, Plot
+from unchart.drawing.text import Role, Text, join, tick_height, wrap
+from unchart.schema.options import Options
+
+EDGES: tuple[Edge, ...] = ("left", "bottom", "right", "top")
+LABELS = (Role.VALUE, Role.LEGEND, Role.AXIS_TITLE)
+PAGE_TEXT = 12.0  # text heights from a plot area; text farther off belongs to the page around the chart
+
+
+def find_panels(drawing: Drawing, options: Options, scales: dict[Edge, str] | None = None) -> list[Panel]:
+    """One for each plot area. `scales` names the scale of any side whose scale the caller knows."""
+    plots = [plot.box for plot in drawing.plots]
+    legend = in_reading_order(list(drawing.legend))
+    names = as_names([text for text in drawing.texts if text.roles[Role.LEGEND] > 0.4])
+    panels = []
+    for plot in drawing.plots:
+        own = [text for text in drawing.texts if _belongs(text, plot.box, plots)]
+        keys = [key for key in legend if _nearest(key.box, plots) == plot.box]
+        bare = [key for key in names if _nearest(key.box, plots) == plot.box]
+        panels.append(_panel(drawing.frame, plot, own, keys or legend, bare, options, scales or {}))
+    return [_with_shared_axes(panel, panels) for panel in panels]
+
+
+def _nearest(box: Box, plots: list[Box]) -> Box:
+    return min(plots, key=box.distance)
+
+
+def _belongs(text: Text, plot: Box, plots: list[Box]) -> bool:
+    """Text between two panels is offered to both, since tick labels may lie nearer the neighbour."""
+    nearest = _nearest(text.box, plots)
+    between = not nearest.holds(text.centre) and text.box.distance(plot) < 3 * text.height
+    return nearest == plot or between
+
+
+def _panel(
+    frame: Box,
+    area: Plot,
+    texts: list[Text],
+    legend: list[Key],
+    names: list[Key],
+    options: Options,
+    scales: dict[Edge, str],
+) -> Panel:
+    plot, free, height = area.box, texts, tick_height(texts, area.box)
+    sides: dict[Edge, Side] = {}
+    for edge in EDGES:
+        margin = Margin(plot, edge, height)
+        side, used = read_side(area.rulings, margin, free, options.decimal, scales.get(edge))
+        if edge in ("left", "bottom") or _stands_alone(side, margin, sides):
+            sides[edge] = side
+            free = [text for text in free if text not in used]
+            plot = plot if options.crop else _fitted_to(side, margin, frame)
+    left, right, bottom = sides["left"], sides.get("right", Side()), sides.get("top", sides["bottom"])
+    if not left.labels and right.labels:
+        left, right = right, Side()
+    near = [text for text in free if text.box.distance(plot) < PAGE_TEXT * height]
+    title = min(wrap([t for t in near if t.role == Role.TITLE], 0.9), key=lambda b: b[0].centre[1], default=[])
+    labelled = {line.box for side in sides.values() for label in side.labels for line in label.lines}
+    names = [name for name in names if name.box not in labelled]
+    others = coloured_names(plot, [text for text in near if text.role in (Role.NOTE, Role.AXIS_TITLE)])
+    names += [other for other in others if all(other.box.distance(name.box) for name in names)]
+    parts = [text.box for text in texts if text not in free or text in title or (text in near and text.role in LABELS)]
+    return Panel(
+        box=plot,
+        background=area.background,
+        text_height=height,
+        bottom=bottom,
+        left=left,
+        right=right,
+        legend=tuple(legend),
+        names=tuple(names),
+        heads=tuple(column_heads(plot, texts, height) if left.labels and not (left.calibration or legend) else ()),
+        loose=tuple(text for text in near if text not in title),
+        title=join(title) or None,
+        notes=tuple(text for text in near if text.role in (Role.NOTE, Role.TITLE) and text not in title),
+        region=Box.around([plot, *parts, *(key.extent for key in (*legend, *names))]).grown(height / 2).within(frame),
+    )
+
+
+def _stands_alone(side: Side, margin: Margin, sides: dict[Edge, Side]) -> bool:
+    """Labels on the right or on top are an axis only on good evidence: printed values line up there too."""
+    role = Role.Y_TICK if margin.along else Role.X_TICK
+    sure = np.mean([label.lines[0].roles[role] for label in side.labels] or [0.0])
+    if margin.edge == "top":
+        return len(sides["bottom"].labels) < 2 and len(side.labels) > 1 and bool(sure > 0.5)
+    if side.calibration is None:
+        return not sides["left"].labels and bool(sure > 0.7)
+    if np.ptp(side.calibration.pixels) < 0.3 * margin.plot.height:  # a legend of numbers
+        return False
+    steps = np.diff([level for _, level in side.calibration.ticks])
+    return bool(sure > 0.5 or (len(steps) > 1 and np.ptp(steps) < 0.01 * abs(steps[0])))
+
+
+def _fitted_to(side: Side, margin: Margin, frame: Box) -> Box:
+    """A plot area reaches at least to its outermost ticks, and stops short of the labels on its left."""
+    if side.calibration is None:
+        return margin.plot
+    sides, along = list(margin.plot), margin.along
+    ticks = [pixel for pixel, _ in side.calibration.ticks]
+    sides[along] = max(min(sides[along], *ticks), 0)
+    sides[along + 2] = min(max(sides[along + 2], *ticks), frame[along + 2])
+    labels = Box.around(line.box for label in side.labels for line in label.lines)
+    if margin.edge == "left" and margin.plot.left + 2 * margin.text_height < labels.left < margin.plot.centre[0]:
+        sides[0] = labels.right
+    return Box(*sides)
+
+
+def _with_shared_axes(panel: Panel, panels: list[Panel]) -> Panel:
+    """A panel with no labels on a side takes those of the nearest panel that lines up with it."""
+
+    def lines_up(other: Panel, axis: int) -> bool:
+        return bool(np.abs(np.subtract(other.box.span(axis), panel.box.span(axis))).max() < 1.5 * panel.text_height)
+
+    others = sorted(panels, key=lambda other: other.box.distance(panel.box))
+    left = next((p.left for p in others if len(p.left.labels) > 1 and lines_up(p, 1)), panel.left)
+    bottom = next((p.bottom for p in others if len(p.bottom.labels) > 1 and lines_up(p, 0)), panel.bottom)
+    return replace(
+        panel,
+        left=panel.left if panel.left.calibration or len(panel.left.labels) > 1 else left,
+        bottom=panel.bottom if panel.bottom.calibration or len(panel.bottom.labels) > 1 else bottom,
+    )

@@ -1,0 +1,56 @@
+"""Move an axis from its labels onto the tick marks or grid lines that they stand for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart.arrays import Floats
+from unchart.coordinates.calibration import Calibration
+from unchart.coordinates.fit import through
+from unchart.drawing.primitives import Ruling
+
+CERTAIN = 0.7  # merit at which grid lines or ticks need no second opinion
+FARTHEST = 1.3  # text heights: some styles stand their labels on top of the grid lines
+
+
+def snap(calibration: Calibration, rulings: Sequence[Ruling], text_height: float) -> Calibration:
+    """The calibration through the ruling that suits its labels best. Earlier rulings are preferred."""
+    if calibration.broken or calibration.scale == "relative":
+        return calibration
+    labelled, levels = np.array(calibration.ticks).T
+    reach = min(FARTHEST * text_height, 0.45 * float(np.median(np.abs(np.diff(labelled)))))
+    best: tuple[float, Calibration] | None = None
+    for ruling in rulings:
+        found = _match(labelled, ruling.positions, reach, text_height)
+        if found is None or np.ptp(levels[seen := np.isfinite(found)]) == 0:
+            continue
+        fit = through(calibration.scale, found[seen], levels[seen])
+        shift = float(np.abs(found - labelled)[seen].mean()) / text_height
+        merit = float(seen.mean()) - shift - 0.5 * fit.residual
+        if fit.residual < max(0.6, 0.06 * text_height) and (best is None or merit > best[0]):
+            best = merit, fit
+            if merit > CERTAIN:
+                break
+    if best is None:  # a lone axis line still shows by how much the labels are set off
+        apart = np.subtract.outer(rulings[0].positions if rulings else [], labelled)
+        near = apart[np.abs(apart) < 0.25 * text_height]
+        return replace(calibration.moved(float(np.median(near)) if len(near) else 0.0), snapped=False)
+    fit = best[1]
+    ticks = tuple(zip(fit.pixel_of_level(levels).tolist(), levels.tolist(), strict=True))
+    return replace(calibration, pixels=fit.pixels, levels=fit.levels, ticks=ticks, residual=fit.residual)
+
+
+def _match(labelled: Floats, lines: Floats, reach: float, text_height: float) -> Floats | None:
+    """The line of each label (NaN for none), under the smallest common offset that suits most labels."""
+    apart = lines[None, :] - labelled[:, None]
+    offsets = apart[np.abs(apart) <= reach][:200]
+    if not len(offsets):
+        return None
+    miss = np.abs(apart[None] - offsets[:, None, None])
+    hit = miss.min(axis=2) <= max(1.5, 0.14 * text_height)
+    best = int((hit.mean(axis=1) - 0.6 * np.abs(offsets) / text_height).argmax())
+    far = abs(offsets[best]) > 0.4 * text_height
+    if hit[best].sum() < max(2, (0.75 if far else 0.5) * len(labelled)):
+        return None
+    return np.where(hit[best], lines[miss[best].argmin(axis=1)], np.nan)

@@ -1,0 +1,77 @@
+"""An upright rectangle in pixels."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @staticmethod
+    def around(boxes: Iterable[Box]) -> Box:
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def window(self) -> tuple[slice, slice]:
+        """The rows and columns of every pixel that the box touches, for indexing an image."""
+        rows = slice(max(int(self.top), 0), max(math.ceil(self.bottom), 0))
+        return rows, slice(max(int(self.left), 0), max(math.ceil(self.right), 0))
+
+    def span(self, axis: int) -> tuple[float, float]:
+        """The extent along columns (axis 0) or rows (axis 1)."""
+        return self[axis], self[axis + 2]
+
+    def grown(self, margin: float) -> Box:
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def moved(self, column: float, row: float) -> Box:
+        return Box(self.left + column, self.top + row, self.right + column, self.bottom + row)
+
+    def within(self, other: Box) -> Box:
+        """The part inside another box. Its width or height is negative where there is none."""
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def share_in(self, other: Box) -> float:
+        """How much of this box's area lies inside another."""
+        part = self.within(other)
+        return max(part.width, 0) * max(part.height, 0) / max(self.area, 1e-9)
+
+    def upright(self, horizontal: bool) -> Box:
+        """With columns and rows swapped if `horizontal`, so that values run along the rows."""
+        return Box(self.top, self.left, self.bottom, self.right) if horizontal else self
+
+    def scaled(self, factor: float) -> Box:
+        return Box(*(side * factor for side in self))
+
+    def holds(self, point: tuple[float, float]) -> bool:
+        return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
+
+    def gap(self, other: Box, axis: int) -> float:
+        """The clear space between two boxes along an axis; negative where they overlap."""
+        return max(self[axis], other[axis]) - min(self[axis + 2], other[axis + 2])
+
+    def distance(self, other: Box) -> float:
+        return math.hypot(max(self.gap(other, 0), 0), max(self.gap(other, 1), 0))

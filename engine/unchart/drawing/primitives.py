@@ -1,0 +1,134 @@
+"""What a drawing is made of."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TypeAlias
+
+from unchart.arrays import Floats
+from unchart.drawing.box import Box
+from unchart.drawing.colour import Colour
+from unchart.drawing.text import Text
+from unchart.schema.result import Dash
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """A series name: a legend entry with its swatch, or a bare label in the series' colour or beside it."""
+
+    name: str
+    box: Box  # of the text
+    colour: Colour  # the swatch's main colour, or the text's
+    edge: Colour  # the strongest colour
+    background: Colour
+    swatch: Box | None = None
+    is_line: bool = False  # the swatch is a stroke, perhaps with a marker in its middle
+
+    @property
+    def extent(self) -> Box:
+        return Box.around([self.box, self.swatch or self.box])
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """How one series looks. `series` tells it from the others of its panel."""
+
+    series: int
+    colour: Colour
+    key: Key | None = None  # the legend entry that looks the same
+    dash: Dash | None = None
+    marker: str | None = None
+    fill: str | None = None
+    stroke: float = 1.0  # the width of a line, in pixels
+    marker_size: float = 0.0
+    doubt: float = 0.0  # the share of the series that is hidden, shared with another or hard to tell apart
+
+
+class Part(Enum):
+    """The role of a path or a rectangle."""
+
+    LINE = auto()
+    AREA = auto()  # the outline of a filled region
+    WHISKER = auto()  # three points: one end, the point that it belongs to, and the other end
+    MEDIAN = auto()  # across a box
+    BAR = auto()
+    BOX = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    points: Floats  # (n, 2), in drawing order
+    style: Style
+    part: Part = Part.LINE
+    gaps: frozenset[int] = frozenset()  # the points that follow a break
+    hidden: frozenset[int] = frozenset()  # the points that are inferred, not seen
+
+
+@dataclass(frozen=True, eq=False)
+class Rect:
+    box: Box
+    style: Style
+    part: Part = Part.BAR
+
+
+@dataclass(frozen=True, eq=False)
+class Marker:
+    centre: tuple[float, float]
+    style: Style
+    hidden: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Wedge:
+    centre: tuple[float, float]
+    radii: tuple[float, float]  # inner and outer
+    start: float  # turns clockwise from the top
+    share: float  # of a turn
+    style: Style
+
+
+Primitive: TypeAlias = Path | Rect | Marker | Wedge
+
+
+@dataclass(frozen=True, eq=False)
+class Ruling:
+    """Thin parallel lines of one extent: a grid, or a row of tick marks."""
+
+    axis: int  # 0 if the positions are columns, 1 if rows
+    positions: Floats
+    span: tuple[float, float]  # where the lines start and end, on the other axis
+    is_grid: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """A plot area, or the box around a pie."""
+
+    box: Box
+    background: Colour
+    rulings: tuple[Ruling, ...] = ()
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """One figure. `marks` are those of one of its panels, since finding them takes that panel's axes as hints."""
+
+    frame: Box  # the figure's picture
+    plots: tuple[Plot, ...] = ()
+    texts: tuple[Text, ...] = ()  # without those of the legend
+    legend: tuple[Key, ...] = ()
+    marks: tuple[Primitive, ...] = ()
+    evidence: dict[str, float] = field(default_factory=dict)  # what speaks against the marks, by name
+
+    def paths(self, part: Part) -> list[Path]:
+        return [mark for mark in self.marks if isinstance(mark, Path) and mark.part == part]
+
+    def rects(self, part: Part) -> list[Rect]:
+        return [mark for mark in self.marks if isinstance(mark, Rect) and mark.part == part]
+
+    @property
+    def markers(self) -> list[Marker]:
+        return [mark for mark in self.marks if isinstance(mark, Marker)]
+
+    @property
+    def wedges(self) -> list[Wedge]:
+        return [mark for mark in self.marks if isinstance(mark, Wedge)]

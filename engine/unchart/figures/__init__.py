@@ -1,0 +1,1 @@
+"""Finds each figure on a page."""

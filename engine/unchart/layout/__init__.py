@@ -1,1 +1,0 @@
-"""Panels, axes, calibration, legends and labels."""

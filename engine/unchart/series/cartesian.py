@@ -1,0 +1,194 @@
+"""The points of a chart that has axes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from unchart import trend
+from unchart.arrays import Floats
+from unchart.coordinates.calibration import Calibration
+from unchart.coordinates.orientation import sides
+from unchart.coordinates.panel import Panel
+from unchart.notation.dates import read_dates
+from unchart.notation.numbers import parse_number
+from unchart.schema.result import Axes, Coordinate, Point
+from unchart.schema.trend import Trend
+from unchart.series.axes import axis_evidence, category_axis, relative, scaled_axis
+from unchart.series.categories import Slots, find_slots, is_categorical, one_series, without_highlights
+from unchart.series.evidence import series_evidence, slot_evidence
+from unchart.series.marks import Candidate, Mark, Trace
+from unchart.series.names import name_by_labels, names_for, on_second_axis
+from unchart.series.printed import SLACK, calibrate_by_values, decimal_mark, find_printed
+from unchart.series.roles import assign_roles
+from unchart.series.table import Coordinates, Table, Valued
+from unchart.series.values import coordinates, numbers, resampled, rounded, worth
+
+
+def to_series(candidate: Candidate, system: Coordinates) -> Table:
+    panel, options, placement = system.panel, system.options, system.placement
+    assign_roles(candidate.traces, panel.box)
+    along_axis = int(candidate.horizontal)
+    along, across = sides(panel, candidate.horizontal)
+    categorical = any(trace.kind in ("bar", "box") for trace in candidate.traces) or is_categorical(along)
+    x_map = None if categorical else along.calibration or relative(panel.box, along_axis)
+    traces = candidate.traces
+    if not isinstance(options.sampling, str):
+        traces = [resampled(trace, options.sampling, x_map) for trace in traces]
+    slots = find_slots(traces, along) if categorical else None
+    if slots:
+        traces = without_highlights(one_series(traces, slots), slots, panel.background)
+        traces = [_at_slots(trace, traces, slots) for trace in traces]
+    candidate = replace(candidate, traces=traces)
+    name_by_labels(candidate, panel)
+    candidate.traces.sort(
+        key=lambda trace: panel.legend.index(trace.key) if trace.key in panel.legend else len(panel.legend)
+    )
+
+    printed = find_printed(candidate, panel, decimal_mark(panel.loose, across.calibration, options.decimal))
+    y_map = across.calibration or calibrate_by_values(printed) or relative(panel.box, 1 - along_axis)
+    second, guessed = (
+        ([False] * len(candidate.traces), False) if candidate.horizontal else on_second_axis(candidate.traces, panel)
+    )
+    y2_map = panel.right.calibration if any(second) else None
+    maps = [y2_map if on_right and y2_map else y_map for on_right in second]
+    sized = across.calibration is None and y_map.scale != "relative" and candidate.traces[0].marks[0].base is not None
+    measured = [
+        _measure(trace, y, candidate.stacked, candidate.baseline, sized)
+        for trace, y in zip(candidate.traces, maps, strict=True)
+    ]
+    values, worths = (np.concatenate(parts) for parts in zip(*measured, strict=True))
+    slack = SLACK * worths * (1.4 if candidate.stacked else 1) + 0.02 * np.abs(values) * (across.calibration is None)
+    agreed, disagreeing = printed.confirmed(values, slack, sized or candidate.stacked)
+
+    valued, start = [], 0
+    for trace, y, on_right, (own, own_worths) in zip(candidate.traces, maps, second, measured, strict=True):
+        xs: list[Coordinate] = coordinates(x_map, trace.path[:, 0]) if x_map else []
+        xs = [slots.names[slots.index(mark.along)] for mark in trace.marks] if slots else xs
+        points = [
+            _point(
+                candidate,
+                mark,
+                x,
+                rounded(value, step),
+                agreed.get(start + index),
+                y,
+                x_map if trace.kind == "histogram" else None,
+            )
+            for index, (mark, x, value, step) in enumerate(
+                zip(trace.marks, xs, own.tolist(), own_worths.tolist(), strict=True)
+            )
+        ]
+        start += len(points)
+        valued.append(Valued(trace, points, on_right, _trend(trace, points, x_map, y, panel, along_axis)))
+
+    x_axis = scaled_axis(along, x_map, placement, along_axis) if x_map else None
+    axes = Axes(
+        x=category_axis(along, slots, placement, along_axis) if slots else x_axis,
+        y=scaled_axis(across, y_map, placement, 1 - along_axis),
+        y2=y2_map and scaled_axis(panel.right, y2_map, placement, 1),
+    )
+    evidence = axis_evidence([c for c in (x_map, y_map, y2_map) if c], panel.box)
+    evidence |= {
+        "disagreeing": disagreeing,
+        "unconfirmed": 1 - len(agreed) / max(len(values), 1),
+        "guessed_axis": float(guessed),
+        "no_axis": float(across.calibration is None),
+        "unchecked": float(len(y_map.ticks) == 2 and all(level for _, level in y_map.ticks) and not agreed),
+        "upside_down": float(len(y_map.ticks) == 2 and (y_map.levels[1] > y_map.levels[0]) != candidate.horizontal),
+    }
+    evidence |= slot_evidence(candidate, slots, panel) if slots else {}
+    return Table(valued, axes, evidence | series_evidence(valued, names_for(candidate, panel), panel, options))
+
+
+def _at_slots(trace: Trace, traces: list[Trace], slots: Slots) -> Trace:
+    """A line over bars has one point for each of their categories."""
+    if trace.kind not in ("line", "area") or all(other.kind != "bar" for other in traces) or len(slots.pixels) < 2:
+        return trace
+    x, y = trace.path.T
+    reach = 0.3 * float(np.diff(slots.pixels).min())
+    marks = []
+    for pixel in slots.pixels[(slots.pixels > x[0] - reach) & (slots.pixels < x[-1] + reach)].tolist():
+        nearest = trace.marks[int(np.abs(x - pixel).argmin())]
+        close = abs(nearest.along - pixel) < (reach if trace.marker else 2)
+        marks.append(nearest if close else Mark(pixel, float(np.interp(pixel, x, y))))
+    return replace(trace, marks=marks or trace.marks)
+
+
+def _measure(trace: Trace, y_map: Calibration, stacked: bool, baseline: float, sized: bool) -> tuple[Floats, Floats]:
+    """Each mark's value, and what a pixel is worth there. A stacked mark's value is its own size."""
+    ends = trace.path[:, 1]
+    values = y_map.value(ends)
+    if trace.marks and trace.marks[0].base is not None and (stacked or sized):
+        bases = np.array([mark.base for mark in trace.marks], float)
+        floor = y_map.value(bases)
+        lowest = np.abs(bases - baseline) < 1  # these stand on the axis, which need not start at zero
+        values = np.abs(values - floor) if sized else values - np.where(lowest, 0, floor)
+    return values, worth(y_map, ends)
+
+
+def _point(
+    candidate: Candidate,
+    mark: Mark,
+    x: Coordinate,
+    value: float,
+    printed: float | None,
+    y_map: Calibration,
+    bins: Calibration | None,
+) -> Point:
+    point = Point(
+        x=x,
+        y=value if printed is None else printed,
+        pixel=candidate.pixel(mark),
+        source="label" if printed is not None else "interpolated" if mark.hidden else "measured",
+    )
+    if mark.gap:
+        point.gap = True
+    if mark.bounds != (None, None):
+        point.low, point.high = _ends(mark.bounds, y_map)
+    if mark.whiskers != (None, None):
+        point.min, point.max = _ends(mark.whiskers, y_map)
+    if bins:
+        left, right = numbers(bins, mark.along + np.array([-0.5, 0.5]) * mark.width)
+        point.width = float(f"{abs(right - left):.6g}")
+    return point
+
+
+def _ends(pixels: tuple[float | None, float | None], y_map: Calibration) -> list[float | None]:
+    """The lower value, then the higher."""
+    known = iter(numbers(y_map, np.array([pixel for pixel in pixels if pixel is not None])))
+    values = [None if pixel is None else next(known) for pixel in pixels]
+    return values if y_map.levels[-1] > y_map.levels[0] else values[::-1]
+
+
+def _trend(
+    trace: Trace, points: list[Point], x_map: Calibration | None, y_map: Calibration, panel: Panel, axis: int
+) -> Trend:
+    along = trace.path[:, 0]
+    direction = 1 if x_map else _order([point.x for point in points], trace.kind in ("line", "area"))
+    if not direction or not points:
+        return trend.unordered()
+    x = x_map.level(along) if x_map else along * direction
+    order = x.argsort(kind="stable").tolist()
+    return trend.of_series(
+        x[order],
+        [points[index].y for index in order],
+        labels=[points[index].x for index in order],
+        name=trace.name,
+        unit=y_map.unit,
+        log=y_map.scale == "log",
+        span=float(np.ptp(y_map.level(panel.box.span(1 - axis)))),
+        calibrated="relative" not in (y_map.scale, x_map and x_map.scale),
+    )
+
+
+def _order(names: list[Coordinate], joined: bool) -> int:
+    """1 or -1 if the categories run forwards or backwards in time or size, 0 if they have no order."""
+    texts = [str(name) for name in names if name is not None]
+    counted = [parse_number(text.replace("–", "-").split("/")[0].split("-")[0].rstrip("+")) for text in texts]
+    runs = [[number.value for number in counted if number]]
+    runs += [[day for day in dates.days if day is not None] for dates in read_dates([*texts, "1900"])[:1]]
+    for run in runs:
+        steps = np.diff(run[: len(texts)])
+        if len(steps) >= max(1, 0.7 * len(texts) - 1) and max((steps > 0).mean(), (steps < 0).mean()) > 0.85:
+            return 1 if (steps > 0).mean() > 0.5 else -1
+    return int(joined)

@@ -1,0 +1,79 @@
+"""Which bare label names each series, and which value axis each series belongs to."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from unchart.coordinates.panel import Panel, Side
+from unchart.drawing.box import Box
+from unchart.drawing.colour import COLOURED, ink_distance
+from unchart.drawing.primitives import Key
+from unchart.series.marks import Candidate, Trace
+from unchart.series.pairing import cheapest_pairs
+
+FARTHEST = 9.0  # text heights from a label to the series that it names
+SAME_COLOUR = 55.0  # ink distance
+
+
+def names_for(candidate: Candidate, panel: Panel) -> tuple[Key, ...]:
+    """The bare labels that may name series."""
+    barred = candidate.horizontal and any(trace.kind == "bar" for trace in candidate.traces)
+    return panel.heads if barred and panel.heads else panel.names
+
+
+def name_by_labels(candidate: Candidate, panel: Panel) -> None:
+    """Give each unnamed series the label that stands by it, preferring one in its own colour."""
+    traces = [trace for trace in candidate.traces if trace.key is None and trace.role == "data"]
+    names = names_for(candidate, panel)
+    if not traces or not names:
+        return
+    costs = np.array([[_cost(candidate, trace, name, panel) for name in names] for trace in traces])
+    for row, column in cheapest_pairs(costs, FARTHEST, unpaired=1):
+        traces[row].key = names[column]
+
+
+def _cost(candidate: Candidate, trace: Trace, name: Key, panel: Panel) -> float:
+    if trace.kind == "line":
+        points = trace.course()
+    else:
+        middles = np.array([(m.along, m.end if m.base is None else (m.end + m.base) / 2) for m in trace.marks])
+        points = middles[:, ::-1] if candidate.horizontal else middles
+    box = name.box if trace.kind == "line" else Box(*name.box.centre, *name.box.centre)
+    nearest = np.clip(points, (box.left, box.centre[1]), (box.right, box.centre[1]))
+    distance = float(np.linalg.norm(points - nearest, axis=1).min()) / panel.text_height
+    if np.ptp(name.colour) < COLOURED and np.ptp(trace.colour) >= COLOURED:
+        return distance + 1
+    unlike = ink_distance(name.colour, trace.colour, panel.background)
+    return 0.4 * distance + min(unlike, 2 * SAME_COLOUR) / 25
+
+
+def on_second_axis(traces: Sequence[Trace], panel: Panel) -> tuple[list[bool], bool]:
+    """Whether each series belongs to the right-hand axis, and whether that is only a convention."""
+    left, right = panel.left.calibration, panel.right.calibration
+    if not left or not right or len(traces) < 2:
+        return [False] * len(traces), False
+    ends = panel.box.span(1)
+    if np.abs(left.level(ends) - right.level(ends)).max() < 2 * left.resolution:  # one axis, printed on both sides
+        return [False] * len(traces), False
+    lean = np.array(
+        [_affinity(t, panel.right, "right|rhs", panel) - _affinity(t, panel.left, "left|lhs", panel) for t in traces]
+    )
+    barred = np.array([trace.kind != "line" for trace in traces])
+    if barred.any() and not barred.all():
+        lean += np.where(barred, -0.5, 0.5)
+    shown = np.abs(lean) > 0.3
+    if shown.any() and (lean[shown] > 0).all() != (lean[shown] < 0).all():  # the rest take the axis that is left
+        lean[~shown] = -lean[shown][0]
+        return (lean > 0).tolist(), bool((~shown).sum() > 1)
+    by_order = np.arange(len(traces)) >= (len(traces) + 1) // 2
+    return np.where(shown, lean > 0, by_order).tolist(), not shown.all()
+
+
+def _affinity(trace: Trace, side: Side, hint: str, panel: Panel) -> float:
+    name = trace.key.name.casefold() if trace.key else ""
+    words, titled = (set(re.findall(r"\w{3,}", text)) for text in (name, (side.title or "").casefold()))
+    affinity = len(words & titled) / max(len(words), 1) + 3 * bool(re.search(rf"\b({hint})\b", name))
+    if side.colour is not None and np.ptp(side.colour) >= COLOURED:
+        affinity += 2 * (ink_distance(side.colour, trace.colour, panel.background) < 1.4 * SAME_COLOUR)
+    return affinity

@@ -1,0 +1,105 @@
+"""Values printed beside marks: they confirm a measurement, or stand in for a missing axis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from unchart.arrays import Floats
+from unchart.coordinates.calibration import Calibration
+from unchart.coordinates.panel import Panel
+from unchart.drawing.text import Role, Text
+from unchart.notation.numbers import DecimalMark, Number, decimal_marks, parse_number
+from unchart.series.marks import Candidate, Mark
+from unchart.series.pairing import cheapest_pairs
+
+FARTHEST = 2.2  # text heights between a printed value and its mark
+SLACK = 1.6  # pixels by which a measurement may differ from the value that it stands for
+MOST_MARKS = 600
+
+_pairs = partial(cheapest_pairs, most=FARTHEST, unpaired=2)
+
+
+@dataclass(frozen=True)
+class Printed:
+    """The numbers in a plot, and how far each is from each mark, in text heights."""
+
+    marks: list[Mark]
+    numbers: list[Number]
+    sure: list[bool]  # whether each is clearly a data value, and clearly read
+    distances: Floats  # (marks, numbers)
+
+    def nearest(self) -> list[tuple[Mark, Number]]:
+        return [(self.marks[i], self.numbers[j]) for i, j in _pairs(self.distances)]
+
+    def confirmed(self, values: Floats, slack: Floats, signless: bool) -> tuple[dict[int, float], float]:
+        """By mark, the printed value that agrees with it; and the share of marks that a value contradicts."""
+        if not self.numbers:
+            return {}, 0.0
+        printed, steps = np.array([(number.value, number.step) for number in self.numbers]).T
+        apart = np.abs(np.abs(values[:, None]) - np.abs(printed)) if signless else np.abs(values[:, None] - printed)
+        allowed = slack[:, None] + steps / 2
+        pairs = _pairs(np.where(apart <= allowed, self.distances + 0.5 * apart / allowed, np.inf))
+        agreed, taken = {i: float(printed[j]) for i, j in pairs}, {j for _, j in pairs}
+        left = self.distances.copy()
+        left[list(agreed)] = left[:, list(taken)] = np.inf
+        return agreed, sum(self.sure[j] for _, j in _pairs(left)) / len(self.marks)
+
+
+def decimal_mark(texts: Sequence[Text], axis: Calibration | None, given: DecimalMark | None) -> DecimalMark:
+    return given or ("," if axis and axis.decimal == "," else decimal_marks([text.string for text in texts])[0])
+
+
+def find_printed(candidate: Candidate, panel: Panel, decimal: DecimalMark) -> Printed:
+    marks = [mark for trace in candidate.traces for mark in trace.marks]
+    found = [(text, number) for text in panel.loose if (number := parse_number(text.string, decimal))]
+    found = [(text, number) for text, number in found if len(marks) <= MOST_MARKS and text.roles[Role.VALUE] > 0.02]
+    if not found or not marks:
+        return Printed(marks, [], [], np.empty((len(marks), 0)))
+    axis = int(candidate.horizontal)
+    middle = np.array([text.centre[axis] for text, _ in found])
+    low, high = np.array([text.box.span(1 - axis) for text, _ in found]).T
+    along, end, width = np.array([(mark.along, mark.end, mark.width) for mark in marks]).T[:, :, None]
+    base = np.array([mark.base if mark.width and mark.base is not None else mark.end for mark in marks])[:, None]
+    first, last = np.minimum(end, base), np.maximum(end, base)
+    sideways = np.maximum(np.abs(middle - along) - 0.25 * width, 0)
+    clear = np.maximum(np.maximum(first - high, low - last), 0)
+    outside = np.maximum(np.maximum(first - (low + high) / 2, (low + high) / 2 - last), 0)
+    distances = (np.where(width > 0, 1.5, 1.0) * sideways + 0.6 * clear + 0.1 * outside) / panel.text_height
+    sure = [text.role == Role.VALUE and text.confidence > 0.9 for text, _ in found]
+    return Printed(marks, [number for _, number in found], sure, distances)
+
+
+def calibrate_by_values(printed: Printed) -> Calibration | None:
+    """With no value axis, printed values against the sizes or places of their marks give the map."""
+    pairs = printed.nearest()
+    if len(pairs) < 2:
+        return None
+    values, steps = np.array([(number.value, number.step) for _, number in pairs]).T
+    unit = next((number.unit for _, number in pairs if number.unit), None)
+    ends = np.array([mark.end for mark, _ in pairs])
+    bases = np.array([mark.base if mark.base is not None else np.nan for mark, _ in pairs])
+    lines = []
+    if np.isfinite(bases).all():  # sizes in proportion to the values
+        sizes, values = np.abs(ends - bases), np.abs(values)
+        lines = [(value / size, 0.0) for value, size in zip(values, sizes, strict=True) if size > 2 and value]
+    else:
+        first, second = np.triu_indices(min(len(pairs), 30), 1)
+        sizes = ends
+        for i, j in zip(first, second, strict=True):
+            if abs(ends[i] - ends[j]) > 3 and values[i] != values[j]:
+                slope = (values[i] - values[j]) / (ends[i] - ends[j])
+                lines.append((slope, values[i] - slope * ends[i]))
+    if not lines:
+        return None
+    fits = [np.abs(slope * sizes + start - values) <= steps / 2 + SLACK * abs(slope) for slope, start in lines]
+    best = max(range(len(lines)), key=lambda index: fits[index].sum())
+    fitting, proportional = fits[best], bool(np.isfinite(bases).all())
+    if fitting.sum() < max(2 if proportional else 3, 0.5 * len(pairs)):
+        return None
+    if proportional:
+        slope, start = float(values[fitting] @ sizes[fitting] / (sizes[fitting] @ sizes[fitting])), 0.0
+    else:
+        slope, start = np.polyfit(sizes[fitting], values[fitting], 1).tolist()
+    return Calibration("linear", (0.0, 1.0), (start, start + slope), unit=unit, misfit=1 - float(fitting.mean()))

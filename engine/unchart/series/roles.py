@@ -1,0 +1,29 @@
+"""Which series are data, and which only describe the data."""
+
+import numpy as np
+
+from unchart.drawing.box import Box
+from unchart.drawing.colour import is_grey
+from unchart.series.marks import Trace
+
+
+def assign_roles(traces: list[Trace], plot: Box) -> None:
+    """A bare line among markers is a fit, and a level one among other marks is a threshold."""
+    scattered = [trace for trace in traces if trace.kind == "scatter"]
+    for trace in traces:
+        if trace.kind != "line" or trace.marker:
+            continue
+        x, y = trace.path.T
+        level = np.percentile(np.abs(y - np.median(y)), 70) < 0.6 and np.ptp(x) > 0.85 * plot.width
+        plain = trace.dash != "solid" or is_grey(trace.colour)
+        if level and plain and len(traces) > 1 and not has_own_key(trace, scattered):
+            trace.role = "reference"
+        elif sum(len(other.marks) for other in scattered) >= 3:
+            trace.role = "fit"
+    if all(trace.role != "data" for trace in traces):
+        for trace in traces:
+            trace.role = "data"
+
+
+def has_own_key(trace: Trace, others: list[Trace]) -> bool:
+    return trace.key is not None and all(other.key is not trace.key for other in others)

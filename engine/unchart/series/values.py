@@ -1,0 +1,90 @@
+"""Positions along an axis as the numbers and dates that the picture supports."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from unchart.arrays import Floats
+from unchart.coordinates.calibration import Calibration
+from unchart.notation.dates import Precision, format_iso, month_starts, parse_iso
+from unchart.schema.errors import InvalidOptions
+from unchart.schema.options import SampleAt, SampleCount
+from unchart.schema.result import Coordinate
+from unchart.series.marks import Mark, Trace
+
+SNAP = 1.3  # pixels within which every point must lie of a whole number or date, to be taken for it
+
+
+def rounded(value: float, resolution: float) -> float:
+    """To about a tenth of a pixel, which is worth `resolution`."""
+    return round(value, math.ceil(-math.log10(max(resolution, 1e-300) / 3))) + 0.0
+
+
+def worth(calibration: Calibration, pixels: Floats) -> Floats:
+    """What one pixel is worth at each position."""
+    return np.abs(calibration.value(pixels + 0.5) - calibration.value(pixels - 0.5))
+
+
+def numbers(calibration: Calibration, pixels: Floats) -> list[float]:
+    pairs = zip(calibration.value(pixels).tolist(), worth(calibration, pixels).tolist(), strict=True)
+    return [rounded(value, resolution) for value, resolution in pairs]
+
+
+def coordinates(calibration: Calibration, pixels: Floats) -> list[Coordinate]:
+    levels, step = calibration.level(pixels), calibration.resolution
+    whole = step < 1 / (3 * SNAP) and np.abs(levels - np.rint(levels)).max(initial=0) < SNAP * step
+    if calibration.scale != "time":
+        return (
+            np.rint(levels).astype(int).tolist()
+            if whole and calibration.scale == "linear"
+            else [*numbers(calibration, pixels)]
+        )
+    precision: Precision = "day" if whole or step > 1 / 8 else "second"
+    if len(levels) and 31 / step > 3 * SNAP and calibration.calendar == "full":
+        months = np.array(month_starts(levels.min(), levels.max()))
+        precision = "month" if np.abs(levels[:, None] - months).min(axis=1).max() < SNAP * step else precision
+    if precision == "second":
+        unit = max(size for size in (1, 60, 3600) if size <= max(step * 86400, 1)) / 86400
+        levels = np.rint(levels / unit) * unit
+    return [format_iso(level, precision, calibration.calendar) for level in levels.tolist()]
+
+
+def resampled(trace: Trace, sampling: SampleCount | SampleAt, calibration: Calibration | None) -> Trace:
+    """A curve at the places that the caller asks for. Those beyond its ends or within its gaps are left out."""
+    x, y = trace.path.T
+    if trace.kind not in ("line", "area") or len(x) < 2 or (np.diff(x) < 0).any():
+        return trace
+    if isinstance(sampling, SampleCount):
+        columns = np.linspace(x[0], x[-1], sampling.count)
+    elif calibration is None or calibration.scale == "relative":
+        raise InvalidOptions("sampling.x needs a numeric or time x axis. Give `axes`, or sample by count.")
+    else:
+        columns = np.array([_pixel(value, calibration) for value in sampling.x])
+    marks, stretch = [], np.cumsum([mark.gap for mark in trace.marks])
+    reached = None
+    for column in columns[(columns > x[0] - SNAP) & (columns < x[-1] + SNAP)].tolist():
+        after = int(np.clip(np.searchsorted(x, column), 1, len(x) - 1))
+        first, second = trace.marks[after - 1 : after + 1]
+        share = float(np.clip((column - first.along) / max(second.along - first.along, 1e-9), 0, 1))
+        nearest = after - (share < 0.5)
+        if second.gap and abs(x[nearest] - column) > SNAP:
+            continue
+        bounds = [_between(a, b, share) for a, b in zip(first.bounds, second.bounds, strict=True)]
+        mark = Mark(column, y[after - 1] + share * (y[after] - y[after - 1]), _between(first.base, second.base, share))
+        mark.bounds, mark.hidden = (bounds[0], bounds[1]), first.hidden or second.hidden
+        mark.gap, reached = reached is not None and bool(stretch[nearest] != reached), stretch[nearest]
+        marks.append(mark)
+    return replace(trace, marks=marks)
+
+
+def _between(first: float | None, second: float | None, share: float) -> float | None:
+    return None if first is None or second is None else first + share * (second - first)
+
+
+def _pixel(value: float | str, calibration: Calibration) -> float:
+    level = parse_iso(value) if isinstance(value, str) else (value,)
+    if level is None or isinstance(value, str) != (calibration.scale == "time"):
+        wanted = "ISO 8601 dates" if calibration.scale == "time" else "numbers"
+        raise InvalidOptions(f"sampling.x: {value!r} is not on this chart's x axis, which takes {wanted}.")
+    return float(calibration.pixel(level[0]))

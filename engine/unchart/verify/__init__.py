@@ -1,1 +1,0 @@
-"""Redraw, compare, choose among readings, and say how sure the result is."""

@@ -1,0 +1,1 @@
+"""Pixels to a drawing: networks, text, the palette, and detectors of strokes, fills and markers."""

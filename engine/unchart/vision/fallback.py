@@ -1,0 +1,57 @@
+"""Where little could be measured, the look of the whole picture says whether it is a chart and how it moves."""
+
+from unchart import trend
+from unchart.drawing.box import Box
+from unchart.page import Page
+from unchart.schema.errors import NoChartFound, UnsupportedChart
+from unchart.schema.options import Options
+from unchart.schema.result import Axes, Axis, Chart, ChartWarning
+from unchart.schema.trend import Trend
+from unchart.series.axes import Placement
+from unchart.vision.picture import of_picture
+
+FOREIGN = 0.8  # of the ink in a plot, as in a heat map
+HOPELESS = 0.3  # the confidence up to which marks with no readable axis may be no chart at all
+
+
+def with_second_look(page: Page, charts: list[Chart], options: Options) -> list[Chart]:
+    """Raises `NoChartFound` if neither the marks nor the picture show a chart."""
+    if charts and all(chart.evidence.get("foreign", 0) > FOREIGN and len(chart.axes.y.ticks) > 2 for chart in charts):
+        raise UnsupportedChart("The chart has axes, but its marks are not lines, areas, bars, points or boxes.")
+    if all(map(_is_hopeless, charts)) and not (charts and (options.kind or options.crop)):
+        if (seen := of_picture(page.rgb)) is None:
+            raise NoChartFound(
+                "The image holds no chart of a supported kind: lines, areas, bars, points, pies or boxes."
+            )
+        charts = charts or [_sketch(page, seen)]
+    elif len(charts) == 1 and trend.needs_picture(charts[0].trend, charts[0].confidence):
+        seen = of_picture(page.rgb)
+    else:
+        return charts
+    if len(charts) == 1 and charts[0].series:
+        charts[0].trend = trend.combine(charts[0].trend, charts[0].confidence, seen)
+    return charts
+
+
+def _is_hopeless(chart: Chart) -> bool:
+    if chart.kind == "pie":
+        doubtful = chart.evidence["unlabelled"] > 0.5 or chart.evidence.get("foreign", 0) > HOPELESS
+        points = chart.series[0].points
+        return doubtful and sum(point.source == "label" for point in points) < 0.2 * len(points)
+    return chart.confidence <= HOPELESS and not (chart.axes.y.ticks and chart.evidence["misfit"] < 0.3)
+
+
+def _sketch(page: Page, seen: Trend) -> Chart:
+    """A picture of a chart that has a trend but nothing to measure."""
+    whole = Box(0, 0, page.rgb.shape[1], page.rgb.shape[0])
+    message = "No series could be read. The trend comes from the look of the picture."
+    return Chart(
+        page=page.number,
+        bbox=Placement(page, whole).bbox(whole),
+        kind="line",
+        axes=Axes(x=Axis(scale="relative"), y=Axis(scale="relative")),
+        series=[],
+        trend=seen,
+        confidence=0.0,
+        warnings=[ChartWarning(code="no_series", message=message)],
+    )

@@ -1,0 +1,53 @@
+"""The part of a drawing that is not data: plot areas, rulings, text and legend."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart.arrays import Rgb
+from unchart.drawing.box import Box
+from unchart.drawing.colour import Colour
+from unchart.drawing.primitives import Drawing, Plot
+from unchart.drawing.text import Role, Text, tick_height
+from unchart.vision.colours import commonest, strongest
+from unchart.vision.legend import find_keys
+from unchart.vision.maps import Ink, Maps
+from unchart.vision.rulings import find_rulings
+
+
+def lay_out(rgb: Rgb, maps: Maps, plots: Sequence[Box], texts: Sequence[Text]) -> Drawing:
+    """A drawing with no marks yet."""
+    frame = Box(0, 0, rgb.shape[1], rgb.shape[0])
+    if not plots:
+        return Drawing(frame)
+    texts = [with_colours(rgb, text) for text in texts if any(map(str.isalnum, text.string))]
+    legend, keyed = find_keys(rgb, maps, [text for text in texts if not is_measure(text)])
+    texts = [text for text in texts if text not in keyed]
+    return Drawing(frame, tuple(_plot(rgb, maps, box, plots, texts) for box in plots), tuple(texts), tuple(legend))
+
+
+def is_measure(text: Text) -> bool:
+    """Whether a text is surely a tick label or a printed value."""
+    return text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] + text.roles[Role.VALUE] > 0.9
+
+
+def with_colours(rgb: Rgb, text: Text) -> Text:
+    background = commonest(rgb[text.box.grown(2).window])
+    return replace(text, colour=strongest(rgb[text.box.window], background), background=background)
+
+
+def _plot(rgb: Rgb, maps: Maps, box: Box, plots: Sequence[Box], texts: Sequence[Text]) -> Plot:
+    own = [text for text in texts if min(plots, key=text.box.distance) == box]
+    rulings = find_rulings(rgb, box, [text.box for text in own], tick_height(own, box))
+    return Plot(box, background_of(rgb, maps, box), tuple(rulings))
+
+
+def background_of(rgb: Rgb, maps: Maps, plot: Box) -> Colour:
+    for box in (plot, plot.grown(0.1 * plot.width)):
+        rows, columns = box.scaled(1 / maps.stride).window
+        at = np.argwhere(maps.ink[Ink.BACKGROUND][rows, columns][::3, ::3] > 0.7) * 3 + (rows.start, columns.start)
+        if len(at) > 0.05 * box.area / (3 * maps.stride) ** 2:
+            pixels = np.minimum((at + 0.5) * maps.stride, np.array(rgb.shape[:2]) - 1).astype(int)
+            return commonest(rgb[pixels[:, 0], pixels[:, 1]])
+    return commonest(rgb)

@@ -1,0 +1,84 @@
+"""Run the layout network on a picture."""
+
+import math
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart.arrays import Rgb
+from unchart.models import session
+from unchart.vision.maps import Maps
+
+CELL = 2  # working pixels to a cell of the maps
+BLOCK = 32  # the network takes sides that are multiples of this
+MOST_PIXELS = 420_000  # bounds the time; at 300,000 small text begins to be lost
+LEAST_PIXELS = 300_000  # smaller pictures are enlarged towards this, since their text and markers are tiny
+MOST_ENLARGEMENT = 2.0  # beyond it there is only blur to gain
+LARGE = 1_200_000  # pixels from which the later stages need the memory that the network used
+LETTER = 12.0  # working pixels: larger letters are reduced to this, as the network knows such type best
+FEWEST_PIXELS = 130_000  # but no further than this, lest markers were taken for letters
+LETTER_CONTRAST = 70  # grey levels from the paper
+LEAST_LETTERS, MOST_LETTERS = 8, 1000
+SLACK = 1.12  # a scale this near to 1 is not worth the blur of resampling
+KNEE = 0.35  # contrast, as a share of full range, below which differences are amplified so that pale ink counts
+
+
+def segment(rgb: Rgb) -> Maps:
+    """Label every part of a picture, at a working scale that suits its size."""
+    scale = working_scale(rgb)
+    contrast = from_paper(_resampled(rgb, scale))
+    height, width = contrast.shape[:2]
+    batch = np.zeros((1, 3, -(-height // BLOCK) * BLOCK, -(-width // BLOCK) * BLOCK), np.float32)
+    batch[0, :, :height, :width] = contrast.transpose(2, 0, 1)
+    outputs = session("layout").run(None, {"contrast": batch}, frugal=rgb[..., 0].size > LARGE)
+    ink, flags, role, shape = (planes[0, :, : -(-height // CELL), : -(-width // CELL)] for planes in outputs)
+    plot, centre, seam, text = flags
+    return Maps(CELL / scale, ink, plot, centre, seam, text, role, np.exp(shape[0]), shape[1:])
+
+
+def working_scale(rgb: Rgb) -> float:
+    """Working pixels to a pixel of the picture: by its size, and smaller where its letters are large."""
+    pixels = rgb.shape[0] * rgb.shape[1]
+    scale = min(math.sqrt(min(max(pixels, LEAST_PIXELS), MOST_PIXELS) / pixels), MOST_ENLARGEMENT)
+    for_letters = LETTER / _letter_height(rgb, scale)
+    scale = min(scale, max(for_letters, math.sqrt(FEWEST_PIXELS / pixels)))
+    return 1.0 if 1 / SLACK < scale < SLACK else scale
+
+
+def _letter_height(rgb: Rgb, scale: float) -> float:
+    """The median height of the blobs that are shaped like letters, in picture pixels; 1 where there are too few."""
+    step = max(round(1 / scale), 1)
+    green = np.ascontiguousarray(rgb[::step, ::step, 1])
+    inked = np.abs(np.arange(256) - np.median(green[::8, ::8])) > LETTER_CONTRAST
+    mask = cv2.LUT(green, inked.astype(np.uint8))
+    outlines, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = np.flatnonzero(tree[0, :, 3] < 0) if outlines else np.empty(0, int)
+    boxes = (cv2.boundingRect(outlines[index]) for index in outer[:: len(outer) // MOST_LETTERS + 1])
+    heights = [
+        height
+        for x, y, width, height in boxes
+        if height >= 4
+        and 0.3 < width / height < 1.5
+        and 0.2 < cv2.countNonZero(mask[y : y + height, x : x + width]) / (width * height) < 0.75
+    ]
+    return step * float(np.median(heights)) if len(heights) >= LEAST_LETTERS else 1.0
+
+
+def from_paper(rgb: Rgb) -> NDArray[np.float32]:
+    """The network's input: each channel's difference from the paper, positive for ink on light and dark themes."""
+    paper = np.median(rgb[::8, ::8].reshape(-1, 3), axis=0)
+    difference = (paper - np.arange(256)[:, None]) / 255 * (1 if paper.mean() > 110 else -1)
+    table = (difference * (1 + KNEE) / (np.abs(difference) + KNEE)).astype(np.float32)
+    return np.asarray(cv2.LUT(rgb, table[None]), np.float32)
+
+
+def _resampled(rgb: Rgb, scale: float) -> Rgb:
+    if scale == 1:
+        return rgb
+    if min(rgb.shape[:2]) * scale < 1:  # a sliver would round to nothing
+        rgb = np.asarray(
+            cv2.copyMakeBorder(rgb, 0, math.ceil(1 / scale), 0, math.ceil(1 / scale), cv2.BORDER_REPLICATE)
+        )
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=method), np.uint8)

@@ -1,0 +1,1 @@
+"""The inks of a panel, by clustering its colours."""

@@ -1,0 +1,91 @@
+"""Plot areas, from the network's maps."""
+
+from functools import reduce
+
+import cv2
+import numpy as np
+
+from unchart.arrays import Mask, Rgb, upright
+from unchart.drawing.box import Box
+from unchart.vision.blobs import find_blobs
+from unchart.vision.maps import FILLED, STROKED, Ink, Maps
+
+SMALLEST = 0.12  # of the largest plot area; anything smaller is an inset, a legend or a logo
+LEAST_CELLS = 25  # of data marks
+DOT = 6  # the worth, in cells, of a marker's centre: a few small dots are a chart too
+MOST_PANELS = 24
+FRAME = 80  # levels between a frame line and what lies beside it
+GUTTER = 0.05  # of the width of two panels: the widest gap that the network overlooks
+
+
+def find_plots(rgb: Rgb, maps: Maps) -> list[Box]:
+    """In reading order, in the picture's pixels."""
+    data = reduce(np.add, (maps.ink[ink] for ink in (*FILLED, *STROKED, Ink.WHISKER))) > 0.5
+    inside = cv2.morphologyEx((maps.plot > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    boxes = []
+    for left, top, own in find_blobs(inside.view(bool))[:MOST_PANELS]:
+        (first_column, last_column), (first_row, last_row) = _solid(own, 0), _solid(own, 1)
+        boxes.append(Box(left + first_column, top + first_row, left + last_column, top + last_row))
+    weight = data + DOT * (maps.centre > 0.5)
+    boxes = [box for box in _joined(boxes, data) if weight[box.window].sum() >= LEAST_CELLS]
+    largest = max((box.area for box in boxes), default=0.0)
+    boxes = [box.scaled(maps.stride) for box in boxes if box.area >= SMALLEST * largest]
+    for axis in (0, 1):
+        boxes = [part for box in boxes for part in _parted(rgb, box, axis)]
+    return _in_reading_order(boxes)
+
+
+def _parted(rgb: Rgb, box: Box, axis: int) -> list[Box]:
+    """Panels that nearly touch look like one, but for the pair of frame lines between them."""
+    grey = upright(rgb[box.window], bool(axis))[..., 1]
+    if min(grey.shape) < 40:
+        return [box]
+    probes = grey[(np.linspace(0.05, 0.95, 24) * len(grey)).astype(int)].astype(np.int16)
+    before, after = probes[:, 3:-3] - probes[:, :-6], probes[:, 3:-3] - probes[:, 6:]
+    ruled = (np.maximum(np.minimum(before, after), -np.maximum(before, after)) > FRAME).mean(axis=0) > 0.75
+    lines = np.flatnonzero(ruled & ~np.roll(ruled, 1)) + 3
+    lines = lines[(lines > 0.1 * grey.shape[1]) & (lines < 0.9 * grey.shape[1])]
+    if len(lines) not in (2, 4, 6) or (lines[1::2] - lines[::2] > GUTTER * grey.shape[1]).any():
+        return [box]
+    if np.ptp(probes[:, lines], axis=0).max() > FRAME / 2:  # the sides of a bar end, and a frame does not
+        return [box]
+    first, last = box.span(axis)
+    edges = [first, *(int(first) + lines).tolist(), last]
+    sides = ("left", "right") if axis == 0 else ("top", "bottom")
+    return [box._replace(**dict(zip(sides, pair, strict=True))) for pair in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _solid(mask: Mask, axis: int) -> tuple[int, int]:
+    """The extent of a blob without its thin offshoots."""
+    counts = mask.sum(axis=axis)
+    solid = np.flatnonzero(counts >= 0.3 * counts.max())
+    return int(solid[0]), int(solid[-1]) + 1
+
+
+def _joined(boxes: list[Box], data: Mask) -> list[Box]:
+    """Grow each box over the marks that run out of it, and merge the boxes that then overlap."""
+    marks = [blob.box for blob in find_blobs(data, 5)]
+    merged: list[Box] = []
+    for box in boxes:
+        crossing = [mark.grown(-2) for mark in marks if max(mark.gap(box, 0), mark.gap(box, 1)) < -2]
+        grown = Box.around([box, *crossing])
+        for other in [other for other in merged if _belong_together(other, grown)]:
+            merged.remove(other)
+            grown = Box.around([grown, other])
+        merged.append(grown)
+    return merged
+
+
+def _belong_together(a: Box, b: Box) -> bool:
+    """Overlapping boxes, or strips one above the other that each hold a lying bar."""
+    thin = min(a.height, b.height)
+    narrow = min(a.width, b.width)
+    strips = thin < 0.2 * narrow and a.gap(b, 0) < -0.7 * narrow and a.gap(b, 1) < max(thin, 0.15 * narrow)
+    return strips or max(a.gap(b, 0), a.gap(b, 1)) < -2
+
+
+def _in_reading_order(boxes: list[Box]) -> list[Box]:
+    def row(box: Box) -> float:
+        return min(other.top for other in boxes if other.gap(box, 1) < -0.5 * min(box.height, other.height))
+
+    return sorted(boxes, key=lambda box: (row(box), box.left))

@@ -1,0 +1,91 @@
+"""Turn the text cores of the maps into oriented boxes."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from unchart.arrays import Floats
+from unchart.drawing.text import Role, Text
+from unchart.vision.maps import CORE_INSET, Ink, Maps
+from unchart.vision.text.crops import Bytes
+from unchart.vision.text.fragments import mended
+from unchart.vision.text.tightening import tightened
+
+CORE = 0.4  # the probability from which a cell is in a core
+SURE = 0.5  # some cell of a core reaches this; fainter blobs are specks
+KEY = 0.35  # the probability of a legend key from which a cell is part of one, though it looks like a letter
+RULED = 0.4  # the mean probability of an axis from which a core is a comb of minor ticks
+MOST_LINES = 1500  # bounds the time on a page of small print
+UPRIGHT = 13.0  # degrees: charts turn labels by more than this or not at all
+LONG = 2.5  # text heights of core from which its own direction is better than the network's angle
+ALIKE = 14.0  # degrees within which slanted labels are taken to share one angle
+
+
+def find_lines(grey: Bytes, maps: Maps) -> list[Text]:
+    """One Text for each line, as yet with no string."""
+    keys = np.asarray(cv2.dilate((maps.ink[Ink.SWATCH] > KEY).view(np.uint8), np.ones((3, 3), np.uint8)), np.uint8)
+    cores = (maps.text > CORE) & (keys == 0)
+    at = np.flatnonzero(cores)
+    if not len(at):
+        return []
+    owners = cv2.connectedComponents(cores.view(np.uint8), connectivity=4)[1].ravel()[at]
+    rows, columns = np.divmod(at[owners.argsort(kind="stable")], cores.shape[1])
+    starts = np.bincount(owners).cumsum()[:-1]
+    weights, cells = maps.text[rows, columns], np.array([columns, rows]) + 0.5
+    planes = (maps.text_height[None], maps.ink[Ink.AXIS][None], maps.ink[Ink.FOREIGN][None], maps.text_angle, maps.role)
+    seen = np.vstack([cells, cells**2, cells.prod(axis=0), *(plane[:, rows, columns] for plane in planes)])
+    means = (np.add.reduceat(seen * weights, starts, axis=1) / np.add.reduceat(weights, starts)).T
+    kept = np.flatnonzero((np.maximum.reduceat(weights, starts) >= SURE) & (means[:, 6] <= RULED))[:MOST_LINES]
+    own = np.split(cells, starts[1:], axis=1)
+    lines = [_line(means[index].tolist(), own[index], maps.stride) for index in kept]
+    return [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(lines)))]
+
+
+def _line(means: list[float], cells: Floats, stride: float) -> Text:
+    """From a core's cells, and their means of place, its second moments, and the network's attributes."""
+    x, y, xx, yy, xy, height, _, foreign, *rest = means
+    angle = _angle(rest[:3], xx - x * x, yy - y * y, xy - x * y, height)
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    along = ((cos, -sin) @ cells - (x * cos - y * sin)).tolist()
+    shift, length = (max(along) + min(along)) / 2, max(along) - min(along) + 1 + 2 * CORE_INSET * height
+    roles = [(1 - foreign) * share for share in rest[3:]]
+    roles[Role.NOTE] += foreign  # what stands on a logo or a button labels nothing
+    centre = (x + cos * shift) * stride, (y - sin * shift) * stride
+    return Text("", 0.0, centre, length * stride, height * stride, angle, tuple(roles))
+
+
+def _angle(seen: list[float], xx: float, yy: float, xy: float, height: float) -> float:
+    length = math.sqrt(12 * abs(xx + yy))
+    angle = math.degrees(math.atan2(-2 * xy, xx - yy) if length > LONG * height else math.atan2(seen[1], seen[0])) / 2
+    square = 90.0 * round(angle / 90)
+    lean = angle - square
+    if abs(lean) > UPRIGHT:
+        return angle
+    skewed = length > 3 * LONG * height and length * abs(math.sin(math.radians(lean))) > 0.4 * height
+    return (math.copysign(90, seen[2]) if square else 0.0) + lean * skewed
+
+
+def _agreed(lines: list[Text]) -> list[Text]:
+    """Give the slanted labels of an axis their common angle."""
+    slanted = np.array([line.angle for line in lines if UPRIGHT < abs(line.angle) < 90 - UPRIGHT])
+    return [
+        replace(line, angle=float(np.median(slanted[np.abs(slanted - line.angle) < ALIKE])))
+        if UPRIGHT < abs(line.angle) < 90 - UPRIGHT
+        else line
+        for line in lines
+    ]
+
+
+def _turned_alike(lines: list[Text]) -> list[Text]:
+    """A short label does not show which way it reads, so it follows the longer ones of its column."""
+    ticks = [line for line in lines if line.role == Role.Y_TICK]
+
+    def angle(line: Text) -> float:
+        column = [other for other in ticks if abs(other.centre[0] - line.centre[0]) < line.height]
+        turned = sum(other.length**2 * (1 if abs(other.angle) > 90 - UPRIGHT else -1) for other in column)
+        return 90.0 if turned > 0 else 0.0
+
+    short = [line for line in ticks if line.length < 2.5 * line.height and any(abs(t.angle) == 90 for t in ticks)]
+    return [replace(line, angle=angle(line)) if line in short else line for line in lines]
