@@ -9,8 +9,6 @@ from unchart.arrays import Floats
 from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.orientation import sides
 from unchart.coordinates.panel import Panel
-from unchart.notation.dates import read_dates
-from unchart.notation.numbers import parse_number
 from unchart.schema.result import Axes, Coordinate, Point
 from unchart.schema.trend import Trend
 from unchart.series.axes import axis_evidence, category_axis, relative, scaled_axis
@@ -22,6 +20,7 @@ from unchart.series.printed import SLACK, calibrate_by_values, decimal_mark, fin
 from unchart.series.roles import assign_roles
 from unchart.series.table import Coordinates, Table, Valued
 from unchart.series.values import coordinates, numbers, resampled, rounded, worth
+from unchart.trend.order import order_of
 
 
 def to_series(candidate: Candidate, system: Coordinates) -> Table:
@@ -164,7 +163,7 @@ def _trend(
     trace: Trace, points: list[Point], x_map: Calibration | None, y_map: Calibration, panel: Panel, axis: int
 ) -> Trend:
     along = trace.path[:, 0]
-    direction = 1 if x_map else _order([point.x for point in points], trace.kind in ("line", "area"))
+    direction = 1 if x_map else order_of([point.x for point in points], trace.kind in ("line", "area"))
     if not direction or not points:
         return trend.unordered()
     x = x_map.level(along) if x_map else along * direction
@@ -179,16 +178,3 @@ def _trend(
         span=float(np.ptp(y_map.level(panel.box.span(1 - axis)))),
         calibrated="relative" not in (y_map.scale, x_map and x_map.scale),
     )
-
-
-def _order(names: list[Coordinate], joined: bool) -> int:
-    """1 or -1 if the categories run forwards or backwards in time or size, 0 if they have no order."""
-    texts = [str(name) for name in names if name is not None]
-    counted = [parse_number(text.replace("–", "-").split("/")[0].split("-")[0].rstrip("+")) for text in texts]
-    runs = [[number.value for number in counted if number]]
-    runs += [[day for day in dates.days if day is not None] for dates in read_dates([*texts, "1900"])[:1]]
-    for run in runs:
-        steps = np.diff(run[: len(texts)])
-        if len(steps) >= max(1, 0.7 * len(texts) - 1) and max((steps > 0).mean(), (steps < 0).mean()) > 0.85:
-            return 1 if (steps > 0).mean() > 0.5 else -1
-    return int(joined)
