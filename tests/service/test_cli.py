@@ -1,10 +1,14 @@
 """The `unchart` command."""
 
+import io
 import json
+import struct
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
+import pandas
 import pytest
 from click.testing import CliRunner, Result
 from hypothesis import given
@@ -12,7 +16,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests.deployment import UNCHART, WAIT, Deployment, chart_png, free_port
+from unchart.export.formats import Format
 from unchart_service.cli import main
+from unchart_service.cli.arguments import FORMATS
 from unchart_service.cli.inputs import find_inputs
 from unchart_service.cli.journal import NAME
 
@@ -57,7 +63,7 @@ def test_csv_on_standard_output_has_one_header_whatever_reads_it(charts: Path, s
     )
 
 
-@pytest.mark.parametrize("form", ["csv", "table", "overlay", "wpd"])
+@pytest.mark.parametrize("form", ["csv", "table", "markdown", "overlay", "crop", "wpd"])
 def test_exports_equal_those_over_http(charts: Path, server: Deployment, form: str) -> None:
     job = server.http.post("/extract", files={"image": ("b.png", chart_png())}, headers=WAIT).json()
     over_http = server.http.get(f"/jobs/{job['id']}/result", params={"format": form}).content
@@ -79,6 +85,56 @@ def test_a_second_run_redoes_only_what_is_missing_or_changed(charts: Path, serve
 
     (charts / "c.JPG").write_bytes(chart_png())
     assert (run(*command).exit_code, job_count(server)) == (0, jobs + 1)
+
+
+def test_every_format_is_offered() -> None:
+    assert list(get_args(Format)) == FORMATS
+
+
+def test_tables_of_many_files_are_one_table(charts: Path) -> None:
+    table = pandas.read_csv(io.StringIO(run("extract", charts, "--format", "table").stdout))
+    assert table.columns[:2].tolist() == ["file", "chart"]
+    assert table["file"].unique().tolist() == ["c.png", "a/b.png"]
+
+
+def test_min_confidence_leaves_out_charts_and_is_no_failure(charts: Path, tmp_path: Path) -> None:
+    assert run("extract", charts / "a", "--format", "csv", "--min-confidence", 1).stdout.count("\n") == 1
+    result = run("extract", charts / "a", "--format", "crop", "--min-confidence", 1, "--out", tmp_path / "out")
+    assert (result.exit_code, written(tmp_path / "out")) == (0, {})
+
+
+@pytest.fixture
+def report(tmp_path: Path) -> Path:
+    """Three pages with a chart each. The pixels of the second lie beyond the end of the file."""
+    page, path = Image.open(io.BytesIO(chart_png())), tmp_path / "report.tif"
+    page.save(path, save_all=True, append_images=[page, page])
+    with Image.open(path) as saved:
+        saved.seek(1)
+        [start] = saved.tag_v2[273]
+    sound, broken = (struct.pack("<HHII", 273, 4, 1, offset) for offset in (start, 2**30))
+    path.write_bytes(path.read_bytes().replace(sound, broken))
+    return path
+
+
+def test_a_failed_page_is_named_and_fails_the_run(report: Path, server: Deployment, tmp_path: Path) -> None:
+    remote = ("--server", server.url, "--out", tmp_path / "out")
+    for further in ((), remote, remote):
+        result = run("extract", report, "--format", "csv", *further)
+        assert (result.exit_code, result.stderr.count("'report.tif', page 2: {")) == (1, 1)
+    assert pandas.read_csv(tmp_path / "out/report.csv")["page"].unique().tolist() == [1, 3]
+
+
+@pytest.mark.parametrize(("form", "later"), [("crop", "report.chart1.png"), ("overlay", "report.page3.png")])
+def test_a_folder_gets_a_picture_of_every_chart(report: Path, tmp_path: Path, form: str, later: str) -> None:
+    assert run("extract", report, "--pages", "1,3-3", "--format", form, "--out", tmp_path / "out").exit_code == 0
+    assert sorted(written(tmp_path / "out")) == [later, "report.png"]
+
+
+def test_options_come_from_a_file_as_windows_saves_it(report: Path, tmp_path: Path) -> None:
+    (tmp_path / "options.json").write_text('{"pages": "3"}', "utf-8-sig")
+    result = json.loads(run("extract", report, "--options", f"@{tmp_path}/options.json").stdout)
+    assert [chart["page"] for chart in result["charts"]] == [3]
+    assert run("extract", report, "--options", "@none.json").exit_code == 2
 
 
 def test_a_wrong_key_stops_the_run(charts: Path, idle: Deployment) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from unchart.export.axes import level
 from unchart.export.cells import csv_text
@@ -11,6 +12,8 @@ from unchart.schema.result import Axis, Chart, Coordinate, Point, Series
 FURTHER_FIELDS = [name for name in Point.model_fields if name not in ("x", "y", "pixel", "source", "position")]
 PLAIN_FIELDS = ("gap", "width", "size")  # those that are not in the unit of the series' axis
 CHART_COLUMNS = ("chart", "page", "figure", "panel", "title", "x_label", "x")
+
+Record = dict[str, Coordinate]  # a row's cells by their headings
 
 
 @dataclass(frozen=True)
@@ -71,27 +74,38 @@ def rows_of(chart: Chart) -> list[Row]:
     return sorted(rows.values(), key=lambda row: row.place) if direction else list(rows.values())
 
 
-def cells_of(rows: list[Row], columns: list[Column]) -> Iterator[dict[str, Coordinate]]:
+def cells_of(rows: list[Row], columns: list[Column]) -> Iterator[Record]:
     """Each row's cells after its x, by heading. Where an x is not known, rows also give their `position`."""
     placed = any(row.x is None and row.position is not None for row in rows)
     for row in rows:
-        position: dict[str, Coordinate] = {"position": row.position} if placed else {}
+        position: Record = {"position": row.position} if placed else {}
         yield position | {column.heading: column.cell(row) for column in columns}
 
 
 def table_csv(charts: Mapping[int, Chart]) -> str:
     """One rectangular table. Several charts lie under each other, and share the columns of series of one name."""
-    alone = next(iter(charts.values())) if len(charts) == 1 else None
-    first = (x_heading(alone.axes.x),) if alone else CHART_COLUMNS
-    headings: dict[str, Coordinate] = dict.fromkeys(first)
-    records = []
+    if len(charts) != 1:
+        return records_csv(list(table_records(charts)))
+    [chart] = charts.values()
+    first, rows = x_heading(chart.axes.x), rows_of(chart)
+    cells = cells_of(rows, columns_of(chart, [first]))
+    return records_csv([{first: row.x} | rest for row, rest in zip(rows, cells, strict=True)])
+
+
+def table_records(charts: Mapping[int, Chart], filename: str | None = None) -> Iterator[Record]:
+    """The charts' rows, each starting with the chart that it is from and, if given, the file."""
+    file: Record = {} if filename is None else {"file": filename}
     for number, chart in charts.items():
-        about = () if alone else (number, chart.page, chart.figure, chart.panel, chart.title, x_heading(chart.axes.x))
+        about = (number, chart.page, chart.figure, chart.panel, chart.title, x_heading(chart.axes.x))
         rows = rows_of(chart)
-        for row, cells in zip(rows, cells_of(rows, columns_of(chart, first)), strict=True):
-            records.append(dict(zip(first, (*about, row.x), strict=True)) | cells)
-            headings |= cells
-    return csv_text([list(headings), *([record.get(heading) for heading in headings] for record in records)])
+        for row, cells in zip(rows, cells_of(rows, columns_of(chart, [*file, *CHART_COLUMNS])), strict=True):
+            yield file | dict(zip(CHART_COLUMNS, (*about, row.x), strict=True)) | cells
+
+
+def records_csv(records: Sequence[Record]) -> str:
+    """CSV with a column for every heading that any record has."""
+    headings = list(dict.fromkeys(heading for record in records for heading in record)) or ["x"]
+    return csv_text(chain([headings], ([record.get(heading) for heading in headings] for record in records)))
 
 
 def _along(chart: Chart) -> int:

@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from unchart import __version__
+from unchart_service.cli import stored
+from unchart_service.cli.arguments import FORMATS, extraction_options, given_options, min_confidence_option
 from unchart_service.cli.common import COUNT, FOLDER, default_processes, read_settings
 
 if TYPE_CHECKING:
     from unchart.export.formats import Format
 
 
-paths_argument = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+paths_argument = click.argument("paths", nargs=-1, required=True, type=click.Path())
 
 
 class Commands(click.Group):
@@ -33,7 +35,7 @@ class Commands(click.Group):
             sys.exit(2 if isinstance(error, InvalidOptions) else 1)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Commands, commands=stored.COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def main() -> None:
     """Turns chart images into data. Settings are UNCHART_* environment variables."""
@@ -46,32 +48,38 @@ def main() -> None:
 @main.command()
 @paths_argument
 @click.option("--out", type=FOLDER, help="Write one file an input here.  [default: standard output]")
-@click.option("--format", "form", type=click.Choice(["json", "csv", "table", "overlay", "wpd"]), default="json")
-@click.option("--options", metavar="JSON", help='Extraction options, such as \'{"kind": "line"}\'.')
+@click.option("--format", "form", type=click.Choice(FORMATS), default="json")
+@extraction_options
 @click.option("--chart", type=click.IntRange(min=0), help="Write only the chart at this index of each result.")
+@min_confidence_option
 @click.option("--jobs", type=COUNT, help="Processes to use.  [default: one a core for many files, up to 8]")
 @click.option("--server", metavar="URL", help="Send the files to this server. Its key is read from UNCHART_API_KEY.")
 def extract(
-    paths: tuple[Path, ...],
+    paths: tuple[str, ...],
     out: Path | None,
     form: "Format",
     options: str | None,
+    pages: str | None,
     chart: int | None,
+    min_confidence: float | None,
     jobs: int | None,
     server: str | None,
 ) -> None:
-    """Read the charts in files or folders."""
-    from unchart.schema.options import Options, in_process, parse
+    """Read the charts in files or folders. With --server, also at URLs that it may fetch."""
+    from unchart.schema.options import in_process
     from unchart_service.cli.inputs import find_inputs
     from unchart_service.cli.output import Output
+    from unchart_service.cli.rendering import Rendering
 
-    parsed, inputs = parse(Options, options), find_inputs(paths, out)
+    parsed, inputs = given_options(options, pages), find_inputs(paths, out, urls=bool(server))
     parsed = parsed if server else in_process(parsed)
-    with Output(inputs, out, form, chart, many=len(paths) > 1 or paths[0].is_dir()) as output:
+    many = len(paths) > 1 or os.path.isdir(paths[0])  # noqa: PTH112  # which takes a long URL for no folder
+    with Output(inputs, out, Rendering(form, chart, min_confidence, bool(out), many)) as output:
         if server:
             from unchart_service.cli.remote import extract_remotely
 
-            extract_remotely(inputs, parsed, output, server, os.environ.get("UNCHART_API_KEY"))
+            with stored.connect(server) as client:
+                extract_remotely(inputs, parsed, output, client)
         else:
             from unchart_service.cli.local import FILES_A_PROCESS, extract_locally
 
@@ -84,13 +92,14 @@ def extract(
 @paths_argument
 @click.option("--out", type=FOLDER, required=True, help="Write the pictures here.")
 @click.option("--straighten", is_flag=True, help="Also undo skew and perspective, which changes the size.")
-def clean(paths: tuple[Path, ...], out: Path, straighten: bool) -> None:
+def clean(paths: tuple[str, ...], out: Path, straighten: bool) -> None:
     """Clean scans and photos, and write each page as a PNG."""
     from unchart_service.cli.clean import clean_files
     from unchart_service.cli.inputs import find_inputs
     from unchart_service.cli.output import Output
+    from unchart_service.cli.rendering import Rendering
 
     inputs = find_inputs(paths, out)
-    with Output(inputs, out, "overlay") as output:
+    with Output(inputs, out, Rendering("overlay")) as output:
         clean_files(inputs, output, straighten)
     sys.exit(1 if output.failures else 0)

@@ -16,6 +16,7 @@ class Note(BaseModel):
     batch: str = ""
     index: int = 0
     output: int = 0  # when the output was written, in nanoseconds
+    complaints: list[str] = []  # what was said of the file or its pages, to be said again
 
 
 class Journal:

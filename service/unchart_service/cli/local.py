@@ -11,7 +11,8 @@ from unchart.extraction import extract_batch
 from unchart.schema.errors import UnchartError
 from unchart.schema.options import Options
 from unchart_service.cli.inputs import Input
-from unchart_service.cli.output import Output, Rendered, Rendering
+from unchart_service.cli.output import Output
+from unchart_service.cli.rendering import Rendered, Rendering
 from unchart_workers.engine import start_engine
 from unchart_workers.errors import WorkerCrashed
 
@@ -31,7 +32,7 @@ def extract_locally(inputs: Sequence[Input], options: Options, output: Output, j
 
 def _read(source: Input, options: Options, render: Rendering) -> Rendered:
     try:
-        return render(source, extract_batch([(source.path, options)])[0])
+        return render(source, extract_batch([(source.location, options)])[0])
     except Exception:  # one file's fault must not end the run
         traceback.print_exc()
         return UnchartError("The file met a fault in unchart. Please report it with the traceback.").problem()
