@@ -109,14 +109,14 @@ def fetch(url: str, settings: Settings) -> bytes:
     with _naming(url):
         try:
             return asyncio.run(
-                asyncio.wait_for(_object(place) if place.scheme == "s3" else _get(url, settings), seconds)
+                asyncio.wait_for(_object(place, seconds) if place.scheme == "s3" else _get(url, settings), seconds)
             )
         except TimeoutError:
             raise SourceFailed(f"{shown(url)} took over {seconds:g} s to send. Upload the file instead.") from None
 
 
-async def _object(place: Place) -> bytes:
-    answer = await open_bucket(f"s3://{place.host}").get_async(place.key)
+async def _object(place: Place, seconds: float) -> bytes:
+    answer = await open_bucket(f"s3://{place.host}", seconds).get_async(place.key)
     check_bytes(answer.meta["size"])
     return bytes(await answer.bytes_async())
 

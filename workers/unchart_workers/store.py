@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, ObjectStore, from_url
@@ -19,17 +19,12 @@ from unchart_workers.errors import Misconfigured, Unavailable
 from unchart_workers.logs import log
 from unchart_workers.settings import MB, Settings
 
-if TYPE_CHECKING:
-    from obstore.store import ClientConfig, RetryConfig
-
-# A transfer may take as long as it needs while bytes keep coming. The retry time only bounds how long an outage hangs.
-_CLIENT: "ClientConfig" = {"timeout": timedelta(hours=6), "read_timeout": timedelta(seconds=30)}
-_RETRY: "RetryConfig" = {"retry_timeout": timedelta(seconds=5)}
-RESUMES = 5  # times running that a download may break off without getting further
+RETRY_SECONDS = 5  # how long a request hangs on during an outage
+RESUMES = 3  # times running that a download may break off without getting further
 
 
-def open_bucket(url: str) -> ObjectStore:
-    return from_url(url, client_options=_CLIENT, retry_config=_RETRY)
+def open_bucket(url: str, retry_seconds: float = RETRY_SECONDS) -> ObjectStore:
+    return from_url(url, retry_config={"retry_timeout": timedelta(seconds=retry_seconds)})
 
 
 class Store:
@@ -84,7 +79,7 @@ class Store:
             return file
 
     def _download(self, key: str) -> Iterator[bytes]:
-        """Goes on from where a connection broke, which obstore does only within its retry time."""
+        """Goes on from where a request broke off or ran out of its 30 s, which obstore does only within the retry time."""
         received = failures = 0
         while True:
             answer = self._blobs.get(key, options={"range": {"offset": received}} if received else None)
