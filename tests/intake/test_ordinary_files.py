@@ -124,3 +124,23 @@ def test_a_ground_that_was_made_transparent_is_put_back(ink, ground, hidden):
     keyed[(keyed == keyed[0, 0]).all(axis=2)] = (hidden, hidden, hidden, 0)
     assert difference(keyed, opaque) == 0
     assert difference(plotted(ink, ground, transparent=True), opaque) < 0.5
+
+
+def test_white_may_be_keyed_out_of_a_picture_whose_margin_was_transparent_already():
+    figure = Figure((4, 3), facecolor="none")
+    axes = figure.add_subplot()
+    for slope in range(6):
+        axes.plot([0, 1], [0, slope], ":", color="wheat", label=f"Series {slope}")
+    axes.legend()
+    figure.savefig(file := io.BytesIO(), format="png")
+    keyed = np.array(Image.open(file))
+    keyed[(keyed == 255).all(axis=2), 3] = 0
+    assert np.array_equal(rgb(keyed), rgb(file.getvalue()))
+
+
+@pytest.mark.parametrize("shading", [1, -1])
+def test_an_opaque_gradient_says_nothing_of_the_ground(shading):
+    picture = chart("black", (0, 0, 0, 0), "RGBA")
+    rows, columns = np.mgrid[-50:50, -50:50]
+    picture.paste(Image.fromarray((128 + shading * np.hypot(rows, columns) + columns).astype(np.uint8)), (120, 20))
+    assert rgb(picture)[0, 0].tolist() == [255, 255, 255]

@@ -16,7 +16,8 @@ LIGHT_INK = 170  # level in every channel from which ink is hard to see on white
 DARK_INK = 140  # level in every channel under which ink is hard to see on black
 LETTER_REACH = 1 / 100  # of the longer side: a step of this length leaves the stroke of a letter
 ALL_INK = 0.95  # share of the ink that stands for all of it, leaving room for stray edge pixels
-RIM_SHADES = 24  # grey levels along the edge of the ink, from which it was smoothed against a ground
+RIM_SHADES = 16  # grey levels along the edge of the ink, from which it was smoothed against a ground
+RIM_STEP = 24  # levels from a rim to the ink behind it; a gradient, as in a colour bar, has smaller steps
 RIM_CONTRAST = 0.03  # from which rims lean one way by more than chance
 
 
@@ -79,8 +80,6 @@ def _rim_contrast(rgba: NDArray[np.uint8]) -> float:
     Where a ground was made transparent, the ink is opaque and its rim shades towards that ground. Else it is 0.
     """
     clear, opaque = rgba[..., 3] == 0, rgba[..., 3] == 255
-    if np.count_nonzero(opaque) < ALL_INK * np.count_nonzero(~clear):
-        return 0.0
     grey = np.asarray(Image.fromarray(rgba).convert("L"))
     rims, insides = [], []
     for turns in range(4):
@@ -88,10 +87,10 @@ def _rim_contrast(rgba: NDArray[np.uint8]) -> float:
         entering = outside[:, :-2] & ink[:, 1:-1] & ink[:, 2:]
         rims.append(levels[:, 1:-1][entering])
         insides.append(levels[:, 2:][entering])
-    rim, inside = np.concatenate(rims), np.concatenate(insides)
-    if len(np.unique(rim)) < RIM_SHADES:
+    rim = np.concatenate(rims)
+    steps = rim.astype(int) - np.concatenate(insides)
+    if len(np.unique(rim[np.abs(steps) >= RIM_STEP])) < RIM_SHADES:
         return 0.0
-    steps = rim.astype(int) - inside
     return float(steps.sum() / max(np.abs(steps).sum(), 1))
 
 
