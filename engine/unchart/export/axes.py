@@ -10,6 +10,7 @@ from unchart.notation.dates import parse_iso
 from unchart.schema.result import Axis, Chart, Coordinate, Point
 
 CLOSE = 1.0  # pixels within which a map gives back a point's value as well as it was read
+LARGEST = 1e100  # level, and its inverse the smallest range, whose squares are still numbers
 PERIODS = {"clock": 1, "no_year": 366}  # days after which such dates start again
 
 
@@ -40,8 +41,10 @@ def level(axis: Axis, value: Coordinate) -> float | None:
     if isinstance(value, str):
         return _days(axis, value)
     if axis.scale in ("log", "reciprocal"):
-        return None if value == 0 else math.log10(abs(value)) if axis.scale == "log" else 1 / value
-    return value
+        if value == 0:
+            return None
+        value = math.log10(abs(value)) if axis.scale == "log" else 1 / value
+    return value if abs(value) < LARGEST else None
 
 
 def _days(axis: Axis, text: str) -> float | None:
@@ -91,7 +94,7 @@ def _fit(axis: Axis, values: list[tuple[tuple[float, float], Coordinate]], usual
         return maps[0] if maps else None
 
     def error(candidate: AxisMap) -> float:
-        misses = np.abs(candidate.level_at(pixels) - levels) / np.linalg.norm(candidate.gradient)
+        misses = np.abs(candidate.level_at(pixels) - levels) / max(np.linalg.norm(candidate.gradient), 1 / LARGEST)
         return float(np.quantile(misses, 0.9))
 
     best = next((candidate for candidate in maps if error(candidate) <= CLOSE), None) or min(maps, key=error)
@@ -103,17 +106,17 @@ def _fit(axis: Axis, values: list[tuple[tuple[float, float], Coordinate]], usual
 
 def _along(pairs: Floats, direction: int) -> AxisMap | None:
     """The map of an axis that runs along the rows or the columns, from `(n, 2)` pixels and levels."""
-    if len(pairs) < 2 or np.ptp(pairs[:, 0]) < CLOSE or np.ptp(pairs[:, 1]) == 0:
+    if len(pairs) < 2 or np.ptp(pairs[:, 0]) < CLOSE or np.ptp(pairs[:, 1]) < 1 / LARGEST:
         return None
     centre = pairs.mean(axis=0)
     pixels, levels = (pairs - centre).T
     slope = float(pixels @ levels / (pixels @ pixels))
-    return AxisMap(np.eye(2)[direction] * slope, centre[1] - slope * centre[0]) if slope else None
+    return AxisMap(np.eye(2)[direction] * slope, centre[1] - slope * centre[0]) if abs(slope) > 1 / LARGEST else None
 
 
 def _corrected(start: AxisMap, pixels: Floats, levels: Floats) -> AxisMap:
     """The least-squares map. It stays as `start` in a direction along which the points do not spread."""
     centre, misses = pixels.mean(axis=0), levels - start.level_at(pixels)
     spread = pixels - centre
-    change = np.linalg.solve(spread.T @ spread + len(pixels) * CLOSE**2 * np.eye(2), spread.T @ misses)
+    change = np.linalg.lstsq(spread.T @ spread + len(pixels) * CLOSE**2 * np.eye(2), spread.T @ misses)[0]
     return AxisMap(start.gradient + change, start.offset + float(misses.mean() - change @ centre))

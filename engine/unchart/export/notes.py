@@ -34,11 +34,18 @@ def draw_notes(charts: Mapping[int, Chart], size: int, height: int) -> Image.Ima
     return column
 
 
+def own_colour(series: Series, default: Colour) -> Colour:
+    """The colour that the series names, which after a correction may be any text."""
+    try:
+        red, green, blue, *_ = ImageColor.getrgb(series.color or "")
+    except ValueError:
+        return default
+    return red, green, blue
+
+
 def series_colour(series: Series, index: int) -> Colour:
     """The series' hue, dark and saturated enough to show on the faded picture. Greys get a hue of their own."""
-    hue, saturation, value = colorsys.rgb_to_hsv(
-        *(level / 255 for level in ImageColor.getrgb(series.color or "black")[:3])
-    )
+    hue, saturation, value = colorsys.rgb_to_hsv(*(level / 255 for level in own_colour(series, INK)))
     if saturation < 0.15 or value < 0.2:
         hue = (0.85 + 0.382 * index) % 1
     red, green, blue = (round(255 * level) for level in colorsys.hsv_to_rgb(hue, 1, 0.7))

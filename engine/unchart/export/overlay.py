@@ -14,6 +14,7 @@ Spot = tuple[float, float]
 
 FADE = 0.6
 MAX_DOTS = 150  # more dots than this on one line would hide the line
+FARTHEST = 2**16  # pixels; a corrected point may lie anywhere, and Pillow walks a line to its end
 MAX_LABEL = 19  # letters of a label on the picture, which hold a date with its time
 
 
@@ -24,20 +25,27 @@ class _Pen:
     width: int
 
     def line(self, spots: Sequence[Spot], colour: Colour) -> None:
-        # A result counts from the picture's corner, and Pillow from the centre of the first pixel.
-        self.draw.line([(round(x - 0.5), round(y - 0.5)) for x, y in spots], fill=colour, width=self.width)
+        self.draw.line([_pixel(spot) for spot in spots], fill=colour, width=self.width)
 
     def box(self, bbox: Bbox, colour: Colour) -> None:
         left, top, right, bottom = bbox
         self.line([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], colour)
 
     def dot(self, spot: Spot, colour: Colour, hollow: bool) -> None:
-        centre = (round(spot[0] - 0.5), round(spot[1] - 0.5))
+        centre = _pixel(spot)
         self.draw.circle(centre, 3 * self.width, fill="white" if hollow else colour, outline=colour if hollow else INK)
 
     def write(self, spot: Spot, text: str, colour: Colour, anchor: str = "la") -> None:
         font = font_for(text, self.size)
-        self.draw.text(spot, " ".join(text.split()), colour, font, anchor, stroke_width=self.width, stroke_fill="white")
+        self.draw.text(
+            _pixel(spot), " ".join(text.split()), colour, font, anchor, stroke_width=self.width, stroke_fill="white"
+        )
+
+
+def _pixel(spot: Spot) -> tuple[int, int]:
+    """A result counts from the picture's corner, and Pillow from the centre of the first pixel."""
+    column, row = (round(min(max(each - 0.5, -FARTHEST), FARTHEST)) for each in spot)
+    return column, row
 
 
 def draw_overlay(image: Image.Image, charts: Sequence[Chart], numbers: Iterable[int] | None = None) -> Image.Image:

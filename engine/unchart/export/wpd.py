@@ -3,16 +3,18 @@
 import io
 import json
 import math
+import sys
 import tarfile
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import Image
 
 from unchart.arrays import Floats
 from unchart.export.axes import AxisMap, level, value_map, x_map
 from unchart.export.grid import FURTHER_FIELDS
+from unchart.export.notes import ALERT, own_colour
 from unchart.notation.dates import from_days
 from unchart.schema.result import Axis, Chart, Series
 
@@ -99,7 +101,9 @@ def _printed(axis: Axis, at: float) -> str:
     if any(isinstance(tick.value, str) for tick in axis.ticks):
         return f"{from_days(at):%Y/%m/%d %H:%M:%S}".removesuffix(" 00:00:00")
     negative = any(isinstance(tick.value, int | float) and tick.value < 0 for tick in axis.ticks)
-    return f"{(-1 if negative else 1) * 10**at if axis.scale == 'log' else at:.12g}"
+    if axis.scale == "log":
+        at = (-1 if negative else 1) * 10 ** min(at, sys.float_info.max_10_exp)
+    return f"{at:.12g}"
 
 
 def _calibration_point(pixel: Floats, x: str, y: str) -> _Json:
@@ -116,7 +120,7 @@ def _dataset(series: Series, name: str, axes_name: str) -> _Json:
     return {
         "name": name,
         "axesName": axes_name,
-        "colorRGB": [*ImageColor.getrgb(series.color or "red")[:3], 255],
+        "colorRGB": [*own_colour(series, ALERT), 255],
         "metadataKeys": list(dict.fromkeys(key for entry in data for key in entry["metadata"])),
         "data": data,
     }
