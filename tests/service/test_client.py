@@ -75,6 +75,10 @@ def test_a_batch_of_urls_is_listed_and_exported(client, site, monkeypatch):
     assert next(client.batches()).id == batch.id
 
 
+def test_a_prefix_that_is_not_allowed_is_refused(fetching):
+    assert '"code":"forbidden"' in run("submit", "s3://reports/2020/", "--server", fetching.url).stderr
+
+
 def test_a_correction_is_guarded_and_keeps_the_first_reading(client):
     job = client.job(client.submit(chart_png()).id, wait=True)
     first = client.download(job.id)

@@ -144,10 +144,12 @@ def _numbers(row: Row, layout: Layout, decimal: str) -> list[float]:
     width = len(layout.names)
     if len(row.cells) != width and (len(row.cells) <= layout.numeric[-1] or "".join(row.cells[width:]).strip()):
         raise InvalidInput(f"Line {row.line} has {len(row.cells)} values where the others have {width}. Correct it.")
-    if decimal == ".":
-        with suppress(ValueError):  # most rows need no more, and this is ten times as fast
-            if math.isfinite(sum(numbers := [float(row.cells[column]) for column in layout.numeric])):
-                return numbers
+    plain = [row.cells[column] for column in layout.numeric]
+    if decimal == ",":
+        plain = [cell.replace(".", "?").replace(",", ".") for cell in plain]
+    with suppress(ValueError):  # most rows need no more, and this is several times as fast
+        if math.isfinite(sum(numbers := list(map(float, plain)))):
+            return numbers
     numbers = [cells.value(row.cells[column], decimal) for column in layout.numeric]
     for column, number in zip(layout.numeric, numbers, strict=True):
         if not math.isfinite(number):
