@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
+from unchart.figures.finding import figures_of_picture, figures_of_vector
 from unchart.intake import Document, Source, open_document
 from unchart.pipeline import read_page
 from unchart.schema.errors import InvalidOptions, NoChartFound, UnchartError
@@ -13,6 +14,7 @@ from unchart.schema.result import Chart, ImageInfo, PageInfo, Result
 from unchart.schema.trend import Trend
 from unchart.specimen import specimens
 from unchart.stopwatch import Stopwatch
+from unchart.vector.lines import join_runs
 from unchart.vision.picture import of_picture
 
 Value = TypeVar("Value")
@@ -105,7 +107,17 @@ def _read(source: Source, options: Options, timed: Stopwatch, report: Callable[[
 
 def _read_page(document: Document, info: PageInfo, options: Options, timed: Stopwatch) -> list[Chart]:
     """Also fills in the page's size."""
+    with document.vector_page(info.page) as source:
+        if source:
+            (info.width, info.height), info.dpi = source.size, source.dpi
+            figures = figures_of_vector(source, options, timed)
+            return read_page(
+                figures, lambda: [line.text for line in join_runs(source.runs)], not document.paged, options, timed
+            )
     with timed("intake"):
         page = document.page(info.page)
     (info.width, info.height), info.dpi = page.size, page.dpi
-    return read_page(page, options, timed)
+    full = cache(partial(document.page, info.page, reduce=False))
+    reduced = page.frame.area < page.size[0] * page.size[1]
+    enlarge = (lambda box, zoom: full().cut(box).scaled(min(zoom, 1))) if reduced else None
+    return read_page(figures_of_picture(page, enlarge, options, timed), list, True, options, timed)

@@ -1,36 +1,54 @@
 """One page to its charts: figures, drawings, panels, candidates, charts."""
 
-from unchart import restore
+from collections.abc import Callable, Iterable
+
 from unchart.audit.chart import build_chart
 from unchart.audit.given import check_applied
 from unchart.coordinates.overrides import given_scales, with_given_axes
 from unchart.coordinates.panel import Panel
 from unchart.coordinates.panels import find_panels
-from unchart.figures.figure import Figure, look
-from unchart.figures.framing import card, legibility, quarter_turns
-from unchart.page import Page
+from unchart.drawing.box import Box, in_reading_order
+from unchart.drawing.text import Text
+from unchart.figures.captions import add_captions
+from unchart.figures.figure import Figure
+from unchart.schema.errors import NoChartFound, TooLarge, UnchartError, UnsupportedChart
+from unchart.schema.limits import MAX_PANELS
 from unchart.schema.options import AxesOptions, Options
 from unchart.schema.result import Chart
 from unchart.stopwatch import Stopwatch
-from unchart.vision.fallback import with_second_look
+from unchart.vector.marks import with_paths
+from unchart.vector.scene import Scene
+from unchart.vision.fallback import NO_CHART, with_second_look
 from unchart.vision.marks import with_marks
 from unchart.vision.view import View
 
+DOUBTS = {"unexplained": 0.12, "irregular": 0.3, "unmatched_keys": 0.01}  # from which pixels get a say beside paths
+PIXELS_BETTER = 0.15  # the confidence by which a reading of the pixels must beat that of the paths
 
-def read_page(page: Page, options: Options, timed: Stopwatch) -> list[Chart]:
-    with timed("restore"):
-        page = restore.restore(page, options.clean)
-    figure = look(page, options, timed)
-    with timed("layout"):
-        turns = quarter_turns(page, figure.texts, figure.panels)
-        other = restore.turn(page, turns) if turns else card(page, figure.panels)
-    if other:
-        second = look(other, options, timed)
-        if second.panels and legibility(second.panels) >= legibility(figure.panels) + bool(turns):
-            figure = second
-    charts = [chart for index in range(len(figure.panels)) if (chart := _read_panel(figure, index, options, timed))]
-    with timed("trend"):
-        return with_second_look(figure.page, charts, options)
+
+def read_page(
+    figures: Iterable[Figure], layer: Callable[[], list[Text]], whole: bool, options: Options, timed: Stopwatch
+) -> list[Chart]:
+    """`layer` is a vector page's own text. A `whole` picture may be a sketch. Raises `UnchartError` if it has no chart."""
+    charts: list[Chart] = []
+    lines: list[Text] = []
+    panels = 0
+    refusal: UnchartError = NoChartFound(NO_CHART)
+    for figure in figures:
+        own = [index for index in range(len(figure.panels)) if index not in figure.foreign]
+        if (panels := panels + len(own)) > MAX_PANELS:
+            raise TooLarge(f"The page has more than {MAX_PANELS} panels, which is the limit. Split it.")
+        read = [chart for index in own if (chart := _read_panel(figure, index, options, timed))]
+        try:
+            with timed("trend"):
+                charts += with_second_look(figure.page, read, options, whole and figure.page.is_whole)
+        except (NoChartFound, UnsupportedChart) as error:
+            refusal = error if isinstance(error, UnsupportedChart) else refusal
+        lines += [figure.page.text_as_sent(text) for text in figure.texts if text.confidence < 1]
+    if not charts:
+        raise refusal
+    add_captions(charts, lines + layer())
+    return in_reading_order(charts, lambda chart: Box(*chart.bbox))
 
 
 def _read_panel(figure: Figure, index: int, options: Options, timed: Stopwatch) -> Chart | None:
@@ -45,10 +63,28 @@ def _read_panel(figure: Figure, index: int, options: Options, timed: Stopwatch) 
 
 
 def _read_marks(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
-    drawing, backend = with_marks(
-        figure.drawing, View(figure.page.rgb, figure.maps, panel, figure.texts, options), timed
-    )
+    """From the file's paths if it has them, and from its pixels if those leave doubts."""
+    exact = _from_paths(figure, panel, options, timed)
+    if exact and all(exact.evidence.get(name, 0) < level for name, level in DOUBTS.items()):
+        return exact
+    seen = _from_pixels(figure, panel, options, timed)
+    return exact if exact and (not seen or seen.confidence < exact.confidence + PIXELS_BETTER) else seen
+
+
+def _from_paths(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
+    if not figure.paths or options.cluster.k:
+        return None
+    with timed("paths"):
+        scene = Scene(figure.page.rgb, figure.maps, panel)
+        drawing = with_paths(figure.drawing, scene, figure.paths.shapes, figure.paths.keyed)
     with timed("values"):
-        if chart := build_chart(figure.page, drawing, panel, options):
-            chart.backend = backend
-    return chart
+        chart = build_chart(figure.page, drawing, panel, options)
+    return chart and chart.model_copy(update={"read_from": "vector"})
+
+
+def _from_pixels(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
+    view = View(figure.page.rgb, figure.maps, panel, figure.texts, options)
+    drawing, backend = with_marks(figure.drawing, view, timed)
+    with timed("values"):
+        chart = build_chart(figure.page, drawing, panel, options)
+    return chart and chart.model_copy(update={"backend": backend})

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
 
 
 class Box(NamedTuple):
@@ -75,3 +77,14 @@ class Box(NamedTuple):
 
     def distance(self, other: Box) -> float:
         return math.hypot(max(self.gap(other, 0), 0), max(self.gap(other, 1), 0))
+
+
+def in_reading_order(items: Sequence[Item], box_of: Callable[[Item], Box]) -> list[Item]:
+    """Row by row, and from left to right."""
+    boxes = [box_of(item) for item in items]
+
+    def place(item: Item) -> tuple[float, float]:
+        box = box_of(item)
+        return min(b.top for b in boxes if b.gap(box, 1) <= -0.5 * min(box.height, b.height)), box.left
+
+    return sorted(items, key=place)

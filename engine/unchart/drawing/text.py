@@ -96,7 +96,7 @@ def _follows(first: Text, second: Text, leading: float) -> bool:
     return overlap > 0.4 * min(first.length, second.length) and first.box.gap(second.box, 1 - along) < leading * height
 
 
-def tick_height(texts: Sequence[Text], plot: Box) -> float:
+def tick_height(texts: Sequence[Text], plot: Box, least: float = 6.0) -> float:
     """The typical height of a plot's labels, in pixels."""
     ticks = [text.height for text in texts if text.role in (Role.X_TICK, Role.Y_TICK)]
-    return max(6.0, float(np.median(ticks or [text.height for text in texts] or [plot.height / 30])))
+    return max(least, float(np.median(ticks or [text.height for text in texts] or [plot.height / 30])))

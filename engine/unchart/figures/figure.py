@@ -1,40 +1,70 @@
-"""One figure, cut out at the scale that its text needs and seen once by the network."""
+"""One figure, cut out at the scale that its text needs and seen by the network."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from unchart.coordinates.overrides import crop_box, without_labels
 from unchart.coordinates.panel import Panel
 from unchart.coordinates.panels import find_panels
+from unchart.drawing.box import Box
 from unchart.drawing.primitives import Drawing
 from unchart.drawing.text import Text
 from unchart.page import Page
 from unchart.schema.options import Options
 from unchart.stopwatch import Stopwatch
-from unchart.vision.layout import lay_out
+from unchart.vector.layout import Paths, lay_out_paths
+from unchart.vector.shapes import visible
+from unchart.vector.text import read_layer
+from unchart.vision.layout import lay_out, worded
 from unchart.vision.maps import Maps
 from unchart.vision.network import segment
 from unchart.vision.plots import find_plots
 from unchart.vision.text import read_text
 
+if TYPE_CHECKING:
+    from unchart.intake.pdf import VectorPage
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What the network alone shows of a picture."""
+
+    page: Page  # with the way back to the page as sent
+    maps: Maps
+    plots: list[Box]
+
 
 @dataclass(frozen=True)
 class Figure:
-    page: Page  # its own picture, with the way back to the page as sent
+    page: Page
     maps: Maps
     texts: tuple[Text, ...]  # all that were read
     drawing: Drawing  # with no marks yet
     panels: list[Panel]  # one for each of the drawing's plots
+    paths: Paths | None = None  # of a vector file
+    foreign: frozenset[int] = frozenset()  # the panels that are of a neighbouring figure
 
 
-def look(page: Page, options: Options, timed: Stopwatch) -> Figure:
-    """A picture as one figure."""
+def glance(page: Page, timed: Stopwatch, text_height: float | None = None) -> Glance:
     with timed("network"):
-        maps = segment(page.rgb)
-    with timed("text"):
-        texts = tuple(read_text(page.rgb, maps))
+        maps = segment(page.rgb, text_height)
     with timed("layout"):
-        plots = find_plots(page.rgb, maps)
-        if options.crop:
-            plots = [without_labels(crop_box(page, options.crop), plots, texts)]
-        drawing = lay_out(page.rgb, maps, plots, texts)
-        return Figure(page, maps, texts, drawing, find_panels(drawing, options))
+        return Glance(page, maps, find_plots(page.rgb, maps))
+
+
+def study(seen: Glance, source: "VectorPage | None", options: Options, timed: Stopwatch) -> Figure:
+    """Read the text of a picture and lay it out as one figure."""
+    page, maps, plots = seen.page, seen.maps, seen.plots
+    with timed("text"):
+        texts = tuple(read_layer(page, maps, source.runs) if source and source.runs else read_text(page.rgb, maps))
+    if options.crop:
+        plots = [without_labels(crop_box(page, options.crop), plots, texts)]
+    with timed("paths"):
+        outlined = [text for text in texts if text.confidence < 1]
+        shapes = visible(page, source.shapes(page.box_as_sent(page.frame)), outlined) if source and plots else []
+    with timed("layout"):
+        if shapes:
+            drawing, paths = lay_out_paths(page.rgb, maps, plots, texts, shapes)
+        else:
+            drawing, paths = lay_out(page.rgb, maps, plots, worded(page.rgb, texts)), None
+        return Figure(page, maps, texts, drawing, find_panels(drawing, options), paths)

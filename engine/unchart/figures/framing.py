@@ -1,7 +1,6 @@
 """A better view of a page that the first look did not suit: turned upright, or cut down to its figure."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -50,7 +49,5 @@ def card(page: Page, panels: Sequence[Panel]) -> Page | None:
         sides = (blob.own[1], blob.own[-2], blob.own[:, 1], blob.own[:, -2])
         square = min(side.mean() for side in sides) > 0.9
         if square and CARD_AREA[0] < blob.own.size / coarse[..., 0].size < CARD_AREA[1]:
-            rows, columns = blob.box.grown(-0.5).scaled(STEP).window
-            shift = np.array([[1, 0, columns.start], [0, 1, rows.start], [0, 0, 1]])
-            return replace(page, rgb=np.ascontiguousarray(page.rgb[rows, columns]), to_sent=page.to_sent @ shift)
+            return page.cut(blob.box.grown(-0.5).scaled(STEP))
     return None

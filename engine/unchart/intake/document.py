@@ -2,19 +2,29 @@
 
 import hashlib
 import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from unchart.intake import pdf, raster
+from unchart.intake import raster, svg
 from unchart.intake.colour import image_of_array
 from unchart.page import Page
 from unchart.schema.errors import InvalidOptions, TooLarge, UnreadableImage
 from unchart.schema.limits import MAX_BYTES, MAX_PAGES
+
+if TYPE_CHECKING:
+    from unchart.intake.pdf import VectorPage
+
+# Readers accept stray text before a PDF's header. A NUL there means an image whose metadata mentions a PDF.
+_PDF = re.compile(rb"[^\0]{0,1024}%PDF-")
+_SVG = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=<)(?!<!doctype html|<html)[^\0]{0,65536}?<(?:\w+:)?svg[\s>]", re.IGNORECASE)
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | Image.Image | NDArray[Any]
 
@@ -27,7 +37,7 @@ class Pages(Protocol):
 
 @dataclass(frozen=True)
 class Probe:
-    format: str  # "PDF", or Pillow's name for the format
+    format: str  # "PDF", "SVG", or Pillow's name for the format
     media_type: str
     paged: bool
 
@@ -44,15 +54,27 @@ class Document:
 
     def page(self, number: int, reduce: bool = True) -> Page:
         """Decode a page, counting from 1. A large picture is reduced to a working size unless `reduce` is false."""
+        self.check_page(number)
+        return self._pages.page(number, reduce)
+
+    @contextmanager
+    def vector_page(self, number: int) -> Iterator["VectorPage | None"]:
+        """A page of a PDF or an SVG, open for as long as the context lasts; None for any other format."""
+        self.check_page(number)
+        with getattr(self._pages, "vector_page", lambda _: nullcontext())(number) as page:
+            yield page
+
+    def check_page(self, number: int) -> None:
         if not 1 <= number <= self.count:
             raise InvalidOptions(f"There is no page {number}: the last page is {self.count}. Correct `pages`.")
-        return self._pages.page(number, reduce)
 
 
 def probe(data: bytes) -> Probe:
     """Check a file's size and headers without decoding it. Raises `UnreadableImage` or `TooLarge`."""
     _check_length(len(data))
-    if pdf.is_pdf(data):
+    if _SVG.match(data):
+        return Probe("SVG", "image/svg+xml", paged=False)
+    if _PDF.match(data):
         return Probe("PDF", "application/pdf", paged=True)
     file = raster.RasterFile(data)
     _check_count(file.count)
@@ -68,8 +90,14 @@ def open_document(source: Source) -> Document:
         return Document(picture.sha256(), False, picture)
     data = read_bytes(source)
     _check_length(len(data))
-    is_pdf = pdf.is_pdf(data)
-    pages: Pages = pdf.PdfFile(data) if is_pdf else raster.RasterFile(data)
+    is_svg = bool(_SVG.match(data))
+    is_pdf = bool(_PDF.match(data)) and not is_svg
+    if is_svg or is_pdf:
+        from unchart.intake.pdf import PdfFile
+
+        pages: Pages = PdfFile(svg.to_pdf(data), svg.DPI) if is_svg else PdfFile(data)
+    else:
+        pages = raster.RasterFile(data)
     _check_count(pages.count)
     return Document(hashlib.sha256(data).hexdigest(), is_pdf or pages.count > 1, pages)
 

@@ -1,53 +1,127 @@
-"""Rendering PDF pages with PDFium."""
+"""PDF files through PDFium: any part of a page at any scale, and the objects that it is drawn from."""
 
-import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pypdfium2
+from pypdfium2 import raw
 
+from unchart.drawing.box import Box
+from unchart.intake.objects import UNKNOWN, Graphic, Paint, Run, Shape
+from unchart.intake.pdf_paths import Matrix, Paths
+from unchart.intake.pdf_text import read_runs
 from unchart.intake.size import largest_scale
 from unchart.page import Page
-from unchart.schema.errors import UnreadableImage
+from unchart.schema.errors import TooLarge, UnreadableImage
 
 BEST_DPI = 200  # 6-point tick labels are 12 pixels high; pages over the working size get less
 POINTS_PER_INCH = 72
+MOST_HELD_PIXELS = 250_000_000  # of the bitmaps that PDFium holds at once, at up to 4 bytes each
+MOST_SHAPE_SEGMENTS = 300_000  # in one figure; with more, it is read from its picture
 
-# Readers accept stray text before the header. A NUL there means an image whose metadata mentions a PDF.
-_HEADER = re.compile(rb"[^\0]{0,1024}%PDF-")
-_PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents
+_PDFIUM = threading.RLock()  # PDFium is not thread-safe, even across documents
 
 
-def is_pdf(data: bytes) -> bool:
-    return _HEADER.match(data) is not None
+class VectorPage:
+    """An open page. Its rendering at `dpi` counts as the image as sent, and all positions are in those pixels."""
+
+    def __init__(self, page: Any, number: int, dpi: float) -> None:
+        self._page, self.number = page, number
+        width, height = page.get_size()
+        self._scale = min(dpi / POINTS_PER_INCH, largest_scale(width, height))
+        self.dpi = round(self._scale * POINTS_PER_INCH, 2)
+        self.size = max(int(np.ceil(width * self._scale - 1e-3)), 1), max(int(np.ceil(height * self._scale - 1e-3)), 1)
+        self.frame = Box(0, 0, *self.size)
+
+    @cached_property
+    def graphics(self) -> list[Graphic]:
+        """Everything but text, in painting order. A form's widgets count as bitmaps."""
+        return self._paths.graphics + list(self._widgets())
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return read_runs(self._page.raw, self._to_sent)
+
+    def shapes(self, box: Box) -> list[Shape]:
+        """The paths that touch a box; none if they are too many to read."""
+        count = sum(graphic.segments for graphic in self._paths.graphics if not graphic.box.distance(box))
+        return list(self._paths.shapes(box)) if count <= MOST_SHAPE_SEGMENTS else []
+
+    def render(self, box: Box, zoom: float) -> Page:
+        """A part of the page, with `zoom` pixels to each pixel as sent."""
+        if self._paths.held_pixels(box) > MOST_HELD_PIXELS:
+            raise TooLarge(
+                f"Page {self.number} has over {MOST_HELD_PIXELS // 10**6} megapixels of pictures to hold at once, "
+                "which is the limit. Export it with its pictures reduced."
+            )
+        whole = [max(round(side * zoom), 1) for side in self.size]
+        left, top, right, bottom = (round(side * zoom) for side in box)
+        size = max(right - left, 1), max(bottom - top, 1)
+        with closing(pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR, rev_byteorder=True)) as bitmap:
+            bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+            flags = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
+            where = (bitmap, self._page, -left, -top, *whole, 0, flags)
+            raw.FPDF_RenderPageBitmap(*where)
+            if self._page.formenv:
+                raw.FPDF_FFLDraw(self._page.formenv, *where)
+            rgb = np.array(bitmap.to_numpy())
+        across, down = self.size[0] / whole[0], self.size[1] / whole[1]
+        to_sent = np.array([[across, 0, left * across], [0, down, top * down], [0, 0, 1]])
+        return Page(rgb, self.size, self.number, self.dpi, to_sent)
+
+    @cached_property
+    def _paths(self) -> Paths:
+        return Paths(self._page.raw, self._to_sent, self.frame)
+
+    @cached_property
+    def _to_sent(self) -> Matrix:
+        """From the page's own space, which may be cropped and turned."""
+        back = pypdfium2.PdfPosConv(self._page, (0, 0, *self.size, 0))
+        corner, right, below = (np.array(back.to_page(*at)) for at in ((0, 0), (self.size[0], 0), (0, self.size[1])))
+        linear = np.linalg.inv([(right - corner) / self.size[0], (below - corner) / self.size[1]])
+        return Matrix(*linear.ravel().tolist(), *(-corner @ linear).tolist())
+
+    def _widgets(self) -> Iterator[Graphic]:
+        for index in range(raw.FPDFPage_GetAnnotCount(self._page)):
+            annotation, rect = raw.FPDFPage_GetAnnot(self._page, index), raw.FS_RECTF()
+            shown = raw.FPDFAnnot_GetSubtype(annotation) in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_STAMP)
+            raw.FPDFAnnot_GetRect(annotation, rect)
+            raw.FPDFPage_CloseAnnot(annotation)
+            if shown:
+                box = self._to_sent.box(rect.left, rect.bottom, rect.right, rect.top).within(self.frame)
+                yield Graphic(box, 0, round(box.area), Paint(UNKNOWN, None))
 
 
 class PdfFile:
-    """A page's rendering counts as the image as sent, and its `dpi` leads back to the page."""
-
-    def __init__(self, data: bytes) -> None:
-        self._data = data
+    def __init__(self, data: bytes, dpi: float = BEST_DPI) -> None:
+        self._data, self._dpi = data, dpi
         with self._open("The PDF") as document:
             self.count = len(document)
 
     def page(self, number: int, reduce: bool) -> Page:
-        with self._open(f"Page {number} of the PDF") as document, closing(document[number - 1]) as page:
-            scale = min(BEST_DPI / POINTS_PER_INCH, largest_scale(*page.get_size()))
-            with closing(page.render(scale, rev_byteorder=True)) as bitmap:
-                rgb = np.array(bitmap.to_numpy()[..., :3])
-        return Page(rgb, (rgb.shape[1], rgb.shape[0]), number, round(scale * POINTS_PER_INCH, 2))
+        with self.vector_page(number) as page:
+            return page.render(page.frame, 1)
+
+    @contextmanager
+    def vector_page(self, number: int) -> Iterator[VectorPage]:
+        with self._open(f"Page {number} of the PDF") as document:
+            document.init_forms()
+            with closing(document[number - 1]) as page:
+                if page.formenv:
+                    raw.FPDF_RemoveFormFieldHighlight(page.formenv)
+                yield VectorPage(page, number, self._dpi)
 
     @contextmanager
     def _open(self, subject: str) -> Iterator[Any]:
         """Opening is cheap, and closing frees the fonts and images that PDFium would keep from every page."""
-        import pypdfium2
-
         try:
             with _PDFIUM, closing(pypdfium2.PdfDocument(self._data)) as document:
                 yield document
         except pypdfium2.PdfiumError as error:
-            if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
                 raise UnreadableImage("The PDF is encrypted. Send a copy saved without a password.") from None
             raise UnreadableImage(f"{subject} is cut short, damaged or empty. Export or download it again.") from None

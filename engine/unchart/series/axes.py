@@ -21,8 +21,7 @@ class Placement:
     plot: Box
 
     def bbox(self, box: Box) -> tuple[float, float, float, float]:
-        corners = self.page.as_sent(np.array([(x, y) for x in box.span(0) for y in box.span(1)]))
-        left, top, right, bottom = np.r_[corners.min(axis=0), corners.max(axis=0)].round(1).tolist()
+        left, top, right, bottom = (round(side, 1) for side in self.page.box_as_sent(box))
         return left, top, right, bottom
 
     def along(self, pixels: list[float], axis: int) -> tuple[list[float], float]:

@@ -10,19 +10,24 @@ from unchart.schema.trend import Trend
 from unchart.series.axes import Placement
 from unchart.vision.picture import of_picture
 
+NO_CHART = "The image holds no chart of a supported kind: lines, areas, bars, points, pies or boxes."
 FOREIGN = 0.8  # of the ink in a plot, as in a heat map
 HOPELESS = 0.3  # the confidence up to which marks with no readable axis may be no chart at all
 
 
-def with_second_look(page: Page, charts: list[Chart], options: Options) -> list[Chart]:
-    """Raises `NoChartFound` if neither the marks nor the picture show a chart."""
+def with_second_look(page: Page, charts: list[Chart], options: Options, whole: bool) -> list[Chart]:
+    """Raises `NoChartFound` if neither the marks nor the picture show a chart.
+
+    Only a picture that was sent `whole` is given the benefit of the doubt: pages are full of things like charts.
+    """
     if charts and all(chart.evidence.get("foreign", 0) > FOREIGN and len(chart.axes.y.ticks) > 2 for chart in charts):
         raise UnsupportedChart("The chart has axes, but its marks are not lines, areas, bars, points or boxes.")
-    if all(map(_is_hopeless, charts)) and not (charts and (options.kind or options.crop)):
-        if (seen := of_picture(page.rgb)) is None:
-            raise NoChartFound(
-                "The image holds no chart of a supported kind: lines, areas, bars, points, pies or boxes."
-            )
+    asked = bool(charts and (options.kind or options.crop))
+    if not (whole or asked):
+        charts = [chart for chart in charts if not _is_hopeless(chart)]
+    if all(map(_is_hopeless, charts)) and not asked:
+        if not whole or (seen := of_picture(page.rgb)) is None:
+            raise NoChartFound(NO_CHART)
         charts = charts or [_sketch(page, seen)]
     elif len(charts) == 1 and trend.needs_picture(charts[0].trend, charts[0].confidence):
         seen = of_picture(page.rgb)

@@ -16,23 +16,27 @@ from unchart.vision.maps import Ink, Maps
 from unchart.vision.rulings import find_rulings
 
 
-def lay_out(rgb: Rgb, maps: Maps, plots: Sequence[Box], texts: Sequence[Text]) -> Drawing:
-    """A drawing with no marks yet."""
+def lay_out(rgb: Rgb, maps: Maps, plots: Sequence[Box], texts: Sequence[Text], seek_legend: bool = True) -> Drawing:
+    """A drawing with no marks yet. `texts` are `worded`."""
     frame = Box(0, 0, rgb.shape[1], rgb.shape[0])
     if not plots:
         return Drawing(frame)
-    texts = [with_colours(rgb, text) for text in texts if any(map(str.isalnum, text.string))]
-    legend, keyed = find_keys(rgb, maps, [text for text in texts if not is_measure(text)])
+    legend, keyed = find_keys(rgb, maps, [text for text in texts if seek_legend and not _is_measure(text)])
     texts = [text for text in texts if text not in keyed]
     return Drawing(frame, tuple(_plot(rgb, maps, box, plots, texts) for box in plots), tuple(texts), tuple(legend))
 
 
-def is_measure(text: Text) -> bool:
+def _is_measure(text: Text) -> bool:
     """Whether a text is surely a tick label or a printed value."""
     return text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] + text.roles[Role.VALUE] > 0.9
 
 
-def with_colours(rgb: Rgb, text: Text) -> Text:
+def worded(rgb: Rgb, texts: Sequence[Text]) -> list[Text]:
+    """Those that hold a letter or a digit, with their colours."""
+    return [_with_colours(rgb, text) for text in texts if any(map(str.isalnum, text.string))]
+
+
+def _with_colours(rgb: Rgb, text: Text) -> Text:
     background = commonest(rgb[text.box.grown(2).window])
     return replace(text, colour=strongest(rgb[text.box.window], background), background=background)
 

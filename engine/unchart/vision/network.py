@@ -18,15 +18,18 @@ MOST_ENLARGEMENT = 2.0  # beyond it there is only blur to gain
 LARGE = 1_200_000  # pixels from which the later stages need the memory that the network used
 LETTER = 12.0  # working pixels: larger letters are reduced to this, as the network knows such type best
 FEWEST_PIXELS = 130_000  # but no further than this, lest markers were taken for letters
+VISIBLE = 4.5  # working pixels: the least height of letters at which a page's plots are found
+LEGIBLE = 8.5  # and that of tick labels at which a figure is read well
+MOST_PAGE_PIXELS, MOST_CLOSE_PIXELS = 900_000, 1_500_000  # to reach those
 LETTER_CONTRAST = 70  # grey levels from the paper
 LEAST_LETTERS, MOST_LETTERS = 8, 1000
 SLACK = 1.12  # a scale this near to 1 is not worth the blur of resampling
 KNEE = 0.35  # contrast, as a share of full range, below which differences are amplified so that pale ink counts
 
 
-def segment(rgb: Rgb) -> Maps:
-    """Label every part of a picture, at a working scale that suits its size."""
-    scale = working_scale(rgb)
+def segment(rgb: Rgb, text_height: float | None = None) -> Maps:
+    """Label every part of a picture, at a working scale that suits its size and, if known, the height of its labels."""
+    scale = working_scale(rgb, text_height)
     contrast = from_paper(_resampled(rgb, scale))
     height, width = contrast.shape[:2]
     batch = np.zeros((1, 3, -(-height // BLOCK) * BLOCK, -(-width // BLOCK) * BLOCK), np.float32)
@@ -37,17 +40,21 @@ def segment(rgb: Rgb) -> Maps:
     return Maps(CELL / scale, ink, plot, centre, seam, text, role, np.exp(shape[0]), shape[1:])
 
 
-def working_scale(rgb: Rgb) -> float:
+def working_scale(rgb: Rgb, text_height: float | None = None) -> float:
     """Working pixels to a pixel of the picture: by its size, and smaller where its letters are large."""
     pixels = rgb.shape[0] * rgb.shape[1]
     scale = min(math.sqrt(min(max(pixels, LEAST_PIXELS), MOST_PIXELS) / pixels), MOST_ENLARGEMENT)
-    for_letters = LETTER / _letter_height(rgb, scale)
-    scale = min(scale, max(for_letters, math.sqrt(FEWEST_PIXELS / pixels)))
+    letters = _letter_height(rgb, scale)
+    scale = min(scale, max(LETTER / (letters or 1), math.sqrt(FEWEST_PIXELS / pixels)))
+    if text_height:
+        scale = max(scale, min(LEGIBLE / text_height, math.sqrt(MOST_CLOSE_PIXELS / pixels), MOST_ENLARGEMENT))
+    elif letters:
+        scale = max(scale, min(VISIBLE / letters, math.sqrt(MOST_PAGE_PIXELS / pixels), 1))
     return 1.0 if 1 / SLACK < scale < SLACK else scale
 
 
 def _letter_height(rgb: Rgb, scale: float) -> float:
-    """The median height of the blobs that are shaped like letters, in picture pixels; 1 where there are too few."""
+    """The median height of the blobs that are shaped like letters, in picture pixels; 0 where there are too few."""
     step = max(round(1 / scale), 1)
     green = np.ascontiguousarray(rgb[::step, ::step, 1])
     inked = np.abs(np.arange(256) - np.median(green[::8, ::8])) > LETTER_CONTRAST
@@ -62,7 +69,7 @@ def _letter_height(rgb: Rgb, scale: float) -> float:
         and 0.3 < width / height < 1.5
         and 0.2 < cv2.countNonZero(mask[y : y + height, x : x + width]) / (width * height) < 0.75
     ]
-    return step * float(np.median(heights)) if len(heights) >= LEAST_LETTERS else 1.0
+    return step * float(np.median(heights)) if len(heights) >= LEAST_LETTERS else 0.0
 
 
 def from_paper(rgb: Rgb) -> NDArray[np.float32]:

@@ -7,32 +7,45 @@ import numpy as np
 
 from unchart.arrays import Mask, Rgb, upright
 from unchart.drawing.box import Box
+from unchart.drawing.text import Role
 from unchart.vision.blobs import find_blobs
 from unchart.vision.maps import FILLED, STROKED, Ink, Maps
 
-SMALLEST = 0.12  # of the largest plot area; anything smaller is an inset, a legend or a logo
+SMALLEST = 0.12  # of the largest plot area; anything smaller with no axes is an inset, a legend or a logo
 LEAST_CELLS = 25  # of data marks
+LABEL_CELLS = 12  # of text, in a row of tick labels
 DOT = 6  # the worth, in cells, of a marker's centre: a few small dots are a chart too
-MOST_PANELS = 24
 FRAME = 80  # levels between a frame line and what lies beside it
 GUTTER = 0.05  # of the width of two panels: the widest gap that the network overlooks
 
 
 def find_plots(rgb: Rgb, maps: Maps) -> list[Box]:
-    """In reading order, in the picture's pixels."""
+    """In the picture's pixels."""
     data = reduce(np.add, (maps.ink[ink] for ink in (*FILLED, *STROKED, Ink.WHISKER))) > 0.5
     inside = cv2.morphologyEx((maps.plot > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     boxes = []
-    for left, top, own in find_blobs(inside.view(bool))[:MOST_PANELS]:
+    for left, top, own in find_blobs(inside.view(bool)):
         (first_column, last_column), (first_row, last_row) = _solid(own, 0), _solid(own, 1)
         boxes.append(Box(left + first_column, top + first_row, left + last_column, top + last_row))
     weight = data + DOT * (maps.centre > 0.5)
     boxes = [box for box in _joined(boxes, data) if weight[box.window].sum() >= LEAST_CELLS]
     largest = max((box.area for box in boxes), default=0.0)
-    boxes = [box.scaled(maps.stride) for box in boxes if box.area >= SMALLEST * largest]
+    boxes = [box.scaled(maps.stride) for box in boxes if box.area >= SMALLEST * largest or _is_labelled(maps, box)]
     for axis in (0, 1):
         boxes = [part for box in boxes for part in _parted(rgb, box, axis)]
-    return _in_reading_order(boxes)
+    return boxes
+
+
+def _is_labelled(maps: Maps, box: Box) -> bool:
+    """Whether tick labels stand along both the left and the foot of a box of cells."""
+    reach = max(0.25 * min(box.width, box.height), 8)
+    strips = {
+        Role.Y_TICK: Box(box.left - reach, box.top, box.left, box.bottom),
+        Role.X_TICK: Box(box.left, box.bottom, box.right, box.bottom + reach),
+    }
+    return all(
+        (maps.text[s.window] * maps.role[role][s.window] > 0.5).sum() > LABEL_CELLS for role, s in strips.items()
+    )
 
 
 def _parted(rgb: Rgb, box: Box, axis: int) -> list[Box]:
@@ -82,10 +95,3 @@ def _belong_together(a: Box, b: Box) -> bool:
     narrow = min(a.width, b.width)
     strips = thin < 0.2 * narrow and a.gap(b, 0) < -0.7 * narrow and a.gap(b, 1) < max(thin, 0.15 * narrow)
     return strips or max(a.gap(b, 0), a.gap(b, 1)) < -2
-
-
-def _in_reading_order(boxes: list[Box]) -> list[Box]:
-    def row(box: Box) -> float:
-        return min(other.top for other in boxes if other.gap(box, 1) < -0.5 * min(box.height, other.height))
-
-    return sorted(boxes, key=lambda box: (row(box), box.left))

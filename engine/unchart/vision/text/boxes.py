@@ -25,8 +25,17 @@ ALIKE = 14.0  # degrees within which slanted labels are taken to share one angle
 
 def find_lines(grey: Bytes, maps: Maps) -> list[Text]:
     """One Text for each line, as yet with no string."""
-    keys = np.asarray(cv2.dilate((maps.ink[Ink.SWATCH] > KEY).view(np.uint8), np.ones((3, 3), np.uint8)), np.uint8)
-    cores = (maps.text > CORE) & (keys == 0)
+    keys = _keys(maps)
+    return [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(rough_lines(maps))))]
+
+
+def _keys(maps: Maps) -> Bytes:
+    return np.asarray(cv2.dilate((maps.ink[Ink.SWATCH] > KEY).view(np.uint8), np.ones((3, 3), np.uint8)), np.uint8)
+
+
+def rough_lines(maps: Maps) -> list[Text]:
+    """One Text for each core of the maps."""
+    cores = (maps.text > CORE) & (_keys(maps) == 0)
     at = np.flatnonzero(cores)
     if not len(at):
         return []
@@ -39,8 +48,7 @@ def find_lines(grey: Bytes, maps: Maps) -> list[Text]:
     means = (np.add.reduceat(seen * weights, starts, axis=1) / np.add.reduceat(weights, starts)).T
     kept = np.flatnonzero((np.maximum.reduceat(weights, starts) >= SURE) & (means[:, 6] <= RULED))[:MOST_LINES]
     own = np.split(cells, starts[1:], axis=1)
-    lines = [_line(means[index].tolist(), own[index], maps.stride) for index in kept]
-    return [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(lines)))]
+    return [_line(means[index].tolist(), own[index], maps.stride) for index in kept]
 
 
 def _line(means: list[float], cells: Floats, stride: float) -> Text:

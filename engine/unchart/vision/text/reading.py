@@ -1,12 +1,14 @@
 """Read every line of text that the maps show."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from unchart.arrays import Rgb
+from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text
 from unchart.vision.maps import Maps
 from unchart.vision.text.boxes import UPRIGHT, find_lines
@@ -14,6 +16,7 @@ from unchart.vision.text.crops import Bytes
 from unchart.vision.text.general import columns, read_general
 from unchart.vision.text.latin import UNKNOWN, read_latin
 
+SUREST = 0.999  # a confidence of 1 is kept for a file's own text
 UNSURE = 0.9  # the confidence under which the small recogniser tries a looser box
 LONGER, HIGHER = 0.3, 1.12  # text heights added to that box's length, and the factor of its height
 DOUBT = 0.65  # the confidence under which a line is tried upside down, and then by PP-OCR
@@ -29,14 +32,17 @@ WORD = 3.0  # text heights: the least length of a note that is worth reading in 
 LATIN_A_RUN = 6  # Latin letters for each run of unknown ones, from which a line counts as Latin
 
 
-def read_text(rgb: Rgb, maps: Maps) -> list[Text]:
-    """One Text for each line, from the top of the picture down."""
+def read_text(rgb: Rgb, maps: Maps, settled: Sequence[Box] = ()) -> list[Text]:
+    """One Text for each line, from the top of the picture down. Those in `settled` boxes get no second opinion."""
     grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     lines = _read(grey, find_lines(grey, maps))
-    lines = _second_opinions(rgb, _loosened(grey, _right_way_up(grey, _digits_turned(grey, lines))))
+    known = [line for line in lines if any(box.holds(line.centre) for box in settled)]
+    lines = [line for line in lines if line not in known]
+    lines = _second_opinions(rgb, _loosened(grey, _right_way_up(grey, _digits_turned(grey, lines)))) + known
     lines = [
         replace(line, string=STRAYS[line.role].sub("", line.string)) if line.role in STRAYS else line for line in lines
     ]
+    lines = [replace(line, confidence=min(line.confidence, SUREST)) for line in lines]
     return [line for line in lines if len(line.string) > 1 or _is_character(line)]
 
 

@@ -1,0 +1,125 @@
+"""Find first, then look closely: each figure of a picture or of a vector page."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from unchart import restore
+from unchart.coordinates.overrides import crop_box
+from unchart.drawing.box import Box
+from unchart.figures.figure import Figure, Glance, glance, study
+from unchart.figures.framing import card, legibility, quarter_turns
+from unchart.figures.grouping import Group, group_plots
+from unchart.figures.regions import Region, find_regions, may_hold_figures
+from unchart.intake.size import largest_scale
+from unchart.page import Page
+from unchart.schema.options import Options
+from unchart.stopwatch import Stopwatch
+from unchart.vector.lines import join_runs
+from unchart.vision.network import CELL, LEGIBLE
+from unchart.vision.text.boxes import rough_lines
+
+if TYPE_CHECKING:
+    from unchart.intake.pdf import VectorPage
+
+Enlarger = Callable[[Box, float], Page]  # a box of the page as sent, at so many pixels to each of its own
+
+FILLS = 0.4  # of a picture lies in its figures, if a second look at them alone would show nothing new
+SHARP = 13.0  # pixels: the text height from which more pixels do not help the recogniser
+
+
+def figures_of_picture(page: Page, enlarge: Enlarger | None, options: Options, timed: Stopwatch) -> Iterator[Figure]:
+    """`enlarge` is there if the file has more pixels than `page`."""
+    with timed("restore"):
+        page = restore.restore(page, options.clean)
+    return _figures(page, None, None, enlarge, options, timed)
+
+
+def figures_of_vector(source: "VectorPage", options: Options, timed: Stopwatch) -> Iterator[Figure]:
+    """A page with no graphics costs no rendering and no network."""
+    with timed("intake"):
+        if not options.crop and not may_hold_figures(source.graphics, source.frame):
+            return
+        regions = find_regions(source.graphics, join_runs(source.runs), source.frame)
+    if options.crop:
+        crop = Box(*options.crop)
+        region = max(regions, key=lambda region: crop.share_in(region.box), default=None)
+        box = (
+            Box.around([crop, region.box]).within(source.frame)
+            if region and crop.share_in(region.box)
+            else source.frame
+        )
+        regions = [Region(box, min(region.zoom if region else 1, largest_scale(box.width, box.height)), None)]
+    for box, zoom, text_height in regions:
+        with timed("intake"):
+            page = source.render(box, zoom)
+        with timed("restore"):
+            page = page if text_height and options.clean == "auto" else restore.restore(page, options.clean)
+        yield from _figures(page, text_height and text_height * zoom, source, source.render, options, timed)
+
+
+def _figures(
+    page: Page,
+    text_height: float | None,
+    source: "VectorPage | None",
+    enlarge: Enlarger | None,
+    options: Options,
+    timed: Stopwatch,
+) -> Iterator[Figure]:
+    first = glance(page, timed, text_height)
+    with timed("layout"):
+        plots = [crop_box(page, options.crop)] if options.crop else first.plots
+        groups = group_plots(plots, rough_lines(first.maps), page.frame)
+    if not groups and source and text_height:
+        return
+    if _suits(first, groups):
+        yield _settled(first, source, options, timed)
+        return
+    for group in groups:
+        with timed("intake"):
+            part = _cut(page, group, enlarge)
+        zoom = part.frame.width / group.box.width
+        figure = _settled(glance(part, timed, group.text_height * zoom), source, options, timed)
+        boxes = (page.box_from_sent(figure.page.box_as_sent(panel.box)) for panel in figure.panels)
+        foreign = {index for index, box in enumerate(boxes) if _owner(box, groups) is not group}
+        yield replace(figure, foreign=frozenset(foreign))
+
+
+def _suits(first: Glance, groups: list[Group]) -> bool:
+    if not groups:
+        return True
+    legible = min(group.text_height for group in groups) * CELL / first.maps.stride >= 0.8 * LEGIBLE
+    covered = Box.around(group.box for group in groups).area / first.page.frame.area
+    return (
+        (legible or CELL / first.maps.stride > 1.3)
+        and covered >= FILLS
+        and sum(g.box.area for g in groups) >= FILLS * first.page.frame.area
+    )
+
+
+def _owner(box: Box, groups: list[Group]) -> Group:
+    def claim(group: Group) -> tuple[float, float]:
+        return sum(box.share_in(plot) for plot in group.plots), -min(box.distance(plot) for plot in group.plots)
+
+    return max(groups, key=claim)
+
+
+def _cut(page: Page, group: Group, enlarge: Enlarger | None) -> Page:
+    if enlarge and not page.steps and group.text_height < SHARP:
+        sent = page.box_as_sent(group.box)
+        zoom = group.box.width / sent.width * SHARP / group.text_height
+        return enlarge(sent, min(zoom, largest_scale(sent.width, sent.height)))
+    return page.cut(group.box)
+
+
+def _settled(seen: Glance, source: "VectorPage | None", options: Options, timed: Stopwatch) -> Figure:
+    """The figure as it was seen, or turned upright or cut from a page of another theme if it then reads better."""
+    figure = study(seen, source, options, timed)
+    with timed("layout"):
+        turns = quarter_turns(seen.page, figure.texts, figure.panels)
+        other = restore.turn(seen.page, turns) if turns else card(seen.page, figure.panels)
+    if other:
+        second = study(glance(other, timed), source, options, timed)
+        if second.panels and legibility(second.panels) >= legibility(figure.panels) + bool(turns):
+            return second
+    return figure

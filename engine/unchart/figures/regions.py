@@ -1,0 +1,113 @@
+"""The parts of a vector page that may hold figures: clusters of graphics, with the labels around them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from unchart.drawing.box import Box
+from unchart.intake.objects import Graphic, Run
+from unchart.intake.size import largest_scale
+
+RULE = 0.003  # of the page's longer side: a thinner graphic is a rule
+SMALLEST = 0.045  # of the page's longer side, for the graphics of a figure
+GAP = 1.5  # ems of clear space between the parts of one figure
+LABELS = 24.0  # ems from a figure's graphics to the far end of its labels
+PROSE = 5  # words in a line of running text, at least
+PARAGRAPH = 3  # such lines, one under another
+LETTER = 19.0  # pixels to the em at which a figure is drawn
+UNLETTERED = 1_000_000  # pixels of a figure that has no text layer to show its scale
+
+
+class Region(NamedTuple):
+    box: Box
+    zoom: float  # the pixels to draw for each pixel of the page
+    text_height: float | None  # in the page's pixels
+
+
+def may_hold_figures(graphics: Sequence[Graphic], frame: Box) -> bool:
+    """False for a page of nothing but text, rules and backgrounds."""
+    side = max(frame.width, frame.height)
+    solid = [graphic for graphic in graphics if min(graphic.box.width, graphic.box.height) > RULE * side]
+    large = any(
+        max(graphic.box.width, graphic.box.height) > SMALLEST * side
+        for graphic in solid
+        if graphic.pixels or graphic.segments > 5
+    )
+    return large or len(solid) > 1
+
+
+def find_regions(graphics: Sequence[Graphic], lines: Sequence[Run], frame: Box) -> list[Region]:
+    prose = _paragraphs(lines)
+    labels = [line for line in lines if line not in prose]
+    centres = np.array([line.text.centre for line in prose]).reshape(-1, 2)
+    drawn = [graphic for graphic in graphics if not _is_backdrop(graphic, centres, frame)]
+    if not drawn:
+        return []
+    em = float(np.median([line.em for line in labels or lines] or [frame.height / 60]))
+    everything = [*(graphic.box for graphic in drawn), *(line.text.box for line in labels)]
+    boxes = _clusters(everything, GAP * em, frame) if prose else [Box.around(everything)]
+    regions = []
+    for box in boxes:
+        own = [graphic for graphic in drawn if box.grown(1).holds(graphic.box.centre)]
+        if may_hold_figures(own, frame):
+            inked = Box.around(graphic.box for graphic in own)
+            if min(inked.width, inked.height) > SMALLEST * min(frame.width, frame.height):
+                cut = box.within(inked.grown(LABELS * em)) if prose else box
+                regions.append(_region(cut.grown(em).within(frame), own, labels))
+    return regions
+
+
+def _paragraphs(lines: Sequence[Run]) -> set[Run]:
+    blocks: list[list[Run]] = []
+    for line in (line for line in lines if line.text.string.count(" ") >= PROSE - 1 or len(line.text.string) > 28):
+        last = blocks[-1][-1] if blocks else None
+        if (
+            last
+            and 0 < line.start[1] - last.start[1] < 1.9 * line.em
+            and abs(line.start[0] - last.start[0]) < 3 * line.em
+        ):
+            blocks[-1].append(line)
+        else:
+            blocks.append([line])
+    return {line for block in blocks if len(block) >= PARAGRAPH for line in block}
+
+
+def _is_backdrop(graphic: Graphic, prose: np.ndarray, frame: Box) -> bool:
+    """A tint, a picture or a frame behind running text, or white that only clears the page."""
+    box, paint = graphic.box, graphic.paint
+    if box.area < 0.02 * frame.area or graphic.segments > 20:
+        return False
+    if not paint.stroke and paint.fill and min(paint.fill[:3]) > 252:
+        return True
+    return int(((prose > box[:2]) & (prose < box[2:])).all(axis=1).sum()) >= PARAGRAPH
+
+
+def _clusters(boxes: list[Box], gap: float, frame: Box) -> list[Box]:
+    """The boxes around groups of boxes that are within `gap` of one another. None overlaps another."""
+    cell = max(gap / 4, max(frame.width, frame.height) / 600)
+    mask = np.zeros((int(frame.height / cell) + 1, int(frame.width / cell) + 1), np.uint8)
+    for box in boxes:
+        mask[box.grown(gap / 2).scaled(1 / cell).window] = 1
+    while True:
+        count, _, stats, _ = cv2.connectedComponentsWithStats(mask)
+        found = [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:count].tolist()]
+        if all(area == box.area for box, area in zip(found, stats[1:count, 4].tolist(), strict=True)):
+            return [box.scaled(cell) for box in found]
+        for box in found:
+            mask[box.window] = 1
+
+
+def _region(box: Box, graphics: list[Graphic], lines: Sequence[Run]) -> Region:
+    """A bitmap is read at its own resolution, and paths at the one that their smallest common type needs."""
+    own = [line for line in lines if box.holds(line.text.centre) and line.text.length > 0]
+    bitmap = max((g for g in graphics if g.pixels), key=lambda graphic: graphic.box.area, default=None)
+    most = largest_scale(box.width, box.height)
+    if bitmap and bitmap.box.area > 0.2 * box.area and sum(bitmap.box.holds(line.text.centre) for line in own) < 4:
+        least = (0.2 * UNLETTERED / box.area) ** 0.5
+        return Region(box, min(max((bitmap.pixels / bitmap.box.area) ** 0.5, least), most), None)
+    if len(own) < 5:
+        return Region(box, min((UNLETTERED / box.area) ** 0.5, most), None)
+    em = float(np.percentile([line.em for line in own], 30))
+    return Region(box, min(max(LETTER / em, (0.3 * UNLETTERED / box.area) ** 0.5), most), 0.72 * em)

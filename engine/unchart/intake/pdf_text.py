@@ -1,0 +1,125 @@
+"""The text layer of a PDF page, as runs of letters."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from ctypes import addressof, c_double, c_float, c_uint
+from typing import Any, NamedTuple
+
+import numpy as np
+from pypdfium2 import raw
+
+from unchart.arrays import Floats
+from unchart.drawing.text import Role, Text
+from unchart.intake.objects import Run
+from unchart.intake.pdf_paths import Matrix
+
+MOST_LETTERS = 100_000  # on a page; with more, its text is read from the picture
+SPACE = 0.2  # ems between the advances of two letters, from which they are two words
+WIDEST_SPACE = 0.7  # ems; past it they are two runs, even where the file draws them together
+OFF_LINE = 0.12  # ems by which a letter may be off the baseline of its run
+UNMAPPED = "\ufffd"
+DASHES = re.compile("[‐‑‒–—−\x02\ufffe]")  # the last two are how PDFium marks a hyphen at the end of a line
+NOTE = tuple(float(role == Role.NOTE) for role in Role)
+
+
+class _Setting(NamedTuple):
+    """What the letters of one text object share."""
+
+    cos: float
+    sin: float  # of the direction of the baseline, with rows counted downwards
+    em: float
+    font: int
+    colour: tuple[int, ...]
+    visible: bool
+
+
+def read_runs(page: Any, to_sent: Matrix) -> list[Run]:
+    """In the file's order. Invisible text, such as the OCR layer of a scan, is left out."""
+    layer = raw.FPDFText_LoadPage(page)
+    try:
+        count = raw.FPDFText_CountChars(layer)
+        return list(_runs(layer, count, to_sent)) if 0 < count <= MOST_LETTERS else []
+    finally:
+        raw.FPDFText_ClosePage(layer)
+
+
+def _setting(layer: Any, index: int, handle: Any, to_sent: Matrix) -> _Setting:
+    matrix, size, colour = raw.FS_MATRIX(), c_float(), [c_uint() for _ in range(4)]
+    raw.FPDFText_GetMatrix(layer, index, matrix)
+    raw.FPDFTextObj_GetFontSize(handle, size)
+    raw.FPDFText_GetFillColor(layer, index, *colour)
+    a, b, c, d, _, _ = Matrix(matrix.a, matrix.b, matrix.c, matrix.d, 0, 0).then(to_sent)
+    length, font = math.copysign(math.hypot(a, b) or 1, size.value), raw.FPDFTextObj_GetFont(handle)
+    visible = raw.FPDFTextObj_GetTextRenderMode(handle) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    em, shade = abs(size.value) * math.hypot(c, d), tuple(part.value for part in colour[:3])
+    return _Setting(a / length, b / length, em, addressof(font.contents) if font else 0, shade, visible)
+
+
+def _letters(layer: Any, count: int, to_sent: Matrix) -> tuple[list[str], list[int], list[_Setting], Floats]:
+    """Each letter, its text object's index, each object's setting, and `(n, 6)` origins and ink boxes."""
+    letters: list[str] = []
+    owners, settings, rows, last = [], [], [], 0
+    x, y, left, right, low, high = (c_double() for _ in range(6))
+    for index in range(count):
+        code = raw.FPDFText_GetUnicode(layer, index)
+        if code in (32, 10, 13, 9, 160):
+            if letters and not raw.FPDFText_IsGenerated(layer, index):
+                letters[-1] = letters[-1].rstrip() + " "
+            continue
+        if not (handle := raw.FPDFText_GetTextObject(layer, index)):
+            continue
+        if (address := addressof(handle.contents)) != last:
+            last = address
+            settings.append(_setting(layer, index, handle, to_sent))
+        raw.FPDFText_GetCharOrigin(layer, index, x, y)
+        raw.FPDFText_GetCharBox(layer, index, left, right, low, high)
+        letters.append(chr(code) if code == 2 or (32 < code < 0xD800) or 0xF900 <= code < 0x110000 else UNMAPPED)
+        owners.append(len(settings) - 1)
+        rows.append((x.value, y.value, left.value, low.value, right.value, high.value))
+    places = to_sent.points(np.reshape(rows, (-1, 2))).reshape(-1, 6)
+    return letters, owners, settings, places
+
+
+def _runs(layer: Any, count: int, to_sent: Matrix) -> Iterator[Run]:
+    letters, owners, settings, places = _letters(layer, count, to_sent)
+    if not letters:
+        return
+    cos, sin, em = np.array([setting[:3] for setting in settings])[owners].T
+    origin, base = places[:, 0] * cos + places[:, 1] * sin, places[:, 1] * cos - places[:, 0] * sin
+    (x, y), (wide, high) = (places[:, 2:4] + places[:, 4:]).T / 2, np.abs(places[:, 4:] - places[:, 2:4]).T / 2
+    along, across = x * cos + y * sin, y * cos - x * sin
+    slanted = np.abs(cos * sin) > 0.05  # the upright box of such a letter says only where its middle is
+    long = np.where(slanted, 0.85 * np.abs(along - origin), wide * np.abs(cos) + high * np.abs(sin))
+    tall = np.where(slanted, np.abs(base - across).clip(0.2 * em), wide * np.abs(sin) + high * np.abs(cos))
+    em = np.where((em < 0.5 * tall) | (em > 40 * np.maximum(tall, long)), 2.8 * np.median(tall), em)  # Type 3 fonts
+    end = np.minimum(2 * along - origin, along + long + 0.1 * em)  # a letter stands in the middle of its advance
+    gap = (origin[1:] - end[:-1]) / np.maximum(em[:-1], 1e-6)
+    spaced = np.array([letter[-1] == " " for letter in letters[:-1]], bool)
+    breaks = (gap > np.where((np.diff(owners) == 0) | spaced, WIDEST_SPACE, SPACE)) | (gap < -0.9)
+    breaks |= (np.abs(np.diff(base)) > OFF_LINE * em[1:]) | (np.abs(np.diff(cos)) + np.abs(np.diff(sin)) > 0.02)
+    for index in np.flatnonzero((gap > SPACE) & ~spaced).tolist():
+        letters[index] += " "
+    starts = np.r_[0, np.flatnonzero(breaks) + 1]
+    lows = np.minimum.reduceat(np.column_stack([along - long, across - tall]), starts)
+    highs = np.maximum.reduceat(np.column_stack([along + long, across + tall]), starts)
+    stops, middles, sizes = [*starts[1:].tolist(), len(letters)], ((lows + highs) / 2).tolist(), (highs - lows).tolist()
+    for first, last, middle, size in zip(starts.tolist(), stops, middles, sizes, strict=True):
+        setting = settings[owners[first]]
+        if setting.visible and size[0] > 0:
+            ends = ((origin[first], base[first]), (end[last - 1], base[first]))
+            yield _run("".join(letters[first:last]), setting, middle, size, ends, float(em[first]))
+
+
+def _run(
+    string: str, setting: _Setting, middle: list[float], size: list[float], ends: tuple[Any, Any], em: float
+) -> Run:
+    def placed(along: float, across: float) -> tuple[float, float]:
+        return along * setting.cos - across * setting.sin, along * setting.sin + across * setting.cos
+
+    string = unicodedata.normalize("NFKC", re.sub("[⁰¹²³⁴-⁹⁻⁺]+", r"^\g<0>", string.strip()))
+    angle = round(math.degrees(math.atan2(-setting.sin, setting.cos)), 1) + 0.0
+    colour = np.array(setting.colour, float)
+    text = Text(DASHES.sub("-", string), 1.0, placed(*middle), size[0], size[1], angle, NOTE, colour)
+    return Run(text, placed(*ends[0]), placed(*ends[1]), em, setting.font)

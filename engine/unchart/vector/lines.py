@@ -1,0 +1,68 @@
+"""Join runs of letters into lines of text."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart.drawing.text import Role, Text
+from unchart.intake.objects import Run
+
+SPACE = 0.2  # ems between two runs, from which they are two words
+WIDEST_SPACE = 0.75  # ems
+SCRIPT = 0.88  # of the line's em: smaller type off its baseline is a superscript or a subscript
+RAISED = 0.15  # ems
+
+
+def join_runs(runs: Sequence[Run]) -> list[Run]:
+    """Runs join where they follow one another in the file and on the page, unless they are labels in a row."""
+    lines: list[list[Run]] = []
+    for run in runs:
+        if lines and _continues(lines[-1], run):
+            lines[-1].append(run)
+        else:
+            lines.append([run])
+    return [_whole(line) for line in lines]
+
+
+def _offset(run: Run, start: tuple[float, float], point: tuple[float, float]) -> tuple[float, float]:
+    """How far a point is along a run's direction and above it, in ems."""
+    cos, sin = math.cos(math.radians(run.text.angle)), math.sin(math.radians(run.text.angle))
+    x, y = (point[0] - start[0]) / max(run.em, 1e-6), (point[1] - start[1]) / max(run.em, 1e-6)
+    return x * cos - y * sin, -x * sin - y * cos
+
+
+def _continues(line: list[Run], run: Run) -> bool:
+    main, last = max(line, key=lambda part: part.em), line[-1]
+    gap, rise = _offset(main, last.end, run.start)[0], _offset(main, main.start, run.start)[1]
+    scripted = min(run.em, main.em) < SCRIPT * max(run.em, main.em)
+    if abs(run.text.angle - main.text.angle) > 2 or abs(rise) > (0.7 if scripted else 0.3) or gap < -0.6:
+        return False
+    in_row = any(_is_in_row(part.text) for part in (last, run))
+    whole = last.text.string[-1:] not in "·×=-+$€£(<>" and run.text.string[:1] not in "·×=%)"
+    return gap < (SPACE if in_row and whole else WIDEST_SPACE)
+
+
+def _is_in_row(text: Text) -> bool:
+    numeric = not any(map(str.isalpha, text.string))
+    return text.roles[Role.X_TICK] * (abs(text.angle) < 5) + text.roles[Role.VALUE] * numeric > 0.5
+
+
+def _whole(line: list[Run]) -> Run:
+    if len(line) == 1:
+        return line[0]
+    main, string, raised = max(line, key=lambda part: (round(part.em), part.text.length)), "", False
+    for before, run in zip([None, *line], line, strict=False):
+        script = run.em < SCRIPT * main.em and _offset(main, main.start, run.start)[1] > RAISED
+        apart = before and _offset(main, before.end, run.start)[0] > SPACE
+        string += (" " if apart else "^" if script and before and not raised else "") + run.text.string
+        raised = script
+    cos, sin = math.cos(math.radians(main.text.angle)), math.sin(math.radians(main.text.angle))
+    turn, sizes = np.array([[cos, sin], [-sin, cos]]), np.array([(run.text.length, run.text.height) for run in line])
+    centres = np.array([run.text.centre for run in line]) @ turn
+    low, high = (centres - sizes / 2).min(axis=0), (centres + sizes / 2).max(axis=0)
+    (x, y), (length, height) = (turn @ (low + high) / 2).tolist(), (high - low).tolist()
+    roles = tuple(np.average([run.text.roles for run in line], axis=0, weights=sizes[:, 0]).tolist())
+    text = replace(main.text, string=string, centre=(x, y), length=length, height=height, roles=roles)
+    return Run(text, line[0].start, line[-1].end, main.em, main.font)

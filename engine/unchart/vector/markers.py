@@ -1,0 +1,104 @@
+"""Small shapes that recur, as the markers of series."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from unchart.intake.objects import Shape
+from unchart.vector.looks import Look, Symbol, symbol_of
+from unchart.vector.scene import Scene
+from unchart.vector.shapes import is_rectangle, rule_axis
+from unchart.vision.maps import Ink
+
+LARGEST = 3.5  # text heights
+SEEN = 0.25  # the network's mean probability at some shapes, from which they are markers
+MANY = 8  # equal shapes that are markers even where the network sees only a line
+
+
+def find_markers(scene: Scene, shapes: Sequence[Shape], keyed: Sequence[Look]) -> list[list[Symbol]]:
+    """Each series' markers, in the order of their drawing."""
+    plot, groups = scene.panel.box.grown(0.6 * scene.panel.text_height), dict[tuple[object, ...], list[Symbol]]()
+    for symbol in _symbols(shapes, LARGEST * scene.panel.text_height):
+        if plot.holds(symbol.centre) and symbol.parts[0].clip.grown(1).holds(symbol.centre):
+            groups.setdefault((symbol.form, symbol.paint[:2]), []).append(symbol)
+    named = {
+        look.symbol.paint[:2]
+        for look in keyed
+        if look.symbol and not (look.fill and is_rectangle(look.symbol.parts[0]))
+    }
+    return [
+        group for group in _merged(list(groups.values())) if _are_markers(scene, group, group[0].paint[:2] in named)
+    ]
+
+
+def _symbols(shapes: Sequence[Shape], largest: float) -> list[Symbol]:
+    """A closed shape, or straight strokes of like length that are drawn in turn across one centre."""
+    clusters: list[list[Shape]] = []
+    for shape in shapes:
+        if not 0.5 < max(shape.box.width, shape.box.height) < largest:
+            continue
+        last = clusters[-1][0] if clusters else None
+        if last and math.dist(last.box.centre, shape.box.centre) < 0.4 and _are_one(last, shape):
+            clusters[-1].append(shape)
+        else:
+            clusters.append([shape])
+    whole = [parts for parts in clusters if parts[0].closed or len(parts) > 1 or len(parts[0].points) > 3]
+    symbols = [symbol_of(parts) for parts in whole]
+    return [s for s in symbols if len(s.parts) > 1 or min(s.parts[0].box.width, s.parts[0].box.height) > 0.55 * s.size]
+
+
+def _are_one(a: Shape, b: Shape) -> bool:
+    if a.closed or b.closed:
+        return a.order == b.order
+    lengths = [math.hypot(shape.box.width, shape.box.height) for shape in (a, b)]
+    return (
+        a.paint == b.paint
+        and min(lengths) > 0.65 * max(lengths)
+        and (rule_axis(a) is None or rule_axis(a) != rule_axis(b))
+    )
+
+
+def _merged(groups: list[list[Symbol]]) -> list[list[Symbol]]:
+    """Rounding in the file parts some markers from their series, and a scale of colour gives each its own."""
+    merged: list[list[Symbol]] = []
+    for group in sorted(groups, key=len, reverse=True):
+        first = group[0]
+        alike = (
+            other
+            for other in merged
+            if other[0].paint[:2] == first.paint[:2]
+            and other[0].form[:2] == first.form[:2]
+            and np.abs(np.subtract(other[0].form, first.form)).sum() <= 1
+        )
+        if host := next(alike, None):
+            host += group
+        else:
+            merged.append(group)
+    forms = [group[0].form for group in merged if len(group) < 4]
+    if len(forms) > MOST_SERIES:
+        shaded = max(set(forms), key=forms.count)
+        scale = [symbol for group in merged if group[0].form == shaded for symbol in group]
+        merged = [scale, *(group for group in merged if group[0].form != shaded)]
+    for group in merged:
+        group.sort(key=lambda symbol: symbol.parts[0].order)
+    return sorted(merged, key=lambda group: group[0].parts[0].order)
+
+
+MOST_SERIES = 24  # with a marker or two each; more are one series on a scale of colour
+
+
+def _are_markers(scene: Scene, group: list[Symbol], named: bool) -> bool:
+    centres, sizes = np.array([symbol.centre for symbol in group]), np.array([symbol.size for symbol in group])
+    marker, line, bar = (float(scene.at(centres, ink).mean()) for ink in (Ink.MARKER, Ink.LINE, Ink.BAR))
+    equal = bool(np.ptp(sizes) < 0.15 * sizes.mean() + 0.3)
+    if is_rectangle(group[0].parts[0]) and (bar > marker + line or not equal):
+        return False
+    if not group[0].parts[0].closed and len(group[0].parts) == 1 and not (equal and marker > SEEN):
+        return False
+    return (
+        (named and equal)
+        or marker > (SEEN if len(group) > 2 else 0.6)
+        or (equal and len(group) >= MANY)
+        or (equal and len(group) > 2 and marker + line > 0.5)
+    )

@@ -1,0 +1,103 @@
+"""A figure's text: from the file's text layer where the picture bears it out, and from the picture elsewhere."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from unchart.drawing.box import Box
+from unchart.drawing.text import Role, Text
+from unchart.intake.objects import Run
+from unchart.page import Page
+from unchart.vector.lines import join_runs
+from unchart.vision.maps import Ink, Maps
+from unchart.vision.text import read_text
+
+FAINTEST = 12  # levels within a run's box; with less it is covered or blank
+COVERED = 0.3  # of a line that was read from the picture lies under the layer's text, if it is that text
+SURE = 0.9  # the confidence from which the recogniser may contradict the layer
+GARBLED = 0.45  # likeness to what the picture shows, under which a font's letters are mapped wrongly
+UNMAPPED = "\ufffd"
+
+
+def read_layer(page: Page, maps: Maps, runs: Sequence[Run]) -> list[Text]:
+    """`runs` are in the pixels of the page as sent, and the result in those of `page`."""
+    frame = Box(0, 0, page.rgb.shape[1], page.rgb.shape[0])
+    placed = [run for run in _placed(page, runs) if frame.holds(run.text.centre) and _shows(page, run.text)]
+    lines = join_runs([replace(run, text=replace(run.text, roles=_roles(maps, run.text))) for run in _once(placed)])
+    mapped = [line for line in lines if UNMAPPED not in line.text.string]
+    seen = read_text(page.rgb, maps, settled=[line.text.box for line in mapped])
+    under = {text: [line for line in lines if text.box.share_in(line.text.box) > 0.05] for text in seen}
+    twins = {own[0]: text for text, own in under.items() if len(own) == 1 and own[0].text.box.share_in(text.box) > 0.6}
+    garbled = _garbled_fonts(twins)
+    kept = {line: _checked(line.text, twins.get(line)) for line in lines if line.font not in garbled}
+    texts = [text for text in kept.values() if text]
+    for text, own in under.items():
+        covered = sum(text.box.share_in(line.text.box.grown(1)) for line in own if kept.get(line))
+        if covered < COVERED and (text.confidence > SURE or len(mapped) < len(seen) / 2 or len(text.string) > 3):
+            texts.append(text)
+    return sorted(texts, key=lambda text: text.centre[1])
+
+
+def _placed(page: Page, runs: Sequence[Run]) -> list[Run]:
+    if not runs:
+        return []
+    origin, step = page.from_sent(np.array([(0.0, 0.0), (1.0, 0.0)]))
+    zoom, turn = math.dist(origin, step), math.degrees(math.atan2(origin[1] - step[1], step[0] - origin[0]))
+    points = page.from_sent(np.reshape([(run.text.centre, run.start, run.end) for run in runs], (-1, 2)))
+    placed = []
+    for run, (centre, start, end) in zip(runs, points.reshape(-1, 3, 2).tolist(), strict=True):
+        size = {"length": run.text.length * zoom, "height": max(run.text.height * zoom, 1)}
+        text = replace(
+            run.text, centre=tuple(centre), angle=round((run.text.angle + turn + 180) % 360 - 180, 1), **size
+        )
+        placed.append(Run(text, tuple(start), tuple(end), run.em * zoom, run.font))
+    return placed
+
+
+def _shows(page: Page, text: Text) -> bool:
+    patch = page.rgb[text.box.grown(1).window]
+    return bool(patch.size) and max(int(np.ptp(patch[..., channel])) for channel in (1, 0)) >= FAINTEST
+
+
+def _once(runs: list[Run]) -> list[Run]:
+    """Text is often drawn twice in one place, for a halo or for boldness."""
+    places = {(run.text.string, round(run.start[0] / 2), round(run.start[1] / 2)): run for run in runs}
+    return list(places.values())
+
+
+def _roles(maps: Maps, text: Text) -> tuple[float, ...]:
+    turn, steps = math.radians(text.angle), np.linspace(-0.4, 0.4, 9) * text.length
+    rows, columns = (
+        ((text.centre[axis] + steps * slope) / maps.stride).astype(int).clip(0, maps.text.shape[1 - axis] - 1)
+        for axis, slope in ((1, -math.sin(turn)), (0, math.cos(turn)))
+    )
+    weights = maps.text[rows, columns] + 0.02
+    weights /= weights.sum()
+    foreign = float(maps.ink[Ink.FOREIGN][rows, columns] @ weights)
+    roles = maps.role[:, rows, columns] @ weights * (1 - foreign)
+    roles[Role.NOTE] += foreign
+    return tuple(roles.tolist())
+
+
+def _garbled_fonts(twins: dict[Run, Text]) -> set[int]:
+    scores: dict[int, list[float]] = {}
+    for line, seen in twins.items():
+        if seen.confidence > SURE and len(seen.string) > 1:
+            strings = (string.casefold().replace(" ", "") for string in (line.text.string, seen.string))
+            scores.setdefault(line.font, []).append(SequenceMatcher(None, *strings).ratio())
+    return {font for font, own in scores.items() if len(own) > 1 and np.median(own) < GARBLED}
+
+
+def _checked(text: Text, seen: Text | None) -> Text | None:
+    """A layer often lacks a sign that is drawn as a path, or has no letter for it. `None` to use the picture's."""
+    if seen and seen.string.startswith("-") and seen.string[1:] == text.string.lstrip(UNMAPPED):
+        return replace(seen, roles=text.roles, confidence=1.0)
+    if UNMAPPED not in text.string:
+        return text
+    rest = text.string.replace(UNMAPPED, "")
+    if seen and seen.confidence > 0.5 and len(rest) < 12:
+        return None
+    return replace(text, string=" ".join(rest.split()), confidence=0.5) if len(rest) > len(text.string) / 2 else None
