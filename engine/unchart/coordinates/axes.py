@@ -1,16 +1,14 @@
 """Find the labels along each side of a plot area, and calibrate them."""
 
-import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
 from unchart.arrays import Mask
 from unchart.coordinates.calibration import Calibration
-from unchart.coordinates.fit import fit_axis
+from unchart.coordinates.corners import fit_in_margin, with_corner
+from unchart.coordinates.margin import Margin
 from unchart.coordinates.panel import Label, Side
 from unchart.coordinates.snapping import snap
 from unchart.drawing.box import Box
@@ -18,54 +16,8 @@ from unchart.drawing.primitives import Ruling
 from unchart.drawing.text import Role, Text, is_level, join, wrap
 from unchart.notation.numbers import DecimalMark, parse_number
 
-Edge = Literal["left", "top", "right", "bottom"]
-
 FARTHEST = 7.0  # text heights from the plot area to the nearest of its labels
 LEADING = (1.25, 0.85)  # text heights between the lines of a wrapped label, below the plot and beside it
-TICK_REACH = 2.0  # text heights from the edge of a plot area to its tick marks
-OVERHANG = 1.5  # text heights by which labels may lie past the ends of the plot area
-
-
-@dataclass(frozen=True)
-class Margin:
-    """The strip beside one edge of a plot area."""
-
-    plot: Box
-    edge: Edge
-    text_height: float
-
-    @property
-    def along(self) -> int:
-        return int(self.edge in ("left", "right"))
-
-    @property
-    def line(self) -> float:
-        return float(getattr(self.plot, self.edge))
-
-    def depth(self, box: Box) -> tuple[float, float]:
-        """How far outwards from the edge a box starts and ends."""
-        low, high = box.span(1 - self.along)
-        return (
-            (self.line - high, self.line - low) if self.edge in ("left", "top") else (low - self.line, high - self.line)
-        )
-
-    def beside(self, pixel: float, slack: float = 0) -> bool:
-        """`slack` is a further share of the edge's length at each end."""
-        low, high = self.plot.span(self.along)
-        return abs(pixel - (low + high) / 2) <= (0.5 + slack) * (high - low) + OVERHANG * self.text_height
-
-    def is_ruled_by(self, ruling: Ruling, labels: tuple[float, float]) -> bool:
-        """Whether a ruling is this axis's grid, or may be its ticks: near the edge, and clear of its labels."""
-        start, end = ruling.span
-        near = min(abs(start - self.line), abs(end - self.line)) < TICK_REACH * self.text_height
-        return ruling.axis == self.along and (ruling.is_grid or (near and not (labels[0] < end and start < labels[1])))
-
-    def anchor(self, text: Text) -> float:
-        """A slanted label points at its tick with the end that is nearer the axis."""
-        if self.along or is_level(text) or abs(text.angle) > 78:
-            return text.centre[self.along]
-        inwards = math.copysign(1, text.angle) * (1 if self.edge == "bottom" else -1)
-        return text.centre[0] + inwards * text.length / 2 * math.cos(math.radians(text.angle))
 
 
 def read_side(
@@ -92,7 +44,7 @@ def read_side(
     if calibration:
         printed = Box.around(line.box for line in used).span(1 - margin.along)
         calibration = snap(calibration, [r for r in rulings if margin.is_ruled_by(r, printed)], margin.text_height)
-        calibration = _with_offset(calibration, margin, texts, used)
+        calibration, used = with_corner(calibration, margin, texts, labels)
     title = _title(margin, [text for text in texts if text not in used], used)
     sample = max(title or used, key=lambda text: (text.length, text.centre), default=None)
     return Side(tuple(labels), calibration, join(title) or None, sample.colour if sample else None), used | set(title)
@@ -145,8 +97,8 @@ def _calibrate(
     rest = [text for text in rest if margin.depth(text.box)[1] > 0 and _may_run_on(text, rest, role)]
     wrapped = _labels([block for block in wrap(rank + rest, LEADING[margin.along]) if set(block) & set(rank)], margin)
     best: tuple[list[Label], Calibration, Mask] | None = None
-    for variant in dict.fromkeys(map(tuple, (_with_year(wrapped, margin, texts), wrapped, single))):
-        fit = None if scale == "category" else fit_axis(variant, margin.text_height, decimal, scale)
+    for variant in dict.fromkeys(map(tuple, (wrapped, single))):
+        fit = None if scale == "category" else fit_in_margin(variant, margin, texts, decimal, scale)
         if fit and (best is None or fit[1].sum() > best[2].sum()):
             best = list(variant), *fit
     if best is None:
@@ -154,7 +106,7 @@ def _calibrate(
     labels, calibration, fitting = best
     if margin.edge == "right" and (calibration.levels[0] < calibration.levels[-1] or calibration.misfit):
         plain = [replace(label, string=label.string.lstrip("- ")) for label in labels]  # ticks read as minus signs
-        fit = fit_axis(plain, margin.text_height, decimal, scale)
+        fit = fit_in_margin(plain, margin, texts, decimal, scale)
         if fit and fit[0].levels[0] > fit[0].levels[-1] and fit[1].sum() >= fitting.sum():
             labels, (calibration, fitting) = plain, fit
     kept = [label for label, fits in zip(labels, fitting, strict=True) if fits or label.lines[0].role == role]
@@ -188,37 +140,9 @@ def _run_together(text: Text) -> list[Text]:
     return text.split([1] * len(text.string.split())) if _is_counting(text) else [text]
 
 
-def _with_year(labels: list[Label], margin: Margin, texts: Sequence[Text]) -> list[Label]:
-    """A year printed once under the end of an axis of months or days is that of its last label."""
-    if margin.along or not labels or not re.match(r"\W*[^\W\d]{3}", labels[-1].string):
-        return labels
-    end = Box(margin.plot.right, margin.line, margin.plot.right, margin.line)
-    for text in texts:
-        year = re.fullmatch(r"(\d{4})(-[^\W\d]{3})?", text.string)
-        if year and text.box.top > labels[-1].lines[-1].box.bottom and text.box.distance(end) < 5 * margin.text_height:
-            return [*labels[:-1], replace(labels[-1], string=f"{labels[-1].string} {year[1]}")]
-    return labels
-
-
 def _labels(blocks: list[list[Text]], margin: Margin) -> list[Label]:
     labels = [Label(join(block), float(np.mean([margin.anchor(t) for t in block])), tuple(block)) for block in blocks]
     return sorted(labels, key=lambda label: label.pixel)
-
-
-def _with_offset(calibration: Calibration, margin: Margin, texts: Sequence[Text], used: set[Text]) -> Calibration:
-    """Multiply in a factor such as 1e6, or add a shift such as +2e3, printed at the end of the axis."""
-    corner = (margin.line, margin.plot.top) if margin.along else (margin.plot.right, margin.line)
-    for text in texts:
-        match = re.fullmatch(r"([1l]e-?\d+|[x×] ?10\^-?\d+)?([-+][\d.]+(?:e-?\d+)?)?", text.string.strip())
-        if not match or text in used or calibration.scale != "linear" or not (match[1] or text.role == Role.OFFSET):
-            continue
-        if text.box.distance(Box(*corner, *corner)) < 3.5 * margin.text_height:
-            factor, shift = (parse_number((part or "").replace("l", "1")) for part in match.groups())
-            times, plus = factor.value if factor and factor.value else 1.0, shift.value if shift else 0.0
-            used.add(text)
-            ticks = tuple((pixel, level * times + plus) for pixel, level in calibration.ticks)
-            return replace(calibration, levels=tuple(v * times + plus for v in calibration.levels), ticks=ticks)
-    return calibration
 
 
 def _title(margin: Margin, texts: Sequence[Text], labels: set[Text]) -> list[Text]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from unchart.coordinates.axes import Edge
 from unchart.coordinates.calibration import Calibration
+from unchart.coordinates.margin import Edge
 from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text

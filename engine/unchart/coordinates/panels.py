@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from unchart.coordinates.axes import Edge, Margin, read_side
+from unchart.coordinates.axes import read_side
 from unchart.coordinates.legends import in_reading_order
+from unchart.coordinates.margin import Edge, Margin
 from unchart.coordinates.names import as_names, coloured_names, column_heads
 from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.box import Box

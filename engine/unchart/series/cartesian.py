@@ -7,17 +7,17 @@ import numpy as np
 from unchart import trend
 from unchart.arrays import Floats
 from unchart.coordinates.calibration import Calibration
-from unchart.coordinates.orientation import sides
 from unchart.coordinates.panel import Panel
 from unchart.schema.result import Axes, Coordinate, Point
 from unchart.schema.trend import Trend
 from unchart.series.axes import axis_evidence, category_axis, relative, scaled_axis
-from unchart.series.categories import Slots, find_slots, is_categorical, one_series, without_highlights
+from unchart.series.categories import Slots, find_slots, one_series, without_highlights
 from unchart.series.evidence import series_evidence, slot_evidence
 from unchart.series.marks import Candidate, Mark, Trace
 from unchart.series.names import name_by_labels, names_for, on_second_axis
 from unchart.series.printed import SLACK, calibrate_by_values, decimal_mark, find_printed
 from unchart.series.roles import assign_roles
+from unchart.series.scales import settle_sides
 from unchart.series.table import Coordinates, Table, Valued
 from unchart.series.values import coordinates, numbers, resampled, rounded, worth
 from unchart.trend.order import order_of
@@ -27,8 +27,7 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     panel, options, placement = system.panel, system.options, system.placement
     assign_roles(candidate.traces, panel.box)
     along_axis = int(candidate.horizontal)
-    along, across = sides(panel, candidate.horizontal)
-    categorical = any(trace.kind in ("bar", "box") for trace in candidate.traces) or is_categorical(along)
+    along, across, categorical = settle_sides(candidate, system)
     x_map = None if categorical else along.calibration or relative(panel.box, along_axis)
     traces = candidate.traces
     if not isinstance(options.sampling, str):

@@ -12,8 +12,6 @@ from unchart.arrays import Floats, Ints
 from unchart.coordinates.panel import Side
 from unchart.drawing.colour import Colour, ink_distance
 from unchart.drawing.text import Text, join
-from unchart.notation.dates import read_dates
-from unchart.notation.numbers import parse_number
 from unchart.series.marks import Trace
 
 SHADE = 70.0  # ink distance between two shades of one hue
@@ -29,25 +27,6 @@ class Slots:
 
     def index(self, along: float) -> int:
         return int(np.abs(self.pixels - along).argmin())
-
-
-def is_categorical(side: Side) -> bool:
-    """Words are categories, and so are numbers or dates that run in order at even spacing but by uneven steps."""
-    calibration = side.calibration
-    if calibration is None:
-        return len(side.labels) > 1
-    if not (calibration.broken or calibration.misfit):
-        return False
-    strings = [label.string for label in side.labels]
-    readings = [[number.value if (number := parse_number(text, calibration.decimal)) else None for text in strings]]
-    readings = [dates.days for dates in read_dates(strings)] if calibration.scale == "time" else readings
-    gaps = np.diff([label.pixel for label in side.labels])
-    even = np.ptp(gaps) < 0.15 * gaps.mean()
-    levels = [np.array(values, float) for values in readings]
-    if calibration.scale == "log" and (levels[0] > 0).all():
-        levels = [np.log(levels[0])]
-    steps = [np.diff(own) for own in levels]
-    return bool(even and any((step > 0).all() and np.ptp(step) > 0.01 * step.min() for step in steps))
 
 
 def find_slots(traces: Sequence[Trace], side: Side) -> Slots:
