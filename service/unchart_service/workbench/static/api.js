@@ -5,9 +5,9 @@ import { apiKey, askForKey } from "./key.js";
 const WAIT = { Prefer: "wait=30" };
 
 export class Problem extends Error {
-  constructor({ title, detail, code }) {
+  constructor({ title, detail, code, status }) {
     super(detail);
-    Object.assign(this, { title, code });
+    Object.assign(this, { title, code, status });
   }
 }
 
@@ -26,26 +26,58 @@ export async function get(path, signal) {
   return (await call(path, { signal })).json();
 }
 
-/** The succeeded job for `{path, file, part, options}`. */
-export async function runJob(request, signal) {
-  let job = await (await call(request.path, { method: "POST", headers: WAIT, body: bodyOf(request), signal })).json();
-  while (job.status === "queued" || job.status === "running") {
-    job = await (await call(`jobs/${job.id}`, { headers: WAIT, signal })).json();
+export async function getBlob(path, signal) {
+  return (await call(path, { signal })).blob();
+}
+
+/** Every entry of a list that comes by cursor. `key` names the list in each answer. */
+export async function getAll(path, key, query, signal) {
+  const all = [];
+  for (let from = {}; from; ) {
+    const page = await get(`${path}?${new URLSearchParams({ limit: 1000, ...query, ...from })}`, signal);
+    all.push(...page[key]);
+    from = page.next_cursor && { cursor: page.next_cursor };
   }
-  if (job.status === "succeeded") return job;
-  throw new Problem(job.error ?? { title: "Canceled", detail: "The job was canceled. Run it again." });
+  return all;
 }
 
-export async function exportOf(job, format, chart, signal) {
-  const query = new URLSearchParams(chart === undefined ? { format } : { format, chart });
-  return (await call(`jobs/${job.id}/result?${query}`, { signal })).blob();
+/** The job or batch that `{path, file, part, options}` creates. `file` may be a list. */
+export async function submit({ path, file, part = "image", options = {} }, signal, headers = {}) {
+  const body = new FormData();
+  for (const each of [file].flat()) body.append(part, each);
+  body.append("options", JSON.stringify(options));
+  return (await call(path, { method: "POST", headers, body, signal })).json();
 }
 
-function bodyOf({ file, part = "image", options = {} }) {
-  const form = new FormData();
-  form.append(part, file);
-  form.append("options", JSON.stringify(options));
-  return form;
+export function isLive({ status }) {
+  return status === "queued" || status === "running";
+}
+
+/** `{job, etag}`, once the job has ended. */
+export async function endedJob(id, signal) {
+  for (;;) {
+    const response = await call(`jobs/${encodeURIComponent(id)}`, { headers: WAIT, signal });
+    const job = await response.json();
+    if (!isLive(job)) return { job, etag: response.headers.get("ETag") };
+  }
+}
+
+/** Why a job that has ended has no result, or null. */
+export function failureOf(job) {
+  if (job.status === "succeeded") return null;
+  return new Problem(job.error ?? { title: "Canceled", detail: "The job was canceled. Open the file again." });
+}
+
+/** The result of a job that nothing needs afterwards, so it is deleted. */
+export async function resultOf(request, signal) {
+  const sent = await submit(request, signal, WAIT);
+  try {
+    const job = isLive(sent) ? (await endedJob(sent.id, signal)).job : sent;
+    if (failureOf(job)) throw failureOf(job);
+    return job.result;
+  } finally {
+    await call(`jobs/${sent.id}`, { method: "DELETE" });
+  }
 }
 
 async function send(path, init) {

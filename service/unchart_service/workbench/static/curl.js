@@ -5,14 +5,14 @@ import { apiKey } from "./key.js";
 import { button } from "./widgets.js";
 
 export function curlBox(request) {
-  const code = h("code", {}, curlLine(request));
-  const copy = button("Copy curl", async () => {
+  const copy = async ({ target }) => {
+    const code = target.previousSibling;
     getSelection().selectAllChildren(code);
     // Pages over plain HTTP have no clipboard API, except on localhost.
     const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
-    copy.textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
-  });
-  return h("div", { class: "curl" }, code, copy);
+    target.textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  };
+  return h("div", { class: "curl" }, h("code", {}, curlLine(request)), button("Copy curl", copy));
 }
 
 function curlLine({ path, file, part = "image", options = {} }) {

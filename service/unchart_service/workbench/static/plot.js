@@ -28,7 +28,12 @@ export function drawing(name, [width, height], ...children) {
 
 /** The attributes that make a shape a button for the mouse and the keyboard. */
 export function pressable(name, onclick) {
-  const onkeydown = (event) => event.key === "Enter" && onclick();
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault(); // else the key goes on to whatever `onclick` focuses
+    event.stopPropagation();
+    onclick();
+  };
   return { role: "button", tabindex: 0, "aria-label": name, onclick, onkeydown };
 }
 

@@ -56,7 +56,7 @@ function brush(canvas, axis, onMove, onEnd) {
   const onpointerdown = (event) => drag(canvas, event, follow(onMove), follow(onEnd));
   return svg("g", {},
     path([[axis.x, TOP], [axis.x, BOTTOM]], { class: "pole" }),
-    label(axis.name.slice(0, 12), axis.x, 12, "middle", { class: "name" }),
+    label(axis.name.length > 12 ? [`${axis.name.slice(0, 11)}…`, svg("title", {}, axis.name)] : axis.name, axis.x, 12, "middle", { class: "name" }),
     label(short(axis.ends[1], 3), axis.x, TOP - 7),
     label(short(axis.ends[0], 3), axis.x, BOTTOM + 15),
     chosen,

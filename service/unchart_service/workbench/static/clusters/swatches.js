@@ -2,25 +2,28 @@
 
 import { h } from "../dom.js";
 import { percent } from "../format.js";
-import { pixelsOf } from "../source.js";
+import { pixelsOf } from "../picture.js";
 import { note, swatch } from "../widgets.js";
+import { clusterName, NOISE } from "./members.js";
 
 const SHOWN = 24;
 const LONGEST_SIDE = 1200;
 const TILE_SIDE = 300;
+const UNKNOWN = -2;
 const PALE = 3 * 205; // a cluster whose levels sum to more is shown on a dark ground
 
 export function swatches(clusters, picture, choose) {
   const { colours, sizes, centers, isTable } = clusters;
-  const total = sizes.reduce((a, b) => a + b);
+  const total = sizes.reduce((a, b) => a + b, sizes[NOISE]);
   const pixels = picture && pixelsOf(picture, LONGEST_SIDE);
   const labels = picture && labelsOf(pixels, clusters);
-  const tile = (colour, index) =>
+  const shown = [...[...colours.keys()].slice(0, SHOWN), ...(sizes[NOISE] ? [NOISE] : [])];
+  const tile = (index) =>
     h("button", { class: "tile", "data-cluster": index, onclick: () => choose(index) },
-      picture && mask(pixels, labels, index, centers[index].reduce((a, b) => a + b) > PALE),
-      h("span", { class: "row" }, swatch(colour), isTable ? `Cluster ${index}` : colour, h("small", {}, percent(sizes[index] / total))));
+      picture && mask(pixels, labels, index, centers[index]?.reduce((a, b) => a + b) > PALE),
+      h("span", { class: "row" }, swatch(colours[index]), isTable || index === NOISE ? clusterName(index) : colours[index], h("small", {}, percent(sizes[index] / total))));
   return [
-    h("div", { class: "tiles" }, colours.slice(0, SHOWN).map(tile)),
+    h("div", { class: "tiles" }, shown.map(tile)),
     colours.length > SHOWN && note(`The largest ${SHOWN} are shown. The tree has them all.`),
   ];
 }
@@ -39,12 +42,12 @@ function mask({ data, width, height }, labels, cluster, pale) {
 
 /** A pixel joins the cluster of its nearest sampled colour, which also holds for clusters that are not round. */
 function labelsOf({ data, width, height }, { sample, dimensions }) {
-  const known = new Int16Array(2 ** 15).fill(-1);
+  const known = new Int16Array(2 ** 15).fill(UNKNOWN);
   const weights = dimensions.map(({ weight }) => weight);
   return new Int16Array(width * height).map((_, pixel) => {
     const at = 4 * pixel;
     const cell = ((data[at] >> 3) << 10) | ((data[at + 1] >> 3) << 5) | (data[at + 2] >> 3);
-    if (known[cell] < 0) known[cell] = sample.labels[nearest(data.subarray(at, at + 3), sample.vectors, weights)];
+    if (known[cell] === UNKNOWN) known[cell] = sample.labels[nearest(data.subarray(at, at + 3), sample.vectors, weights)];
     return known[cell];
   });
 }

@@ -1,85 +1,117 @@
 // The Clusters view: each change of a setting is a run, and any two runs can be compared.
+// A run is a job, which the URL names. The tab remembers the others.
 
 import { Activity } from "../activity.js";
-import { runJob } from "../api.js";
+import { endedJob, failureOf, getBlob, submit } from "../api.js";
 import { curlBox } from "../curl.js";
-import { h, show } from "../dom.js";
-import { button, card, field, keepingFocus, select } from "../widgets.js";
+import { h, show, update } from "../dom.js";
+import { stem } from "../format.js";
+import { fileOf, fileShowing, nameOf } from "../picture.js";
+import { go } from "../route.js";
+import { button, card, download, field, row, select } from "../widgets.js";
 import { controls } from "./controls.js";
-import { report, runName } from "./report.js";
+import { report } from "./report.js";
 
 const KEPT_RUNS = 12;
 const DRAWING_WIDTH = 880;
 
 export class ClustersView {
-  #source;
-  #extractWith;
+  #readAgainAt;
+  #place;
+  #source = {}; // {key, job, page, isTable, runs}, and `file` once it is fetched
   #settings = {};
-  #runs = [];
-  #current = null;
-  #compared = null;
-  #started = false;
+  #shown = []; // the run that is compared with, if any, then the current one
   #activity = new Activity();
   #sidebar = h("aside", { class: "stack" });
   #reports = h("div", { class: "reports" });
 
-  /** `extractWith` passes options to the Data view, and is null for a table. */
-  constructor(source, extractWith) {
-    [this.#source, this.#extractWith] = [source, extractWith];
+  /** `readAgainAt(place, options)` passes options to the Data view. */
+  constructor(readAgainAt) {
+    this.#readAgainAt = readAgainAt;
     this.element = h("div", { class: "view" }, this.#activity.element,
       h("div", { class: "columns" }, this.#reports, this.#sidebar));
   }
 
-  activate() {
-    if (!this.#started) this.#change({});
-    this.#started = true;
+  open(place, { reading: { job }, index, page }) {
+    const key = `runs ${job.id} ${page?.number}`;
+    if (key !== this.#source.key) {
+      this.#source = { key, job, page, isTable: job.kind === "clusters", runs: JSON.parse(sessionStorage.getItem(key)) ?? [] };
+      [this.#settings, this.#shown] = [{}, []];
+      show(this.#reports);
+    }
+    [this.#place, this.#source.hasChart] = [place, index !== undefined];
+    const current = place.run ?? (this.#source.isTable ? job.id : this.#source.runs.at(-1)?.id);
+    if (!current) return this.#change({}, { replace: true });
+    const ids = [...new Set([place.compare, current].filter(Boolean))];
+    this.#activity.run((signal) => Promise.all(ids.map((id) => this.#load(id, signal))), (runs) => this.#draw(runs));
+    this.#drawSidebar();
   }
 
-  #change(changes) {
+  close() {
+    this.#activity.stop();
+  }
+
+  #change(changes, how) {
     this.#settings = JSON.parse(JSON.stringify({ ...this.#settings, ...changes }));
-    const { file, isTable } = this.#source;
-    const { decimal, ...cluster } = this.#settings;
-    const request = { path: "clusters", file, part: isTable ? "vectors" : "image", options: { cluster, decimal } };
-    this.#activity.run((signal) => runJob(request, signal), (job) => this.#add(request, job.result));
+    const source = this.#source;
+    const send = async (signal) => {
+      source.file ??= await (source.isTable ? fileOf(source.job, signal) : fileShowing(source.job, source.page, signal));
+      return submit(this.#request(source.file), signal);
+    };
+    this.#activity.run(send, ({ id }) => go({ ...this.#place, view: "clusters", run: id }, how));
     this.#drawSidebar();
   }
 
-  /** A table's labels can run to millions, and nothing here draws them. */
-  #add(request, { labels, noise, ...result }) {
-    const number = (this.#runs.at(-1)?.number ?? 0) + 1;
-    const run = { number, request, settings: this.#settings, result: { ...result, rows: labels.length, noise: noise.length } };
-    const recent = this.#runs.filter((each) => each === this.#compared || each.number > number - KEPT_RUNS);
-    this.#runs = [...recent, run];
-    this.#choose(run, this.#compared);
+  #request(file) {
+    const { decimal, header, ...cluster } = this.#settings;
+    return { path: "clusters", file, part: this.#source.isTable ? "vectors" : "image", options: { cluster, decimal, header } };
   }
 
-  #choose(current, compared) {
-    if (current !== this.#current) this.#settings = current.settings;
-    [this.#current, this.#compared] = [current, compared];
-    const actions = { setK: (k) => this.#change({ k }), readColour: this.#extractWith && ((colour) => this.#read(colour)) };
-    const shown = [...new Set([compared, current].filter(Boolean))];
-    this.#reports.classList.toggle("two", shown.length === 2);
-    show(this.#reports, shown.map((run) => report(run, this.#source, DRAWING_WIDTH / shown.length, actions)));
+  async #load(id, signal) {
+    const loaded = this.#shown.find((run) => run.id === id);
+    if (loaded) return loaded;
+    const { job } = await endedJob(id, signal);
+    if (failureOf(job)) throw failureOf(job);
+    const { options: { cluster, ...others }, result } = job;
+    const { key, runs } = this.#source;
+    if (!runs.some((run) => run.id === id)) {
+      const number = (runs.at(-1)?.number ?? 0) + 1;
+      runs.push({ id, number, name: `Run ${number}: ${result.method}, k = ${result.k}${cluster?.weights ? ", weighted" : ""}` });
+      sessionStorage.setItem(key, JSON.stringify(runs.slice(-KEPT_RUNS)));
+    }
+    const given = Object.entries({ ...cluster, ...others }).filter(([, value]) => (value ?? "auto") !== "auto");
+    return { ...runs.find((run) => run.id === id), settings: Object.fromEntries(given), result };
+  }
+
+  #draw(runs) {
+    [this.#shown, this.#settings] = [runs, runs.at(-1).settings];
+    const { isTable, hasChart, page } = this.#source;
+    const readColour = hasChart && ((colour) => this.#readAgainAt(this.#place, { colors: [colour] }));
+    const actions = { setK: (k) => this.#change({ k }), readColour };
+    this.#reports.classList.toggle("two", runs.length === 2);
+    show(this.#reports, runs.map((run) => report(run, { isTable, picture: page?.picture }, DRAWING_WIDTH / runs.length, actions)));
     this.#drawSidebar();
-  }
-
-  #read(colour) {
-    this.#extractWith((options) => ({ colors: [...new Set([...(options.colors ?? []), colour])] }));
   }
 
   #drawSidebar() {
-    const tuning = controls(this.#settings, this.#current?.result, this.#source.isTable, (changes) => this.#change(changes));
-    keepingFocus(this.#sidebar, () => show(this.#sidebar, tuning, this.#current && this.#runsCard()));
+    const current = this.#shown.at(-1);
+    update(this.#sidebar,
+      controls(this.#settings, current?.result, this.#source.isTable, (changes) => this.#change(changes)),
+      current && this.#runsCard(current));
   }
 
   /** Extraction leaves the background out and splits strokes from fills, so this k would not be its k. */
-  #runsCard() {
-    const choices = this.#runs.map((run) => [run, runName(run)]);
-    const { k, ...cluster } = this.#current.request.options.cluster;
+  #runsCard(current) {
+    const { job, page, runs, hasChart } = this.#source;
+    const listed = runs.filter((run, at) => at >= runs.length - KEPT_RUNS || this.#shown.some(({ id }) => id === run.id));
+    const choices = listed.map(({ id, name }) => [id, name]);
+    const { k, ...cluster } = current.settings;
+    const labels = (signal) => getBlob(`jobs/${current.id}/result?format=csv`, signal);
+    const save = () => this.#activity.run(labels, (blob) => download(blob, `${stem(nameOf(job))}.labels.csv`));
     return card("Runs",
-      field("Show", select(choices, this.#current, (run) => this.#choose(run, this.#compared))),
-      field("Compare with", select([[null, "nothing"], ...choices], this.#compared, (run) => this.#choose(this.#current, run))),
-      this.#extractWith && button("Extract with this method and weights", () => this.#extractWith(() => ({ cluster }))),
-      curlBox(this.#current.request));
+      field("Show", select(choices, current.id, (run) => go({ ...this.#place, run }))),
+      field("Compare with", select([[undefined, "nothing"], ...choices], this.#place.compare, (compare) => go({ ...this.#place, run: current.id, compare }))),
+      row(button("↓ Labels", save), hasChart && button("Extract with this method and weights", () => this.#readAgainAt(this.#place, { cluster }))),
+      curlBox(this.#request(page?.number > 1 ? page.file : { name: nameOf(job).split("/").at(-1) })));
   }
 }

@@ -1,132 +1,276 @@
-// The picture under its overlay. Dragging on it sets the crop, and a click can pick a place or a colour.
+// The picture under its overlay: zooming, panning, and what a press on it does.
 
-import { drag, h, pointIn, show, svg } from "../dom.js";
-import { hex } from "../format.js";
-import { path } from "../plot.js";
-import { pixelsOf } from "../source.js";
-import { note, slider } from "../widgets.js";
-import { box, seriesShapes, tickShapes } from "./overlay.js";
+import { axisNames, isMeasurable } from "../chart/scale.js";
+import { h, show, svg, update } from "../dom.js";
+import { go } from "../route.js";
+import { listenForGestures } from "./gestures.js";
+import { Magnifier } from "./magnifier.js";
+import { box, draftRules, neighbourShapes, seriesShapes, tickPlacer, tickShapes } from "./overlay.js";
+import { footer, tools } from "./toolbar.js";
+import { Viewport } from "./viewport.js";
 
-const HINT = "Drag to set the plot area. Click a blue tick to correct it.";
-const SMALLEST_CROP = 8;
+const REACH = { mouse: 8, touch: 22 }; // screen pixels within which a press finds a point
+const SNAP = 6; // screen pixels within which a point keeps or takes a known x
+const SMALLEST_BOX = 8;
+const PAN_STEP = 40;
 
 export class Figure {
-  element = h("section", { class: "card figure", "aria-label": "Picture" });
-  #draft;
-  #picture;
-  #canvas;
-  #unit = 1;
+  #editor;
   #fade = 0.45;
-  #onPick = null;
-  #hint = note(HINT);
-  #layers = { read: svg("g", { class: "read" }), draft: svg("g", { class: "draft" }), pointer: svg("g", {}) };
+  #lit = null; // the series that stands out
+  #hover = null; // the pixel under the mouse
+  #dragged = null; // the pixel where a dragged point is now
+  #boxed = null;
+  #followed = null; // the place of the chosen point when it was last brought into view
+  #slots = { tools: h("div", { class: "row spaced" }), footer: h("div", { class: "row spaced" }), shapes: svg("g", {}), field: h("div", {}) };
+  #paper = svg("rect", { class: "paper" });
+  #image = svg("image", {});
+  #canvas = svg("svg", { class: "overlay" }, this.#paper, this.#image, this.#slots.shapes);
+  #handle = h("div", { class: "handle" });
+  #magnifier = new Magnifier();
+  #stage = h("div", { class: "stage", tabindex: 0, role: "application", "aria-label": "The picture and its points" },
+    this.#canvas, this.#handle, this.#magnifier.element, this.#slots.field);
+  #viewport = new Viewport(this.#stage);
+  element = h("section", { class: "card figure", "aria-label": "Picture" }, this.#slots.tools, this.#stage, this.#slots.footer);
 
-  constructor(draft) {
-    this.#draft = draft;
-    this.element.addEventListener("keydown", (event) => event.key === "Escape" && this.pick(null));
+  constructor(editor) {
+    this.#editor = editor;
+    const pinch = (factor, shift, middle) => this.#look(() => {
+      this.#viewport.pan(shift.map((value) => -value));
+      this.#viewport.zoom(factor, this.#viewport.pixelAt(middle));
+    });
+    listenForGestures(this.#stage, { begin: (event) => this.#begin(event), pinch });
+    this.#stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    this.#stage.addEventListener("pointermove", (event) => this.#hoverAt(event.pointerType === "touch" ? null : this.#pixelAt(event)));
+    this.#stage.addEventListener("pointerleave", () => this.#hoverAt(null));
+    new ResizeObserver(() => this.#stage.clientWidth && this.#drawStage()).observe(this.#stage);
   }
 
-  /** `marked` says that the picture already shows what was read. */
-  draw(picture, chart, { marked = false, chooser = null } = {}) {
-    this.#picture = picture;
-    if (!picture) return show(this.element, note("The picture appears once a chart has been read from the file."));
-    const { naturalWidth: width, naturalHeight: height } = picture;
-    this.#unit = Math.max(width / 880, height / 500);
-    const image = svg("image", { href: picture.src, width, height, opacity: chart && !marked ? 1 - this.#fade : 1 });
-    const style = { fontSize: `${11 * this.#unit}px` };
-    const onpointerdown = (event) => this.#press(event);
-    this.#canvas = svg("svg", { class: "overlay", viewBox: `0 0 ${width} ${height}`, tabindex: -1, style, onpointerdown },
-      image, Object.values(this.#layers));
-    show(this.#layers.read, chart && !marked && this.#shapes(chart));
-    const tools = chart && !marked && this.#tools(image);
-    show(this.element, h("div", { class: "row spaced" }, chooser, this.#hint, tools), this.#canvas);
-    this.pick(null);
+  /** Starts on the chart, where it shares its page with other things. */
+  open() {
+    const { chart, subject: { page, reading } } = this.#editor;
+    if (!page) return;
+    const size = [page.picture.naturalWidth, page.picture.naturalHeight];
+    const isAlone = !chart || (reading.charts.length === 1 && !reading.job.result?.pages && !chart.region);
+    this.#viewport.start(size, isAlone ? [0, 0, ...size] : surroundings(chart, size));
+    this.#image.setAttribute("href", page.picture.src);
+    for (const element of [this.#paper, this.#image]) ["width", "height"].forEach((name, side) => element.setAttribute(name, size[side]));
+    [this.#lit, this.#followed] = [null, null];
+    show(this.#slots.field);
   }
 
-  /** Shows the crop and the reference ticks that the next run will use. */
-  drawDraft() {
-    if (!this.#picture) return;
-    const { crop, axes } = this.#draft.options;
-    const { naturalWidth: width, naturalHeight: height } = this.#picture;
-    const rule = (name, { pixel }) => path(this.#draft.runsAcross(name) ? [[pixel, 0], [pixel, height]] : [[0, pixel], [width, pixel]]);
-    const names = this.#draft.chart ? Object.keys(axes ?? {}) : [];
-    const rules = names.map((name) => axes[name]?.references?.map((reference) => rule(name, reference)));
-    show(this.#layers.draft, crop && box(crop, "crop"), rules);
+  draw() {
+    const { state, point } = this.#editor;
+    const onFade = (fade) => this.#look(() => (this.#fade = fade));
+    if (point && String(point.pixel) !== this.#followed && !this.#viewport.holds(point.pixel)) this.#viewport.centreOn(point.pixel);
+    this.#followed = String(point?.pixel);
+    this.element.classList.toggle("picking", Boolean(state.pick));
+    this.element.classList.toggle("adding", state.tool === "add");
+    update(this.#slots.tools, tools(this.#editor));
+    update(this.#slots.footer, footer(this.#editor, this.#fade, onFade));
+    this.#drawStage();
   }
 
-  highlight(chosen) {
-    const all = this.#layers.read.querySelectorAll(".series");
-    all.forEach((series, index) => series.classList.toggle("dim", chosen !== null && index !== chosen));
+  focus() {
+    this.#stage.focus();
   }
 
-  pointAt(pixel) {
-    show(this.#layers.pointer, pixel && svg("circle", { class: "pointer", cx: pixel[0], cy: pixel[1], r: 9 * this.#unit }));
+  hasFocus(target) {
+    return target === this.#stage;
   }
 
-  /** Gives the next click's [column, row] to `onPick`. Null cancels. */
-  pick(onPick, hint = HINT) {
-    this.#onPick = onPick;
-    this.#hint.textContent = hint;
-    this.element.classList.toggle("picking", Boolean(onPick));
-    if (onPick) this.#canvas?.focus();
+  highlight(index) {
+    this.#look(() => (this.#lit = index));
   }
 
-  colourAt([column, row]) {
-    const { data, width, height } = pixelsOf(this.#picture);
-    const start = 4 * (Math.min(Math.floor(row), height - 1) * width + Math.min(Math.floor(column), width - 1));
-    return hex([...data.subarray(start, start + 3)]);
+  zoom(factor) {
+    this.#look(() => this.#viewport.zoom(factor, this.#editor.point?.pixel));
   }
 
-  #shapes(chart) {
-    const correct = (name) => (tick) => {
-      const index = this.#draft.useTick(name, tick);
-      const input = document.getElementById(`${name}-value-${index}`);
-      input?.focus();
-      input?.select();
-    };
-    const names = Object.keys(chart.axes).filter((name) => chart.axes[name]);
+  pan(steps) {
+    this.#look(() => this.#viewport.pan(steps.map((step) => PAN_STEP * step)));
+  }
+
+  fit() {
+    this.#look(() => this.#viewport.fit());
+  }
+
+  /** Shows the whole page, unless a person has chosen what to look at. */
+  widen() {
+    if (this.#viewport.isFitted) this.zoom(0);
+  }
+
+  /** Gives all that is in view as the box that is asked for. */
+  takeView() {
+    this.#takeBox(this.#viewport.box);
+  }
+
+  #look(change) {
+    change();
+    this.#drawStage();
+  }
+
+  #drawStage() {
+    const { chart, state, subject: { page } } = this.#editor;
+    if (!page) return;
+    const { box: [left, top, right, bottom], unit, isFitted } = this.#viewport;
+    this.#canvas.setAttribute("viewBox", [left, top, right - left, bottom - top].join(" "));
+    this.#canvas.style.fontSize = `${11 * unit}px`;
+    this.#image.style.opacity = chart && !state.pick ? 1 - this.#fade : 1;
+    this.#image.classList.toggle("sharp", unit < 1 / 3);
+    this.#stage.classList.toggle("held", !isFitted || Boolean(state.pick?.box)); // else a swipe scrolls the page
+    update(this.#slots.shapes,
+      svg("g", { class: "read" }, this.#neighbours(unit), chart && this.#fade > 0 && this.#shapes(chart, unit)),
+      (this.#boxed ?? state.options.crop) && box(this.#boxed ?? state.options.crop, "crop"),
+      chart && state.axis && draftRules(chart, state.axis));
+    this.#drawPointer();
+  }
+
+  #neighbours(unit) {
+    const { reading: { job, charts }, index, page } = this.#editor.subject;
+    return charts.map((chart, at) => at !== index && chart.page === page.number && neighbourShapes(chart, at, unit, () => go({ job: job.id, chart: at })));
+  }
+
+  #shapes(chart, unit) {
+    const ticks = (name) => tickShapes(chart, name, unit, (at) => this.#askForTick(name, at));
     return [
+      chart.region && box(chart.region, "region"),
       box(chart.bbox, "frame"),
-      chart.series.map((series) => seriesShapes(chart, series, this.#unit)),
-      names.map((name) => tickShapes(chart, name, this.#draft.runsAcross(name), this.#unit, correct(name))),
       chart.warnings.map((warning) => warning.bbox && box(warning.bbox, "warned")),
+      isMeasurable(chart) && axisNames(chart).map(ticks),
+      chart.series.map((series, index) => seriesShapes(chart, series, unit, this.#lit !== null && index !== this.#lit)),
     ];
   }
 
-  #tools(image) {
-    const describe = (value) => `${Math.round(100 * value)}%`;
-    const fader = slider("Overlay", { min: 0, max: 1, step: 0.05, value: this.#fade, describe }, () => {});
-    const apply = () => {
-      image.setAttribute("opacity", 1 - this.#fade);
-      this.#layers.read.style.display = this.#fade ? "" : "none";
+  #drawPointer() {
+    const { point, subject } = this.#editor;
+    const chosen = this.#dragged ?? point?.pixel;
+    this.#handle.hidden = !chosen;
+    if (chosen) this.#put(this.#handle, chosen);
+    this.#magnifier.draw(subject.page.picture, this.#dragged ?? this.#hover ?? chosen, this.#viewport);
+  }
+
+  #put(element, pixel) {
+    const [left, top] = this.#viewport.offsetOf(pixel);
+    Object.assign(element.style, { left: `${left}px`, top: `${top}px` });
+  }
+
+  #hoverAt(pixel) {
+    this.#hover = pixel;
+    this.#stage.classList.toggle("over-point", Boolean(pixel && this.#pointNear(pixel, REACH.mouse)));
+    this.#drawPointer();
+  }
+
+  /** A field over the tick. Enter or leaving it applies the value, and Escape drops it. */
+  #askForTick(name, at) {
+    const { chart } = this.#editor;
+    const tick = chart.axes[name].ticks[at];
+    const close = () => {
+      input.onblur = null;
+      input.remove();
     };
-    fader.addEventListener("input", (event) => {
-      this.#fade = event.target.valueAsNumber;
-      apply();
-    });
-    apply();
-    return fader;
+    const apply = () => this.#editor.correctTick(name, at, input.value.trim());
+    const onblur = () => {
+      close();
+      if (input.value !== input.defaultValue) apply();
+    };
+    const onkeydown = (event) => {
+      if (event.key !== "Escape" && !(event.key === "Enter" && apply())) return;
+      event.preventDefault();
+      close();
+      this.focus();
+    };
+    const input = h("input", { class: "tick-value", "aria-label": `Value of the ${name} tick`, value: tick.value ?? "", autocomplete: "off", onblur, onkeydown });
+    this.#put(input, tickPlacer(chart, name, this.#viewport.unit).at(tick, 44));
+    show(this.#slots.field, input);
+    input.focus({ preventScroll: true });
+    input.select();
   }
 
-  #press(event) {
-    if (event.button !== 0) return;
-    const onPick = this.#onPick;
-    if (onPick) {
-      this.pick(null);
-      onPick(this.#inside(pointIn(this.#canvas, event)));
-    } else if (!event.target.closest(".tick")) {
-      const preview = (from, to) => show(this.#layers.draft, box([...from, ...to], "crop"));
-      drag(this.#canvas, event, preview, (from, to) => this.#crop(this.#inside(from), this.#inside(to)));
+  /** Plain scrolling moves the page, until the picture has been clicked. */
+  #wheel(event) {
+    if (!event.ctrlKey && !event.metaKey && !this.hasFocus(document.activeElement)) return;
+    event.preventDefault();
+    const steps = Math.max(-40, Math.min(event.deltaY * (event.deltaMode ? 16 : 1), 40));
+    this.#look(() => this.#viewport.zoom(Math.exp(-steps / 150), this.#viewport.pixelAt(event)));
+  }
+
+  #pixelAt(event) {
+    return this.#viewport.inside(this.#viewport.pixelAt(event));
+  }
+
+  /** `[series, point]`. Of points that lie on one another, the chosen series' wins. */
+  #pointNear([column, row], reach) {
+    const { chart, state } = this.#editor;
+    let [found, least] = [null, reach * this.#viewport.unit];
+    chart?.series.forEach(({ points }, series) => points.forEach(({ pixel }, at) => {
+      const distance = Math.hypot(pixel[0] - column, pixel[1] - row) - Number(series === state.series) * this.#viewport.unit;
+      if (distance < least) [found, least] = [[series, at], distance];
+    }));
+    return found;
+  }
+
+  /** A finger drags only the point that a tap has chosen, so a swipe changes nothing. */
+  #begin(event) {
+    const editor = this.#editor;
+    const { pick, tool } = editor.state;
+    const [start, isFinger] = [this.#pixelAt(event), event.pointerType === "touch"];
+    if (event.target.matches("input")) return null;
+    this.#stage.focus({ preventScroll: true }); // applies what was being typed before the press changes anything
+    const move = (_, shift) => isFinger && this.#viewport.isFitted || this.#look(() => this.#viewport.pan(shift.map((value) => -value)));
+    if (pick?.box) return this.#boxing(start);
+    if (pick) return { move, tap: () => this.#take(start) };
+    if (isFinger && event.target === this.#handle && tool === "move") return this.#dragging(start);
+    if (tool === "add") return { move, tap: () => editor.addPoint(start, SNAP * this.#viewport.unit) };
+    const near = this.#pointNear(start, isFinger ? REACH.touch : REACH.mouse);
+    if (near && isFinger) return { move, tap: () => editor.choose(...near) };
+    if (near) {
+      editor.choose(...near);
+      return this.#dragging(start);
     }
+    if (event.target.closest(".tick")) return null;
+    return { move, tap: event.target.closest(".neighbour")?.onclick ?? (() => editor.set({ point: null })) };
   }
 
-  #crop([x0, y0], [x1, y1]) {
-    if (Math.min(Math.abs(x1 - x0), Math.abs(y1 - y0)) < SMALLEST_CROP) this.drawDraft();
-    else this.#draft.setCrop([Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)].map(Math.round));
+  #dragging(start) {
+    const { pixel } = this.#editor.point;
+    const at = (event) => this.#viewport.inside(this.#pixelAt(event).map((value, side) => pixel[side] + value - start[side]));
+    const follow = (place) => {
+      this.#dragged = place;
+      this.#drawPointer();
+    };
+    const end = (event) => {
+      this.#dragged = null;
+      this.#editor.movePoint(at(event), SNAP * this.#viewport.unit);
+    };
+    return { move: (event) => follow(at(event)), cancel: () => follow(null), end };
   }
 
-  #inside(point) {
-    const sides = [this.#picture.naturalWidth, this.#picture.naturalHeight];
-    return point.map((value, axis) => Math.round(10 * Math.max(0, Math.min(value, sides[axis]))) / 10);
+  #boxing(start) {
+    const follow = (corners) => this.#look(() => (this.#boxed = corners));
+    const end = (event) => {
+      follow(null);
+      this.#takeBox([...start, ...this.#pixelAt(event)]);
+    };
+    return { move: (event) => follow([...start, ...this.#pixelAt(event)]), cancel: () => follow(null), end };
   }
+
+  #takeBox(corners) {
+    const [[x0, y0], [x1, y1]] = [corners.slice(0, 2), corners.slice(2)].map((corner) => this.#viewport.inside(corner).map(Math.round));
+    if (Math.min(Math.abs(x1 - x0), Math.abs(y1 - y0)) < SMALLEST_BOX) return;
+    this.#take([Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)]);
+  }
+
+  #take(picked) {
+    const { take } = this.#editor.state.pick;
+    this.#editor.set({ pick: null });
+    take(picked);
+  }
+}
+
+/** The chart's region, or its plot area with room for labels. */
+function surroundings({ region, bbox }, size) {
+  const [inner, share] = region ? [region, 0.02] : [bbox, 0.2];
+  const margin = (side) => share * (inner[side + 2] - inner[side]);
+  return inner.map((edge, at) => (at < 2 ? Math.max(0, edge - margin(at)) : Math.min(size[at - 2], edge + margin(at - 2))));
 }

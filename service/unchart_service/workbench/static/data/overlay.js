@@ -1,52 +1,84 @@
-// What was read, as SVG shapes in the picture's pixels. `unit` is about one pixel of the screen.
+// What was read, as SVG shapes in the picture's pixels. `unit` is one pixel of the screen.
 
+import { isCurve } from "../chart/points.js";
+import { isMeasurable, mapOf, sideOf } from "../chart/scale.js";
 import { svg } from "../dom.js";
 import { short } from "../format.js";
 import { label, path, pressable } from "../plot.js";
 
-const MAX_DOTS = 150; // more dots than this on one line would hide the line
+const DOT_ROOM = 7; // screen pixels that a curve needs for each dot, or its dots would hide it
+const TICK_ROOM = 13;
 
 export function box([left, top, right, bottom], kind) {
   const corner = { x: Math.min(left, right), y: Math.min(top, bottom) };
   return svg("rect", { class: kind, ...corner, width: Math.abs(right - left), height: Math.abs(bottom - top) });
 }
 
-export function seriesShapes(chart, series, unit) {
-  const curve = series.kind === "line" || series.kind === "area";
+/** Dots are strokes of no length with round ends, so that thousands make one element. */
+export function seriesShapes(chart, series, unit, dim) {
   const spots = series.points.flatMap((point) => (point.gap ? [null, point.pixel] : [point.pixel]));
-  const dot = ({ x, y, pixel: [cx, cy], source }) =>
-    svg("circle", { class: source, cx, cy, r: 3.6 * unit }, svg("title", {}, `${x ?? "?"}: ${y} (${source})`));
-  return svg("g", { class: "series", style: { color: series.color ?? "black" } },
-    curve && [path(spots, { class: "casing" }), path(spots)],
-    path(series.points.flatMap((point) => spread(chart, series, point, unit)), { class: "spread" }),
-    (!curve || series.points.length <= MAX_DOTS) && series.points.map(dot));
+  const crowded = isCurve(series) && series.points.length * DOT_ROOM * unit > 2 * (chart.bbox[2] - chart.bbox[0]);
+  const dots = (kind, wanted) => svg("path", { class: kind, d: series.points.filter(wanted).map(({ pixel }) => `M${pixel}h.001`).join("") });
+  const shown = ({ source }) => !crowded || source === "edited";
+  return svg("g", { class: dim ? "series dim" : "series", style: { color: series.color ?? "black" } },
+    isCurve(series) && [path(spots, { class: "casing" }), path(spots)],
+    path(spreads(chart, series, unit), { class: "spread" }),
+    dots("rims", shown), dots("dots", shown), dots("hollows", (point) => shown(point) && point.source === "interpolated"));
 }
 
-/** Values go inside the plot area, next to the printed labels that they should equal. */
-export function tickShapes(chart, name, across, unit, onPress) {
+/** Where a tick's value is written: inside the plot area, next to the printed label that it should equal. */
+export function tickPlacer(chart, name, unit) {
   const [left, top, right, bottom] = chart.bbox;
-  const far = name === "y2";
-  const [edge, inward] = across ? (far ? [top, 1] : [bottom, -1]) : far ? [right, -1] : [left, 1];
+  const across = sideOf(chart, name) === 0;
+  const rank = Number(name.slice(1)) || 1; // y2 and y4 take the far side, and y3 and y4 stand further in
+  const [edge, inward] = [[[left, 1], [right, -1]], [[bottom, -1], [top, 1]]][Number(across)][1 - (rank % 2)];
+  const indent = Math.floor((rank - 1) / 2) * (across ? 18 : 50);
+  const at = ({ pixel }, depth) => {
+    const inside = edge + inward * (indent + depth) * unit;
+    return across ? [pixel, inside] : [inside, pixel];
+  };
+  return { at, depth: across ? 14 : 9, anchor: across ? "middle" : inward > 0 ? "start" : "end" };
+}
+
+/** Categories are left to the table, where long names have room. */
+export function tickShapes(chart, name, unit, onPress) {
   const { scale, ticks } = chart.axes[name];
-  if (scale === "category") return [];
-  return ticks.map((tick) => {
-    const at = (depth) => (across ? [tick.pixel, edge + inward * depth * unit] : [edge + inward * depth * unit, tick.pixel]);
-    const text = label(short(tick.value, 7), ...at(across ? 14 : 9), across ? "middle" : far ? "end" : "start");
-    const press = pressable(`Correct the ${name} tick ${tick.value}`, () => onPress(tick));
-    return svg("g", { class: "tick", ...press }, path([at(0), at(6)]), text);
+  const { at, depth, anchor } = tickPlacer(chart, name, unit);
+  const room = (tick) => unit * (anchor === "middle" ? 7 * String(short(tick.value, 7)).length + 4 : TICK_ROOM);
+  let written = -Infinity;
+  return (scale === "category" ? [] : ticks).map((tick, index) => {
+    const fits = Math.abs(tick.pixel - written) >= room(tick);
+    if (fits) written = tick.pixel;
+    const press = pressable(`Correct the ${name} tick ${tick.value}`, () => onPress(index));
+    return svg("g", { class: tick.typed ? "tick typed" : "tick", ...press },
+      path([at(tick, 0), at(tick, 6)]), fits && label(short(tick.value, 7), ...at(tick, depth), anchor));
   });
 }
 
-/** Capped strokes from a point to the ends of its error bar, quartiles and whiskers. */
-function spread(chart, series, point, unit) {
-  const { scale, ticks } = chart.axes[series.axis] ?? chart.axes.y;
-  if (ticks.length < 2) return [];
-  const level = scale === "log" ? Math.log10 : Number;
-  const slope = (ticks.at(-1).pixel - ticks[0].pixel) / (level(ticks.at(-1).value) - level(ticks[0].value));
-  const [column, row] = point.pixel;
-  const at = (along, aside) => (chart.orientation === "vertical" ? [column + aside, row + along] : [column + along, row + aside]);
-  return [point.low, point.high, point.min, point.max]
-    .map((value) => slope * (level(value ?? NaN) - level(point.y)))
-    .filter(Number.isFinite)
-    .flatMap((shift) => [null, at(0, 0), at(shift, 0), at(shift, -4 * unit), at(shift, 4 * unit)]);
+/** Lines across the plot area at the two places that the form of an axis names. */
+export function draftRules(chart, { name, ends }) {
+  const [left, top, right, bottom] = chart.bbox;
+  const rule = (pixel) => (sideOf(chart, name) ? [null, [left, pixel], [right, pixel]] : [null, [pixel, top], [pixel, bottom]]);
+  return path(ends.map(({ place }) => Number(place)).filter(Number.isFinite).flatMap(rule), { class: "draft" });
+}
+
+/** Another chart of the page, which a click opens. */
+export function neighbourShapes(chart, index, unit, onPress) {
+  const outline = chart.region ?? chart.bbox;
+  return svg("g", { class: "neighbour", ...pressable(`Open chart ${index}`, onPress) },
+    box(outline, "region"), label(`Chart ${index}`, outline[0] + 5 * unit, outline[1] + 14 * unit, "start"));
+}
+
+/** Capped strokes from each point to the ends of its error bar, quartiles and whiskers. */
+function spreads(chart, series, unit) {
+  const [map, side] = [isMeasurable(chart) && mapOf(chart, series.axis), sideOf(chart, series.axis)];
+  if (!map) return [];
+  return series.points.flatMap(({ pixel: [column, row], y, low, high, min, max }) => {
+    const at = (along, aside) => (side ? [column + aside, row + along] : [column + along, row + aside]);
+    return [low, high, min, max]
+      .filter((value) => typeof value === "number")
+      .map((value) => map.pixelOf(value) - map.pixelOf(y))
+      .filter(Number.isFinite)
+      .flatMap((shift) => [null, at(0, 0), at(shift, 0), at(shift, -4 * unit), at(shift, 4 * unit)]);
+  });
 }

@@ -1,6 +1,6 @@
 // The matches, drawn over the query: series on one pair of axes, or a thumbnail blended with the picture.
 
-import { seriesName } from "../data/summary.js";
+import { seriesName } from "../chart/series.js";
 import { h, show } from "../dom.js";
 import { percent, short } from "../format.js";
 import { colourAt, drawing, extent, path, scale } from "../plot.js";
@@ -8,9 +8,11 @@ import { button, card, note, slider, swatch, table } from "../widgets.js";
 
 const SIZE = [820, 330];
 const MAX_TIES = 120;
+const NO_COPY = "There is no copy of this picture in the collection.";
+const COPY = 0.25; // by look, a match nearer than this is a copy
 
 export function matchesCards({ query, matches }, picture) {
-  if (!matches.length) return card("Matches", note("Nothing in the collection matches."));
+  if (!matches.length) return card("Matches", note(query ? "Nothing in the collection matches." : NO_COPY));
   const stage = h("div", { class: "stack" });
   const draw = (index) => show(stage, query ? traces(query, matches, index) : blend(picture, matches[index ?? 0]));
   const ofSeries = matches.some(({ series }) => series !== undefined);
@@ -20,7 +22,12 @@ export function matchesCards({ query, matches }, picture) {
     short(match.distance, 3),
   ];
   draw(null);
-  return [card("Matches over the query", stage), card("Matches", table(["item", ...(ofSeries ? ["series"] : []), "distance"], matches.map(cells)))];
+  return [card("Matches over the query", !query && verdict(matches), stage), card("Matches", table(["item", ...(ofSeries ? ["series"] : []), "distance"], matches.map(cells)))];
+}
+
+function verdict(matches) {
+  const copies = matches.filter(({ distance }) => distance < COPY).map(({ label, id }) => label ?? id);
+  return h("p", { class: "verdict" }, copies.length ? `This picture is a copy of ${copies.join(", ")}.` : `${NO_COPY} These are only the nearest.`);
 }
 
 function traces(query, matches, chosen) {
