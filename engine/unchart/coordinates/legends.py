@@ -1,14 +1,17 @@
 """Legend entries: their order, and how alike one is to a series."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from unchart.drawing.box import Box
 from unchart.drawing.colour import Colour, ink_distance
 from unchart.drawing.primitives import Key
 
 UNLIKE = 85.0  # ink distance past which a key is not a series' own
+ROW_GAP = 7.0  # text heights between the entries in a row of one legend, at most
 APART = 21.0  # text heights between entries in one row, from which they are of two legends
 
 
@@ -18,6 +21,21 @@ def colour_cost(colour: Colour, key: Key, paper: Colour, filled: bool = False) -
     if filled:
         return min(main + 0.3 * min(float(np.linalg.norm(colour - key.colour)), 60), edge + 20)
     return min(main + 8, edge)
+
+
+def group_keys(keys: Sequence[Key]) -> list[list[Key]]:
+    """The entries of each legend: those in one row, or close together."""
+
+    def together(a: Key, b: Key) -> bool:
+        across, down = (a.extent.gap(b.extent, axis) / a.box.height for axis in (0, 1))
+        return (down < 0 and across < ROW_GAP) or (across < 2 and down < 2.5)
+
+    count, labels = (
+        connected_components(np.array([[together(a, b) for b in keys] for a in keys]), directed=False)
+        if keys
+        else (0, [])
+    )
+    return [[key for key, own in zip(keys, labels, strict=True) if own == label] for label in range(count)]
 
 
 def in_reading_order(keys: list[Key]) -> list[Key]:

@@ -5,16 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from unchart.coordinates.axes import read_side
-from unchart.coordinates.legends import in_reading_order
+from unchart.coordinates.legends import group_keys, in_reading_order
 from unchart.coordinates.margin import Edge, Margin
 from unchart.coordinates.names import as_names, coloured_names, column_heads
 from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.box import Box
+from unchart.drawing.colour import is_grey
 from unchart.drawing.primitives import Drawing, Key, Plot
 from unchart.drawing.text import Role, Text, join, tick_height, wrap
 from unchart.schema.options import Options
 
-EDGES: tuple[Edge, ...] = ("left", "bottom", "right", "top")
+Sides = tuple[Box, dict[Edge, Side], list[Text]]  # a plot area, the sides read so far, and the texts still free
+
 LABELS = (Role.VALUE, Role.LEGEND, Role.AXIS_TITLE)
 PAGE_TEXT = 12.0  # text heights from a plot area; text farther off belongs to the page around the chart
 
@@ -22,14 +24,24 @@ PAGE_TEXT = 12.0  # text heights from a plot area; text farther off belongs to t
 def find_panels(drawing: Drawing, options: Options, scales: dict[Edge, str] | None = None) -> list[Panel]:
     """One for each plot area. `scales` names the scale of any side whose scale the caller knows."""
     plots = [plot.box for plot in drawing.plots]
-    legend = in_reading_order(list(drawing.legend))
+    legends = [in_reading_order(keys) for keys in group_keys(drawing.legend)]
     names = as_names([text for text in drawing.texts if text.roles[Role.LEGEND] > 0.4])
+    scales = scales or {}
+    owned = [[text for text in drawing.texts if _belongs(text, plot, plots)] for plot in plots]
+    read = [_main_sides(drawing.frame, *pair, options, scales) for pair in zip(drawing.plots, owned, strict=True)]
+    labels = [
+        {line for side in sides.values() for label in side.labels for line in label.lines} for _, sides, _ in read
+    ]
     panels = []
-    for plot in drawing.plots:
-        own = [text for text in drawing.texts if _belongs(text, plot.box, plots)]
-        keys = [key for key in legend if _nearest(key.box, plots) == plot.box]
-        bare = [key for key in names if _nearest(key.box, plots) == plot.box]
-        panels.append(_panel(drawing.frame, plot, own, keys or legend, bare, options, scales or {}))
+    for index, (area, texts) in enumerate(zip(drawing.plots, owned, strict=True)):
+        others = set().union(*labels[:index], *labels[index + 1 :]) - labels[index]
+        own = [keys for keys in legends if _nearest(Box.around(key.extent for key in keys), plots) == area.box]
+        keys = in_reading_order([key for keys in own or legends for key in keys])
+        bare = [key for key in names if _nearest(key.box, plots) == area.box]
+        bare = bare or [key for key in names if not is_grey(key.colour) and not legends]
+        texts = [text for text in texts if text not in others]
+        panel = _panel(drawing.frame, area, texts, read[index], keys, bare, options, scales)
+        panels.append(replace(panel, borrows_legend=bool(keys) and not own))
     return [_with_shared_axes(panel, panels) for panel in panels]
 
 
@@ -44,24 +56,46 @@ def _belongs(text: Text, plot: Box, plots: list[Box]) -> bool:
     return nearest == plot or between
 
 
+def _main_sides(frame: Box, area: Plot, texts: list[Text], options: Options, scales: dict[Edge, str]) -> Sides:
+    return _with_sides(
+        frame, area, (area.box, {}, texts), ("left", "bottom"), tick_height(texts, area.box), options, scales
+    )
+
+
+def _with_sides(
+    frame: Box,
+    area: Plot,
+    read: Sides,
+    edges: tuple[Edge, ...],
+    height: float,
+    options: Options,
+    scales: dict[Edge, str],
+) -> Sides:
+    plot, sides, free = read
+    for edge in edges:
+        margin = Margin(plot, edge, height)
+        side, used = read_side(area.rulings, margin, free, options.decimal, scales.get(edge))
+        if edge in ("left", "bottom") or _stands_alone(side, margin, sides):
+            sides = sides | {edge: side}
+            free = [text for text in free if text not in used]
+            plot = plot if options.crop else _fitted_to(side, margin, frame)
+    return plot, sides, free
+
+
 def _panel(
     frame: Box,
     area: Plot,
     texts: list[Text],
+    main: Sides,
     legend: list[Key],
     names: list[Key],
     options: Options,
     scales: dict[Edge, str],
 ) -> Panel:
-    plot, free, height = area.box, texts, tick_height(texts, area.box)
-    sides: dict[Edge, Side] = {}
-    for edge in EDGES:
-        margin = Margin(plot, edge, height)
-        side, used = read_side(area.rulings, margin, free, options.decimal, scales.get(edge))
-        if edge in ("left", "bottom") or _stands_alone(side, margin, sides):
-            sides[edge] = side
-            free = [text for text in free if text not in used]
-            plot = plot if options.crop else _fitted_to(side, margin, frame)
+    """`texts` lack the labels of the neighbours' axes, so those are never a second axis here."""
+    height, kept = tick_height(texts, area.box), set(texts)
+    main = main[0], main[1], [text for text in main[2] if text in kept]
+    plot, sides, free = _with_sides(frame, area, main, ("right", "top"), height, options, scales)
     left, right, bottom = sides["left"], sides.get("right", Side()), sides.get("top", sides["bottom"])
     if not left.labels and right.labels:
         left, right = right, Side()

@@ -12,13 +12,13 @@ from unchart.drawing.text import Text
 from unchart.page import Page
 from unchart.schema.options import Options
 from unchart.stopwatch import Stopwatch
-from unchart.vector.layout import Paths, lay_out_paths
+from unchart.vector.layout import Paths, lay_out_paths, parted_by_frames
 from unchart.vector.shapes import visible
 from unchart.vector.text import read_layer
 from unchart.vision.layout import lay_out, worded
 from unchart.vision.maps import Maps
 from unchart.vision.network import segment
-from unchart.vision.plots import find_plots
+from unchart.vision.plots import find_plots, parted_by_labels
 from unchart.vision.text import read_text
 
 if TYPE_CHECKING:
@@ -55,14 +55,18 @@ def glance(page: Page, timed: Stopwatch, text_height: float | None = None) -> Gl
 def study(seen: Glance, source: "VectorPage | None", options: Options, timed: Stopwatch) -> Figure:
     """Read the text of a picture and lay it out as one figure."""
     page, maps, plots = seen.page, seen.maps, seen.plots
-    with timed("text"):
-        texts = tuple(read_layer(page, maps, source.runs) if source and source.runs else read_text(page.rgb, maps))
-    if options.crop:
-        plots = [without_labels(crop_box(page, options.crop), plots, texts)]
     with timed("paths"):
-        outlined = [text for text in texts if text.confidence < 1]
-        shapes = visible(page, source.shapes(page.box_as_sent(page.frame)), outlined) if source and plots else []
+        shapes = source.shapes(page.box_as_sent(page.frame)) if source and (plots or options.crop) else []
+    with timed("text"):
+        layered = source and source.runs and (plots or options.crop)
+        texts = tuple(read_layer(page, maps, source.runs, shapes) if source and layered else read_text(page.rgb, maps))
+    with timed("paths"):
+        shapes = visible(page, shapes, [text for text in texts if text.confidence < 1])
     with timed("layout"):
+        if options.crop:
+            plots = [without_labels(crop_box(page, options.crop), plots, texts)]
+        else:
+            plots = parted_by_labels(page.rgb, parted_by_frames(plots, shapes), texts)
         if shapes:
             drawing, paths = lay_out_paths(page.rgb, maps, plots, texts, shapes)
         else:

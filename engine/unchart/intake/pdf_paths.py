@@ -159,9 +159,10 @@ class Paths:
         return box
 
     def _windows(self, entry: _Entry, order: int) -> Iterator[Shape]:
-        (left, top, right, bottom), paths = entry.graphic.box, list(self._clip_paths(entry.handle))
-        parts = self._clip_parts(*paths[-1], entry.outer) if paths else []
-        if not parts or entry.clip.share_in(entry.graphic.box) < 0.9:
+        left, top, right, bottom = box = entry.graphic.box
+        clips = (self._clip_parts(*path, entry.outer) for path in self._clip_paths(entry.handle))
+        parts = next((own for own in clips if own and all(_is_within(part[0], box.grown(1)) for part in own)), None)
+        if not parts:
             parts = [(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), np.ones(4, bool), True)]
         for points, knots, _ in parts:
             yield Shape(points, knots, True, entry.graphic.paint, order, entry.clip)
@@ -179,6 +180,10 @@ class Paths:
             if last - first > 1:
                 closed = last - first > 3 and rows[first][:2] == rows[last - 1][:2]
                 yield *_flattened(points[first:last], kinds[first:last] == raw.FPDF_SEGMENT_BEZIERTO), closed
+
+
+def _is_within(points: Floats, box: Box) -> bool:
+    return bool(((points >= box[:2]) & (points <= box[2:])).all())
 
 
 def _matrix(handle: Any) -> Matrix:

@@ -16,7 +16,8 @@ from unchart.intake.objects import Run
 from unchart.intake.pdf_paths import Matrix
 
 MOST_LETTERS = 100_000  # on a page; with more, its text is read from the picture
-SPACE = 0.2  # ems between the advances of two letters, from which they are two words
+SPACE = 0.17  # ems between the advances of two letters, from which they are two words
+WORD_GAP = 0.45  # ems; past it, words that are drawn letter by letter may be two labels
 WIDEST_SPACE = 0.7  # ems; past it they are two runs, even where the file draws them together
 OFF_LINE = 0.12  # ems by which a letter may be off the baseline of its run
 UNMAPPED = "\ufffd"
@@ -97,7 +98,11 @@ def _runs(layer: Any, count: int, to_sent: Matrix) -> Iterator[Run]:
     end = np.minimum(2 * along - origin, along + long + 0.1 * em)  # a letter stands in the middle of its advance
     gap = (origin[1:] - end[:-1]) / np.maximum(em[:-1], 1e-6)
     spaced = np.array([letter[-1] == " " for letter in letters[:-1]], bool)
-    breaks = (gap > np.where((np.diff(owners) == 0) | spaced, WIDEST_SPACE, SPACE)) | (gap < -0.9)
+    lone, digit = np.bincount(owners)[owners] == 1, np.array([letter[0].isdigit() for letter in letters])
+    spelled = lone[1:] & lone[:-1] & ~(digit[1:] & digit[:-1])  # some programs draw every letter apart
+    breaks = (gap > np.where((np.diff(owners) == 0) | spaced, WIDEST_SPACE, np.where(spelled, WORD_GAP, SPACE))) | (
+        gap < -0.9
+    )
     breaks |= (np.abs(np.diff(base)) > OFF_LINE * em[1:]) | (np.abs(np.diff(cos)) + np.abs(np.diff(sin)) > 0.02)
     for index in np.flatnonzero((gap > SPACE) & ~spaced).tolist():
         letters[index] += " "

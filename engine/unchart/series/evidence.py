@@ -17,7 +17,9 @@ def series_evidence(valued: list[Valued], names: tuple[Key, ...], panel: Panel, 
     counted = options.series_count
     spans = np.array([np.ptp(trace.path[:, 0]) for trace in traces if trace.kind in ("line", "area") and trace.marks])
     return {
-        "unmatched_keys": 0.0 if counted else sum(key not in keys for key in panel.legend) / max(len(panel.legend), 1),
+        "unmatched_keys": 0.0
+        if counted or (panel.borrows_legend and all(keys))
+        else sum(key not in keys for key in panel.legend) / max(len(panel.legend), 1),
         "unmatched_names": 0.0 if counted else sum(name not in keys for name in names) / (len(names) + 1),
         "unnamed": sum(trace.key is None for trace in traces) / len(traces) * (len(traces) > 1 and not counted),
         "unkeyed": sum(trace.key is None for trace in traces) / len(traces) * (len(panel.legend) > 1 and not counted),

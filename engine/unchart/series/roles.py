@@ -10,6 +10,7 @@ from unchart.series.marks import Trace
 def assign_roles(traces: list[Trace], plot: Box) -> None:
     """A bare line among markers is a fit, and a level one among other marks is a threshold."""
     scattered = [trace for trace in traces if trace.kind == "scatter"]
+    dots = [mark.along for trace in scattered for mark in trace.marks]
     for trace in traces:
         if trace.kind != "line" or trace.marker:
             continue
@@ -18,7 +19,7 @@ def assign_roles(traces: list[Trace], plot: Box) -> None:
         plain = trace.dash != "solid" or is_grey(trace.colour)
         if level and plain and len(traces) > 1 and not has_own_key(trace, scattered):
             trace.role = "reference"
-        elif sum(len(other.marks) for other in scattered) >= 3:
+        elif len(dots) >= 3 and np.ptp(dots) > 0.1 * plot.width:
             trace.role = "fit"
     if all(trace.role != "data" for trace in traces):
         for trace in traces:

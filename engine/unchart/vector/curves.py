@@ -58,6 +58,9 @@ def _is_furniture(scene: Scene, chain: Chain, chains: list[Chain]) -> bool:
     if not _is_square(points):
         return False
     corners = int(simplify(np.ascontiguousarray(points), STRAIGHT).sum())
+    levels = max(len(np.unique((side / 2).round())) for side in points.T)
+    if levels <= 2 and corners > 3 and box.area > 0.5 * plot.area:
+        return True
     if corners > 5:
         return False
     if box.height > STRAIGHT:
@@ -66,8 +69,7 @@ def _is_furniture(scene: Scene, chain: Chain, chains: list[Chain]) -> bool:
             box.width < STRAIGHT
             or closed
             or scene.at(along(points), Ink.LINE).mean() < 0.6
-            or (corners == 4
-            and box.height < 2 * scene.panel.text_height)
+            or (corners == 4 and box.height < 2 * scene.panel.text_height)
         )
     if box.width < 2.5 * scene.panel.text_height and len(points) < 3:
         return True
@@ -154,7 +156,9 @@ def with_markers(
     for index, curve in enumerate(curves):
         yield (_through(scene, curve, marked[index]), marked[index]) if index in marked else (curve, [])
     for group, used in zip(groups, taken, strict=True):
-        if (~used).sum() > 0.3 * len(group):
+        ends = np.array([curve.points[end] for curve in curves for end in (0, -1)]).reshape(-1, 2)
+        ending = curves and (KDTree(ends).query([symbol.centre for symbol in group])[0] < group[0].size).all()
+        if (~used).sum() > 0.3 * len(group) and not ending:
             yield None, [symbol for symbol, gone in zip(group, used, strict=True) if not gone]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from unchart.arrays import Floats
 from unchart.drawing.box import Box
-from unchart.intake.objects import Shape
+from unchart.intake.objects import UNKNOWN, Shape
 from unchart.vector.looks import Look, fill_look
 from unchart.vector.scene import Scene
 from unchart.vision.maps import FILLED, Ink
@@ -31,6 +31,7 @@ def find_bars(scene: Scene, rectangles: Sequence[Shape]) -> list[Fill]:
     plot = scene.panel.box
     boxes = {shape: shape.box.within(shape.clip) for shape in rectangles}
     own = [shape for shape, box in boxes.items() if box.area < BACKDROP * plot.area or scene.mean(box, Ink.BAR) > 0.7]
+    own = [shape for shape in own if shape.paint.fill != UNKNOWN or not _is_shadow(shape, own[:300])]
     seen = {shape: scene.mean(boxes[shape], Ink.BAR, Ink.AREA, Ink.BOX) for shape in own}
     sure = [boxes[shape] for shape in own if seen[shape] > 0.5 and min(boxes[shape].width, boxes[shape].height) > 1]
     if not sure:
@@ -54,6 +55,13 @@ def find_bars(scene: Scene, rectangles: Sequence[Shape]) -> list[Fill]:
     bars = [shape for shape in own if is_bar(shape)]
     fills = _by_look(scene, bars)
     return [fill for fill in fills if not _is_track(scene, fill, seen)]
+
+
+def _is_shadow(shape: Shape, others: list[Shape]) -> bool:
+    return any(
+        other.order > shape.order and other.box.share_in(shape.box) > 0.8 and other.box.area > 0.25 * shape.box.area
+        for other in others
+    )
 
 
 def _is_track(scene: Scene, fill: Fill, seen: dict[Shape, float]) -> bool:

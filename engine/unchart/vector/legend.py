@@ -71,6 +71,7 @@ def _entry(
     swatch = Box.around(part.box for part in parts)
     seen = maps.ink[Ink.SWATCH][swatch.grown(1).scaled(1 / maps.stride).window]
     measure = text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] + text.roles[Role.VALUE]
+    measure += float(maps.ink[Ink.AXIS][swatch.grown(1).scaled(1 / maps.stride).window].mean()) * 2 if seen.size else 0
     return _Entry(text, parts, swatch, float(seen.max(initial=0)) + 0.6 * text.roles[Role.LEGEND] - 0.6 * measure)
 
 
@@ -148,8 +149,9 @@ def _key(rgb: Rgb, entry: _Entry, block: list[Text]) -> tuple[Key, Look]:
         look = Look(main_colour(line.paint, paper), line.paint, symbol)
     elif middle and middle.closed:
         filled = fill_look(rgb, together[-1], paper)
-        colour = filled.colour if is_rectangle(middle) else main_colour(middle.paint, paper)
-        look = Look(colour, None, symbol, filled.fill, filled.texture)
+        colour = filled.colour if is_rectangle(middle) and middle.paint.fill else main_colour(middle.paint, paper)
+        outline = middle.paint if not middle.paint.fill and middle.box.width > 1.5 * middle.box.height else None
+        look = Look(colour, outline, None if outline else symbol, filled.fill, filled.texture)
     else:
         look = Look(main_colour(parts[-1].paint, paper), None if symbol else parts[-1].paint, symbol)
     swatch = entry.box.grown(max(part.paint.width for part in parts) / 2 + 0.5)

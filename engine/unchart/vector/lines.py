@@ -6,13 +6,39 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart.arrays import Floats
 from unchart.drawing.text import Role, Text
-from unchart.intake.objects import Run
+from unchart.intake.objects import Run, Shape
 
-SPACE = 0.2  # ems between two runs, from which they are two words
+SPACE = 0.17  # ems between two runs, from which they are two words
 WIDEST_SPACE = 0.75  # ems
 SCRIPT = 0.88  # of the line's em: smaller type off its baseline is a superscript or a subscript
+MOST_DASHES = 300
 RAISED = 0.15  # ems
+
+
+def with_drawn_signs(runs: Sequence[Run], shapes: Sequence[Shape]) -> list[Run]:
+    """Some programs draw a number's minus sign as a path, and leave it out of the text layer."""
+    dashes = [shape.box for shape in shapes if shape.paint.fill and not shape.paint.stroke and len(shape.points) < 7]
+    dashes = [box for box in dashes if max(box.width, box.height) > 4 * min(box.width, box.height) > 0][:MOST_DASHES]
+
+    def signed(run: Run) -> Run:
+        for box in dashes if run.text.string[:1].isdigit() else ():
+            length = max(box.width, box.height) / run.em
+            if 0.3 < length < 0.9 and math.dist(box.centre, run.start) < run.em:
+                before, above = offset(run, run.start, box.centre)
+                if -0.35 < before + length / 2 < 0.05 and 0.15 < above < 0.45:
+                    start = (2 * np.array(box.centre) - run.start + 2 * above * run.em * _down(run)).tolist()
+                    text = replace(run.text, string="-", centre=box.centre, length=length * run.em, height=1.0)
+                    return _whole([Run(text, (start[0], start[1]), run.start, run.em, run.font), run])
+        return run
+
+    return [signed(run) for run in runs]
+
+
+def _down(run: Run) -> Floats:
+    turn = math.radians(run.text.angle)
+    return np.array([math.sin(turn), math.cos(turn)])
 
 
 def join_runs(runs: Sequence[Run]) -> list[Run]:
@@ -26,7 +52,7 @@ def join_runs(runs: Sequence[Run]) -> list[Run]:
     return [_whole(line) for line in lines]
 
 
-def _offset(run: Run, start: tuple[float, float], point: tuple[float, float]) -> tuple[float, float]:
+def offset(run: Run, start: tuple[float, float], point: tuple[float, float]) -> tuple[float, float]:
     """How far a point is along a run's direction and above it, in ems."""
     cos, sin = math.cos(math.radians(run.text.angle)), math.sin(math.radians(run.text.angle))
     x, y = (point[0] - start[0]) / max(run.em, 1e-6), (point[1] - start[1]) / max(run.em, 1e-6)
@@ -35,7 +61,7 @@ def _offset(run: Run, start: tuple[float, float], point: tuple[float, float]) ->
 
 def _continues(line: list[Run], run: Run) -> bool:
     main, last = max(line, key=lambda part: part.em), line[-1]
-    gap, rise = _offset(main, last.end, run.start)[0], _offset(main, main.start, run.start)[1]
+    gap, rise = offset(main, last.end, run.start)[0], offset(main, main.start, run.start)[1]
     scripted = min(run.em, main.em) < SCRIPT * max(run.em, main.em)
     if abs(run.text.angle - main.text.angle) > 2 or abs(rise) > (0.7 if scripted else 0.3) or gap < -0.6:
         return False
@@ -54,8 +80,8 @@ def _whole(line: list[Run]) -> Run:
         return line[0]
     main, string, raised = max(line, key=lambda part: (round(part.em), part.text.length)), "", False
     for before, run in zip([None, *line], line, strict=False):
-        script = run.em < SCRIPT * main.em and _offset(main, main.start, run.start)[1] > RAISED
-        apart = before and _offset(main, before.end, run.start)[0] > SPACE
+        script = run.em < SCRIPT * main.em and offset(main, main.start, run.start)[1] > RAISED
+        apart = before and offset(main, before.end, run.start)[0] > SPACE
         string += (" " if apart else "^" if script and before and not raised else "") + run.text.string
         raised = script
     cos, sin = math.cos(math.radians(main.text.angle)), math.sin(math.radians(main.text.angle))

@@ -50,7 +50,14 @@ def _symbols(shapes: Sequence[Shape], largest: float) -> list[Symbol]:
 
 def _are_one(a: Shape, b: Shape) -> bool:
     if a.closed or b.closed:
-        return a.order == b.order
+        return (
+            a.closed
+            and b.closed
+            and (
+                a.order == b.order
+                or (len(a.points) == len(b.points) and a.paint != b.paint and not (a.paint.fill and b.paint.fill))
+            )
+        )
     lengths = [math.hypot(shape.box.width, shape.box.height) for shape in (a, b)]
     return (
         a.paint == b.paint
@@ -92,6 +99,8 @@ def _are_markers(scene: Scene, group: list[Symbol], named: bool) -> bool:
     centres, sizes = np.array([symbol.centre for symbol in group]), np.array([symbol.size for symbol in group])
     marker, line, bar = (float(scene.at(centres, ink).mean()) for ink in (Ink.MARKER, Ink.LINE, Ink.BAR))
     equal = bool(np.ptp(sizes) < 0.15 * sizes.mean() + 0.3)
+    if not named and len(group[0].parts[0].knots.nonzero()[0]) > 12 and group[0].parts[0].curved and marker < 0.6:
+        return False  # the outlines of letters
     if is_rectangle(group[0].parts[0]) and (bar > marker + line or not equal):
         return False
     if not group[0].parts[0].closed and len(group[0].parts) == 1 and not (equal and marker > SEEN):

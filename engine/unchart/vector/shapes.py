@@ -90,9 +90,9 @@ def _as_one(first: Shape, second: Shape) -> Shape | None:
     if a == b and len(first.points) < 5 and abs(first.area + second.area - box.area) < 0.02 * box.area:
         corners = np.array([box[:2], (box.right, box.top), box[2:], (box.left, box.bottom), box[:2]])
         return replace(first, points=corners, knots=np.ones(5, bool))
-    if abs(first.area - second.area) > 0.1 * first.area + 1 or (a.stroke and b.stroke and a.fill and b.fill):
+    if abs(first.area - second.area) > 0.1 * first.area + 1:
         return None
-    if a.fill and b.fill and not is_rectangle(first):
+    if a.fill and b.fill and not (is_rectangle(first) and b.fill[3] >= OPAQUE and abs(box.width - box.height) > 1):
         return None
     stroked = b if b.stroke else a
     return replace(first if a.fill else second, paint=Paint(b.fill or a.fill, *stroked[1:]))

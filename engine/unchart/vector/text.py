@@ -7,11 +7,10 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text
-from unchart.intake.objects import Run
+from unchart.intake.objects import UNKNOWN, Run, Shape
 from unchart.page import Page
-from unchart.vector.lines import join_runs
+from unchart.vector.lines import join_runs, with_drawn_signs
 from unchart.vision.maps import Ink, Maps
 from unchart.vision.text import read_text
 
@@ -22,10 +21,11 @@ GARBLED = 0.45  # likeness to what the picture shows, under which a font's lette
 UNMAPPED = "\ufffd"
 
 
-def read_layer(page: Page, maps: Maps, runs: Sequence[Run]) -> list[Text]:
-    """`runs` are in the pixels of the page as sent, and the result in those of `page`."""
-    frame = Box(0, 0, page.rgb.shape[1], page.rgb.shape[0])
-    placed = [run for run in _placed(page, runs) if frame.holds(run.text.centre) and _shows(page, run.text)]
+def read_layer(page: Page, maps: Maps, runs: Sequence[Run], shapes: Sequence[Shape]) -> list[Text]:
+    """`runs` and `shapes` are in the pixels of the page as sent, and the result in those of `page`."""
+    sent = page.box_as_sent(page.frame)
+    signed = with_drawn_signs([run for run in runs if sent.holds(run.text.centre)], shapes)
+    placed = [run for run in _placed(page, signed) if _shows(page, run.text)]
     lines = join_runs([replace(run, text=replace(run.text, roles=_roles(maps, run.text))) for run in _once(placed)])
     mapped = [line for line in lines if UNMAPPED not in line.text.string]
     seen = read_text(page.rgb, maps, settled=[line.text.box for line in mapped])
@@ -34,11 +34,21 @@ def read_layer(page: Page, maps: Maps, runs: Sequence[Run]) -> list[Text]:
     garbled = _garbled_fonts(twins)
     kept = {line: _checked(line.text, twins.get(line)) for line in lines if line.font not in garbled}
     texts = [text for text in kept.values() if text]
+    letters = [shape for shape in shapes if shape.paint.fill and not shape.paint.stroke]
     for text, own in under.items():
         covered = sum(text.box.share_in(line.text.box.grown(1)) for line in own if kept.get(line))
-        if covered < COVERED and (text.confidence > SURE or len(mapped) < len(seen) / 2 or len(text.string) > 3):
+        if covered < COVERED and (own or len(mapped) < len(seen) / 2 or _is_drawn(page, text, letters)):
             texts.append(text)
     return sorted(texts, key=lambda text: text.centre[1])
+
+
+def _is_drawn(page: Page, text: Text, shapes: Sequence[Shape]) -> bool:
+    """Whether the outline of a letter or a bitmap lies under a text. Else marks only look like one."""
+    box = page.box_as_sent(text.box.grown(2))
+    return any(
+        box.share_in(shape.box) > 0.5 if shape.paint.fill == UNKNOWN else shape.box.share_in(box) > 0.9
+        for shape in shapes
+    )
 
 
 def _placed(page: Page, runs: Sequence[Run]) -> list[Run]:

@@ -1,13 +1,16 @@
 """Plot areas, from the network's maps."""
 
+from collections.abc import Sequence
 from functools import reduce
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from unchart.arrays import Mask, Rgb, upright
 from unchart.drawing.box import Box
-from unchart.drawing.text import Role
+from unchart.drawing.text import Role, Text
+from unchart.notation.numbers import parse_number
 from unchart.vision.blobs import find_blobs
 from unchart.vision.maps import FILLED, STROKED, Ink, Maps
 
@@ -16,6 +19,7 @@ LEAST_CELLS = 25  # of data marks
 LABEL_CELLS = 12  # of text, in a row of tick labels
 DOT = 6  # the worth, in cells, of a marker's centre: a few small dots are a chart too
 FRAME = 80  # levels between a frame line and what lies beside it
+RUN = 3  # tick labels in order that make an axis of their own
 GUTTER = 0.05  # of the width of two panels: the widest gap that the network overlooks
 
 
@@ -62,10 +66,43 @@ def _parted(rgb: Rgb, box: Box, axis: int) -> list[Box]:
         return [box]
     if np.ptp(probes[:, lines], axis=0).max() > FRAME / 2:  # the sides of a bar end, and a frame does not
         return [box]
-    first, last = box.span(axis)
-    edges = [first, *(int(first) + lines).tolist(), last]
+    return _parted_at(box, axis, (int(box[axis]) + lines).tolist())[::2]
+
+
+def parted_by_labels(rgb: Rgb, plots: Sequence[Box], texts: Sequence[Text]) -> list[Box]:
+    """Panels that share a frame line look like one, but the numbers along them start again."""
+    for axis in (0, 1):
+        plots = [part for plot in plots for part in _parted_at(plot, axis, _restarts(rgb, plot, axis, texts))]
+    return list(plots)
+
+
+def _restarts(rgb: Rgb, plot: Box, axis: int, texts: Sequence[Text]) -> list[float]:
+    role, edge = (
+        (Role.Y_TICK, plot._replace(right=plot.left)) if axis else (Role.X_TICK, plot._replace(top=plot.bottom))
+    )
+    near = [t for t in texts if t.role == role and t.box.distance(edge) < 2 * t.height and t.confidence > 0.9]
+    labels = sorted((t.centre[axis], number.value, t.height) for t in near if (number := parse_number(t.string)))
+    if len(labels) < 2 * RUN:
+        return []
+    places, values, heights = np.array(labels).T
+    steps = np.sign(np.diff(values))
+    turns = np.flatnonzero(steps != np.sign(steps.sum()))
+    if np.diff(np.r_[-1, turns, len(steps)]).min() < RUN:
+        return []
+    grey, cuts = upright(rgb[plot.window], not axis)[..., 1], []
+    for turn in turns.tolist():
+        first, last = (
+            (places[turn : turn + 2] + heights[turn] * np.array([-0.5, 0.5]) - int(plot[axis])).clip(0).astype(int)
+        )
+        shades = np.median(grey[first:last], axis=1)
+        if len(shades) and np.ptp(shades) > FRAME:
+            cuts.append(float(int(plot[axis]) + first + np.abs(shades - np.median(shades)).argmax() + 0.5))
+    return cuts
+
+
+def _parted_at(box: Box, axis: int, cuts: list[float]) -> list[Box]:
     sides = ("left", "right") if axis == 0 else ("top", "bottom")
-    return [box._replace(**dict(zip(sides, pair, strict=True))) for pair in zip(edges[::2], edges[1::2], strict=True)]
+    return [box._replace(**dict(zip(sides, pair, strict=True))) for pair in pairwise([box[axis], *cuts, box[axis + 2]])]
 
 
 def _solid(mask: Mask, axis: int) -> tuple[int, int]:

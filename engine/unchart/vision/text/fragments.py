@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from unchart.drawing.text import Role, Text
 
 SPACE = 0.55  # text heights: the widest gap between words of one line
+NAME_SPACE = 0.95  # the same in a name, which may be a formula; a swatch between two names takes more
 OVERLAP = 0.35  # text heights by which boxes must overlap to be one, where labels may stand close in a row
 IN_LINE = 0.35  # text heights by which two pieces may lie off each other's middle
 PARALLEL = 5.0  # degrees
@@ -24,7 +25,10 @@ def mended(lines: list[Text]) -> list[Text]:
     gap = np.abs(dx * cos - dy * sin) - (length[:, None] + length) / 2
     tall, short = np.maximum(height[:, None], height), np.minimum(height[:, None], height)
     crowded = np.array([_in_a_row(line) for line in lines])
-    joined = gap < np.where(crowded[:, None] | crowded, -OVERLAP, SPACE) * tall
+    named = np.array([line.role == Role.LEGEND for line in lines])
+    joined = (
+        gap < np.where(crowded[:, None] | crowded, -OVERLAP, np.where(named[:, None] & named, NAME_SPACE, SPACE)) * tall
+    )
     joined &= (np.abs(dx * sin + dy * cos) < IN_LINE * tall) & (tall < UNEQUAL * short)
     joined &= np.abs((angle[:, None] - angle + 90) % 180 - 90) < PARALLEL
     ticks = np.array([line.roles[Role.X_TICK] + line.roles[Role.Y_TICK] > 0.5 for line in lines]) & (angle == 0)
