@@ -59,6 +59,12 @@ def stack() -> bytes:
     return _saved(figure)
 
 
+def diverging() -> bytes:
+    figure = Figure(figsize=(6, 4), dpi=100)
+    figure.subplots().bar(PLACES, [-30, 50, 20])
+    return _saved(figure)
+
+
 def dated_and_logarithmic() -> bytes:
     figure = Figure(figsize=(8, 4), dpi=100)
     axes = figure.subplots()

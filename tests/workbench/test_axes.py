@@ -4,7 +4,16 @@ import pytest
 from playwright.sync_api import Page, expect
 
 from tests.deployment import Deployment
-from tests.workbench.charts import FALLING, RISING, YEARS, bars_beside_a_line, chart, dated_and_logarithmic, stack
+from tests.workbench.charts import (
+    FALLING,
+    RISING,
+    YEARS,
+    bars_beside_a_line,
+    chart,
+    dated_and_logarithmic,
+    diverging,
+    stack,
+)
 from tests.workbench.driving import (
     choose,
     click_at,
@@ -16,6 +25,7 @@ from tests.workbench.driving import (
     labelled,
     open_file,
     pixel_of,
+    place,
     press,
     reload,
     stored,
@@ -56,7 +66,7 @@ def test_tick_corrections_add_up_and_touch_only_their_own_panel(page: Page, site
     press(page, "Set the y axis")
     page.get_by_role("button", name="Open chart 0").focus()
     keys(page, "Enter")
-    expect(labelled(page, "y first value")).to_have_count(0)
+    expect(labelled(page, "y lower value")).to_have_count(0)
     correct_tick(page, "y", 50, "5")
     [bar, *_] = stored(site, page.url)[0]["series"][0]["points"]
     assert (bar["y"], bar["low"], bar["high"]) == pytest.approx((3, 2.6, 3.4), abs=0.05)
@@ -87,10 +97,10 @@ def test_any_axis_is_set_and_a_series_moves_to_a_new_one(page: Page, site: Deplo
     [read] = stored(site, page.url)
     press(page, "Add an axis")
     choose(page, "Scale", "log")
-    labelled(page, "y2 first value").fill("1")
-    press(page, "Pick the y2 second place")
+    labelled(page, "y2 lower value").fill("1")
+    press(page, "Pick the y2 upper place")
     click_at(page, pixel_of(read, 2018, 50))
-    enter(page, "y2 second value", "10")
+    enter(page, "y2 upper value", "10")
     enter(page, "Unit of y2", "t")
     labelled(page, "Name of series 1").click()
     choose(page, "Axis of the series", "y2 axis")
@@ -99,8 +109,8 @@ def test_any_axis_is_set_and_a_series_moves_to_a_new_one(page: Page, site: Deplo
 
     press(page, "Set the x axis")
     choose(page, "Scale", "time")
-    labelled(page, "x first value").fill("2020-03-01")
-    enter(page, "x second value", "2020-03-07")
+    labelled(page, "x left value").fill("2020-03-01")
+    enter(page, "x right value", "2020-03-07")
     assert texts(page, 0) == [f"2020-03-0{day}" for day in range(1, len(YEARS) + 1)]
     [saved] = stored(site, page.url)
     assert (saved["series"][1]["axis"], saved["axes"]["y2"]["unit"], saved["axes"]["x"]["scale"]) == ("y2", "t", "time")
@@ -116,6 +126,17 @@ def test_a_stack_keeps_its_own_values(page: Page, site: Deployment) -> None:
     lower, upper = (series["points"][0]["pixel"] for series in stored(site, page.url)[0]["series"])
     drag_in_picture(page, lower, [lower[0], (lower[1] + upper[1]) / 2])
     assert column(page, 1) + column(page, 2) == pytest.approx([40, 50, 20, 10, 10, 40], abs=1)
+
+
+def test_a_diverging_bar_keeps_its_printed_sign(page: Page, site: Deployment) -> None:
+    open_file(page, diverging())
+    [read] = stored(site, page.url)
+    bar = read["series"][0]["points"][0]
+    bar["y"] = 30  # as where the bar's label is printed without its sign
+    site.http.put(f"/jobs/{place(page.url)['job']}/charts", json={"charts": [read]}).raise_for_status()
+    reload(page)
+    keys(page, "]", "Shift+ArrowDown")
+    assert column(page, 1)[0] == pytest.approx(30 + 10 * read["axes"]["y"]["resolution"], abs=0.5)
 
 
 def test_dates_and_logarithms_follow_a_moved_point(page: Page, site: Deployment) -> None:

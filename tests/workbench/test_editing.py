@@ -158,10 +158,10 @@ def test_a_chart_that_cannot_be_read_is_filled_in_by_hand(page: Page, site: Depl
     open_file(page, BLANK)
     expect(page.locator(".problem")).to_contain_text("no chart")
     keys(page, "b", "Enter")
-    for name, end in (("x", "64"), ("y", "480")):
+    for name, first, second, end in (("x", "left", "right", "64"), ("y", "lower", "upper", "480")):
         press(page, f"Set the {name} axis")
-        labelled(page, f"{name} first value").fill("0")
-        enter(page, f"{name} second value", end)
+        labelled(page, f"{name} {first} value").fill("0")
+        enter(page, f"{name} {second} value", end)
     press(page, "Add points")
     click_at(page, [16, 12])
     [point] = stored(site, page.url)[0]["series"][0]["points"]

@@ -13,7 +13,8 @@ export function correctTick(chart, name, at, text) {
   const axis = chart.axes[name];
   const tick = { pixel: axis.ticks[at].pixel, value: valueIn(text, axis), typed: true };
   const ticks = axis.ticks.with(at, tick);
-  const followsNoFormula = axis.scale === "uneven" || chart.warnings.some(({ code }) => code === "broken_axis");
+  const isBroken = chart.warnings.some(({ code }) => code === "broken_axis") && !mapOf(chart, name)?.isStraight;
+  const followsNoFormula = axis.scale === "uneven" || isBroken;
   const typed = ticks.filter((each) => each.typed);
   const references = followsNoFormula ? ticks : typed.length > 1 ? typed : [tick, partnerOf(tick, axis.ticks[at], axis)];
   setTicks(chart, name, axis.scale, references, ticks);
@@ -47,6 +48,8 @@ function setTicks(chart, name, scale, references, ticks) {
   const resolution = Math.abs((scale === "log" ? Math.log10(b / a) : b - a) / (references[1].pixel - references[0].pixel));
   const all = ticks.map((tick) => (tick.typed ? tick : reread(tick)));
   Object.assign(chart.axes[name], { scale, resolution: Number(resolution.toPrecision(3)), ticks: all });
+  const areAllSet = Object.values(chart.axes).every((axis) => axis?.scale !== "relative");
+  if (areAllSet) chart.warnings = chart.warnings.filter(({ code }) => code !== "axis_unreadable");
 }
 
 /** Values go through the old map and not the point's own pixel, which keeps printed ones exact and allows for a tilt. */
@@ -71,10 +74,10 @@ function rereadValues(chart, series, before, after) {
   if (!before && !isMeasurable(chart)) return;
   for (const point of series.points) {
     const placeOf = (value) => [before?.pixelOf(value), point.pixel[side]].find(Number.isFinite);
-    const [base] = spanOf(point);
+    const { base, sign } = spanOf(point);
     const size = (value) => {
-      const pixel = placeOf(base + value);
-      return rounded(after.exactAt(pixel) - (base && after.exactAt(placeOf(base))), after.worthAt(pixel), value);
+      const pixel = placeOf(base + sign * value);
+      return rounded(sign * (after.exactAt(pixel) - (base && after.exactAt(placeOf(base)))), after.worthAt(pixel), value);
     };
     for (const key of ["y", "measured"]) if (typeof point[key] === "number") point[key] = size(point[key]);
     for (const key of LEVELS) if (typeof point[key] === "number") point[key] = after.valueAt(placeOf(point[key]), point[key]);

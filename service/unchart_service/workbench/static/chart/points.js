@@ -2,7 +2,7 @@
 
 import { categoryOf, renameCategory } from "./axes.js";
 import { isMeasurable, mapOf, nearest, sideOf } from "./scale.js";
-import { baseUnder, isStacked, spanReader, standingOn } from "./stacks.js";
+import { baseUnder, isStacked, spanReader, stackTop, standingOn } from "./stacks.js";
 import { refusal, rounded } from "./values.js";
 
 const LEAST_TILT = 2; // pixels
@@ -15,14 +15,16 @@ export function isCurve({ kind }) {
 export function movePoint(chart, series, point, wanted, reach = 0) {
   if (!isMeasurable(chart)) return edited(point, { pixel: tenths(wanted) });
   const [map, side] = [needMap(chart, series), sideOf(chart, series.axis)];
-  const [base, top] = spanReader(chart, series)(point);
+  const { base, top, sign } = spanReader(chart, series)(point);
   const stays = Math.abs(wanted[1 - side] - point.pixel[1 - side]) <= (series.kind === "scatter" ? 0 : reach);
   const { along, ...x } = stays ? { along: point.pixel[1 - side] } : xAt(chart, series, wanted, reach);
   if (wanted[side] !== point.pixel[side]) {
     const level = wanted[side] + tiltAt(chart, series, point);
     const [value, worth] = [map.exactAt(level), map.worthAt(level)];
-    for (const above of standingOn(chart, series, point.pixel, top)) edited(above, { y: rounded(above.y + top - value, worth) });
-    point.y = rounded(value - base, worth);
+    for (const above of standingOn(chart, series, point.pixel, top)) {
+      edited(above.point, { y: rounded(above.point.y + above.sign * (top - value), worth) });
+    }
+    point.y = rounded(sign * (value - base), worth);
     if ("top" in point) point.top = rounded(value, worth);
     delete point.measured;
   }
@@ -35,9 +37,10 @@ export function addPointAt(chart, series, wanted, reach) {
   const [map, side] = [needMap(chart, series), sideOf(chart, series.axis)];
   const { along, ...x } = xAt(chart, series, wanted, reach);
   const pixel = tenths(wanted.with(1 - side, along));
-  const level = pixel[side] + tiltAt(chart, series, closest(series.points, pixel));
-  const value = map.exactAt(level);
-  const y = rounded(value - baseUnder(chart, series, pixel, value), map.worthAt(level));
+  const near = closest(series.points, pixel);
+  const level = pixel[side] + tiltAt(chart, series, near);
+  const [value, sign] = [map.exactAt(level), near ? spanReader(chart, series)(near).sign : 1];
+  const y = rounded(sign * (value - baseUnder(chart, series, pixel, value)), map.worthAt(level));
   return insert(chart, series, { ...x, y, pixel, ...(isStacked(chart, series) && { top: map.valueAt(level) }) });
 }
 
@@ -50,7 +53,7 @@ export function addPoint(chart, series, x, y, beside) {
     const side = sideOf(chart, series.axis);
     const along = beside?.pixel[1 - side] ?? mapOf(chart, "x")?.pixelOf(x) ?? categoryOf(chart, point)?.pixel;
     if (Number.isFinite(along)) point.pixel[1 - side] = along;
-    const base = baseUnder(chart, series, point.pixel, 1e9 * y);
+    const base = stackTop(chart, series, point.pixel, y);
     const level = mapOf(chart, series.axis)?.pixelOf(base + y);
     if (Number.isFinite(level)) point.pixel[side] = level;
   }
@@ -64,9 +67,9 @@ export function removePoint(series, at) {
 
 export function setY(chart, series, point, y) {
   const [map, side] = [isMeasurable(chart) && mapOf(chart, series.axis), sideOf(chart, series.axis)];
-  const [base, top] = spanReader(chart, series)(point);
-  const shift = (map && map.pixelOf(base + y) - map.pixelOf(top)) || 0;
-  if ("top" in point) point.top = Number((base + y).toPrecision(12));
+  const { base, top, sign } = spanReader(chart, series)(point);
+  const shift = (map && map.pixelOf(base + sign * y) - map.pixelOf(top)) || 0;
+  if ("top" in point) point.top = Number((base + sign * y).toPrecision(12));
   delete point.measured;
   edited(point, { y, pixel: shifted(point.pixel, side, shift) });
 }
@@ -115,7 +118,7 @@ function positionOf(chart, x) {
 /** In a picture that was straightened, a mark lies off its value by about as much as its neighbour does. */
 function tiltAt(chart, series, near) {
   const side = sideOf(chart, series.axis);
-  return near ? tilt(mapOf(chart, series.axis), spanReader(chart, series)(near)[1], near.pixel[side]) : 0;
+  return near ? tilt(mapOf(chart, series.axis), spanReader(chart, series)(near).top, near.pixel[side]) : 0;
 }
 
 function tilt(map, value, pixel) {

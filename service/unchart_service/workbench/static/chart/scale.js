@@ -48,8 +48,8 @@ export function mapOf(chart, name) {
 }
 
 /**
- * `{pixelOf, exactAt, valueAt, worthAt}`, or null unless the ticks run one way. Ticks that fit no one line are read
- * between neighbours. `exactAt` gives dates in days.
+ * `{pixelOf, exactAt, valueAt, worthAt, isStraight}`, or null unless the ticks run one way. Ticks that fit no one line
+ * are read between neighbours. `exactAt` gives dates in days, and `valueAt(pixel, like)` keeps the form of an old value.
  */
 export function mapThrough(scale, ticks) {
   const known = ticks.filter(({ value }) => value !== null).toSorted((a, b) => a.pixel - b.pixel);
@@ -64,9 +64,12 @@ export function mapThrough(scale, ticks) {
   const knots = all.every(([pixel, level]) => Math.abs(between(ends, 1, level) - pixel) < 1) ? ends : all;
   const exactAt = (pixel) => fromLevel(between(knots, 0, pixel));
   const worthAt = (pixel) => Math.abs(exactAt(pixel + 0.5) - exactAt(pixel - 0.5));
-  const valueAt = (pixel, like) =>
-    typeof first === "string" ? isoOf(exactAt(pixel), first, worthAt(pixel)) : rounded(exactAt(pixel), worthAt(pixel), like);
-  return { pixelOf: (value) => between(knots, 1, toLevel(value ?? NaN)), exactAt, valueAt, worthAt };
+  const valueAt = (pixel, like) => {
+    const [exact, worth] = [exactAt(pixel), worthAt(pixel)];
+    if (typeof first !== "string") return rounded(exact, worth, like);
+    return Math.abs(daysOf(like) - exact) < worth / 10 ? like : isoOf(exact, first, worth);
+  };
+  return { pixelOf: (value) => between(knots, 1, toLevel(value ?? NaN)), exactAt, valueAt, worthAt, isStraight: knots === ends };
 }
 
 /** To the level that is linear in pixels, and back. */

@@ -62,6 +62,7 @@ export function isoOf(days, like, worth) {
 export function rounded(value, worth, like = 0) {
   const places = Math.ceil(-Math.log10(worth / 3));
   const needed = Math.floor(Math.log10(Math.abs(value))) + 1 + places;
-  const had = typeof like === "number" ? like.toExponential().replace(/e.*|\D/g, "").length : 0;
-  return needed > 0 ? Number(value.toPrecision(Math.min(15, Math.max(needed, had)))) : 0;
+  const had = like && typeof like === "number" ? like.toExponential().replace(/e.*|\D/g, "").length : 0;
+  const digits = Math.min(15, Math.max(needed, had));
+  return digits > 0 && Math.abs(value) > worth / 1e4 ? Number(value.toPrecision(digits)) : 0;
 }

@@ -8,6 +8,8 @@ import { short } from "../format.js";
 import { SCALES } from "../names.js";
 import { button, card, field, form, row, select, textInput } from "../widgets.js";
 
+const SIDES = [["Left", "Right"], ["Lower", "Upper"]];
+
 export function axesCard(editor) {
   const { chart } = editor;
   const add = () => editor.edit((each) => {
@@ -48,10 +50,10 @@ function calibration(editor, { name, scale, ends }) {
   const setEnd = (at, changes) => set({ ends: editor.state.axis.ends.with(at, { ...editor.state.axis.ends[at], ...changes }) });
   const scales = SCALES.filter((each) => each !== "relative" && (each !== "category" || name === "x"));
   const end = ({ place, text }, at) => {
-    const which = `${name} ${at ? "second" : "first"}`;
+    const which = `${name} ${SIDES[sideOf(editor.chart, name)][at].toLowerCase()}`;
     const take = (pixel) => setEnd(at, { place: pixel[sideOf(editor.chart, name)].toFixed(1) });
     return h("div", { class: "end" },
-      field(at ? "Second value" : "First value", textInput(`${which} value`, text, (typed) => setEnd(at, { text: typed }))),
+      field(`${SIDES[sideOf(editor.chart, name)][at]} value`, textInput(`${which} value`, text, (typed) => setEnd(at, { text: typed }))),
       field("at pixel", textInput(`${which} pixel`, place, (typed) => setEnd(at, { place: typed }))),
       button("Pick", () => editor.pick("Click that value's place on the axis.", take), { "aria-label": `Pick the ${which} place` }));
   };
