@@ -60,12 +60,14 @@ def test_a_dropped_chart_asks_for_the_key_and_a_pasted_one_reuses_it(stranger: P
     expect(card(stranger, "Series").get_by_role("listitem")).to_have_count(1)
 
 
-def test_heic_is_shown_as_the_servers_png(page: Page) -> None:
+def test_svg_and_heic_are_shown_as_the_servers_png(page: Page) -> None:
     asked = []
     page.on("request", lambda request: asked.append(request.url.split("/")[-1]) if "/input" in request.url else None)
+    open_file(page, chart(form="svg"), "chart.svg")
+    assert column(page, 1) == pytest.approx(RISING, abs=1)
     open_file(page, HEIC.read_bytes(), "photo.heic")
     expect(page.locator(".overlay image")).to_be_visible()
-    assert asked == ["input?page=1"]
+    assert asked == ["input?page=1"] * 2
 
 
 def test_a_broken_file_is_named_as_such(page: Page) -> None:
