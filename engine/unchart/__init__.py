@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from unchart import kernel_cache
+
 if TYPE_CHECKING:
     from unchart.extraction import extract, extract_many
     from unchart.schema.errors import UnchartError
@@ -19,6 +21,8 @@ _HOMES = {
     "extract": "unchart.extraction",
     "extract_many": "unchart.extraction",
 }
+
+kernel_cache.provide()
 
 
 def __getattr__(name: str) -> object:

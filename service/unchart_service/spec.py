@@ -89,7 +89,9 @@ def batch_route(options: type[BaseModel]) -> Json:
         ),
         _beside(options, "prefix", text | {"description": f"A bucket's folder, as `s3://bucket/folder/`, {_SOURCE}."}),
     ]
-    return _submission_route(options, {"images": {"type": "array", "items": BINARY}, "archive": BINARY}, Batch, bodies)
+    return _submission_route(
+        options, {"images": {"type": "array", "items": BINARY, "default": []}, "archive": BINARY}, Batch, bodies
+    )
 
 
 def _submission_route(options: type[BaseModel], files: Json, answer: type[BaseModel], json_bodies: list[Json]) -> Json:

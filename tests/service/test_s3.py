@@ -4,10 +4,12 @@ import json
 import shutil
 
 import pytest
+from redis import Redis
 
-from tests.deployment import WAIT, Deployment, chart_png, eventually, free_port
+from tests.deployment import UNCHART, WAIT, Deployment, chart_png, eventually, free_port
 from unchart_workers.layout import JOBS
-from unchart_workers.store import Store
+from unchart_workers.recovery.backup import back_up
+from unchart_workers.store import Store, open_bucket
 
 KEY = "only-for-this-test"
 
@@ -45,7 +47,7 @@ def start_s3(deployment: Deployment) -> str:
 
 
 def test_two_workers_share_a_bucket(monkeypatch: pytest.MonkeyPatch) -> None:
-    with Deployment(store_url="s3://charts/unchart") as deployment:
+    with Deployment(store_url="s3://charts/unchart", source_allow="s3://charts") as deployment:
         deployment.redis()
         aws = {"ENDPOINT": start_s3(deployment), "ALLOW_HTTP": "true", "ACCESS_KEY_ID": KEY, "SECRET_ACCESS_KEY": KEY}
         for name, value in aws.items():
@@ -64,8 +66,23 @@ def test_two_workers_share_a_bucket(monkeypatch: pytest.MonkeyPatch) -> None:
 
         eventually(lambda: "unchart_worker_processes 2" in http.get("/metrics").text)
         eventually(lambda: processes_that_worked() == 2)
+        bucket = open_bucket("s3://charts")
+        for key, data in {"in/a b#.png": chart_png(), "in/deep/b.txt": b"text", "inner/c.png": b"x"}.items():
+            bucket.put(key, data)
+        batch = http.post("/batches", json={"prefix": "s3://charts/in/"}, headers=WAIT).json()
+        assert (batch["total"], batch["counts"]["succeeded"]) == (2, 1)
+        missing = http.post("/batches", json={"urls": ["s3://charts/in/none.png"]}, headers=WAIT).json()
+        assert "does not exist" in http.get(f"/batches/{missing['id']}/results").json()["error"]["detail"]
+        assert http.post("/batches", json={"prefix": "s3://charts/"}).json()["code"] == "forbidden"
+
         jobs = http.get("/jobs").json()["jobs"]
-        assert http.get(f"/jobs/{jobs[0]['id']}/result?format=overlay").content.startswith(b"\x89PNG")
+        assert back_up(deployment.settings, deployment.folder / "backup") > 3 * len(jobs)
+        with Redis.from_url(deployment.given["redis_url"]) as redis:
+            redis.flushall()
+        assert deployment.spawn([*UNCHART, "rebuild"]).wait() == 0
+        eventually(lambda: http.get("/readyz").is_success)
+        assert jobs == http.get("/jobs").json()["jobs"]
+        assert http.get(f"/jobs/{jobs[-1]['id']}/result?format=overlay").content.startswith(b"\x89PNG")
         for batch_id in {job["batch"] for job in jobs}:
             http.delete(f"/batches/{batch_id}")
         assert not any(Store(deployment.settings).keys(JOBS))

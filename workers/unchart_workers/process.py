@@ -9,7 +9,7 @@ from pathlib import Path
 
 from celery import Task, shared_task, signals
 
-from unchart_workers.errors import Unavailable, cause_of
+from unchart_workers.errors import Misconfigured, Unavailable, cause_of
 from unchart_workers.heap import Heap
 from unchart_workers.ledger.client import Ledger
 from unchart_workers.logs import log, use_json_logs
@@ -75,6 +75,8 @@ def drain(task: "Task[[], None]") -> None:
             process.runner.run(jobs)
             process.heap.tidy()
             linger = LINGER_SECONDS
+        except Misconfigured:  # this Redis holds no claim of ours, and a heartbeat wakes us once it is paired
+            return
         except Unavailable as error:
             log.warning("waiting for Redis or the store", extra={"cause": cause_of(error)})
             time.sleep(PAUSE_SECONDS)

@@ -79,7 +79,7 @@ class Store:
             return file
 
     def _download(self, key: str) -> Iterator[bytes]:
-        """Goes on from where a request broke off or ran out of its 30 s, which obstore does only within the retry time."""
+        """Goes on from where a request broke off or ran out of time. obstore does so only within the retry time."""
         received = failures = 0
         while True:
             answer = self._blobs.get(key, options={"range": {"offset": received}} if received else None)

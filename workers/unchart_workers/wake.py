@@ -21,6 +21,7 @@ def celery_app(settings: Settings) -> Celery:
     app = Celery("unchart", broker=url, include=["unchart_workers.process"], set_as_current=False)
     app.conf.update(
         accept_content=["json"],
+        broker_channel_error_retry=True,  # such as the refusals of a primary that has become a replica
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
         broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
@@ -55,8 +56,12 @@ def _broker(url: str) -> tuple[str, dict[str, Any] | None]:
 
 def wake(app: Celery, count: int) -> None:
     """A lost message costs only time: every worker's heartbeat sends what is missing."""
+    if not count:
+        return
     try:
-        for _ in range(count):
-            app.send_task(TASK, retry=False, ignore_result=True)
+        with app.connection_for_write() as connection:  # a kept one would stay on the old primary after a failover
+            connection.ensure_connection(max_retries=0)
+            for _ in range(count):
+                app.send_task(TASK, connection=connection, retry=False, ignore_result=True)
     except (OperationalError, RedisError, OSError) as error:
         log.warning("could not wake a worker", extra={"cause": str(error)})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from unchart import trend
+from unchart.export.axes import value_map
 from unchart.review.points import Plot
 from unchart.review.ruler import Ruler
 from unchart.schema.corrections import GivenChart
@@ -41,14 +42,14 @@ def _whole(given: GivenChart, read: Sequence[Chart]) -> Chart:
     for chart in read:
         if chart.bbox == given.bbox and chart.model_dump(exclude=_WORKED_OUT) == content:
             return chart.model_copy(update={"reviewed": given.reviewed, "warnings": given.warnings})
-    plot = Plot(given)
+    plot = Plot(given, any(chart.bbox == given.bbox and _is_turned(chart) for chart in read))
     measured = {_reading(point) for chart in read for series in chart.series for point in series.points}
     made = []
     for index, series in enumerate(given.series):
         points = plot.points_of(index)
         for point in points:
             if _reading(point) not in measured:
-                point.source = "edited"
+                point.source, point.measured = "edited", None
         found = _trend(series, points, plot.x, plot.ruler_of(index))
         fields = {"points": points, "trend": found, "confidence": min(series.confidence, SUREST)}
         made.append(Series(**vars(series) | fields))
@@ -63,6 +64,11 @@ def _whole(given: GivenChart, read: Sequence[Chart]) -> Chart:
         "reviewed": True,
     }
     return Chart(**vars(given) | changes)
+
+
+def _is_turned(chart: Chart) -> bool:
+    found = value_map(chart, chart.axes.y)
+    return found is not None and found.direction != (chart.orientation == "vertical")
 
 
 def _reading(point: Point) -> tuple[object, ...]:

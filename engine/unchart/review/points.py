@@ -12,10 +12,10 @@ LARGEST = 1e100  # leaves room for every difference and ratio in a trend
 
 
 class Plot:
-    """A chart's axes as rulers."""
+    """A chart's axes as rulers. In a picture that was sent `turned`, rows and columns change places."""
 
-    def __init__(self, chart: GivenChart) -> None:
-        self._chart, self._along = chart, int(chart.orientation == "horizontal")
+    def __init__(self, chart: GivenChart, turned: bool) -> None:
+        self._chart, self._along = chart, int((chart.orientation == "horizontal") != turned)
         left, top, right, bottom = chart.bbox
         edges = (left, right), (bottom, top)
         self.rulers = {
@@ -82,7 +82,7 @@ def _require_on(ruler: Ruler, value: Coordinate, where: str) -> None:
     if not isinstance(value, str):
         _require_small(value, where)
     if ruler.level(value) is None:
-        wanted = {"time": "an ISO 8601 date", "log": "a number over 0"}.get(ruler.axis.scale, "a number")
+        wanted = {"time": "an ISO 8601 date", "log": "a number other than 0"}.get(ruler.axis.scale, "a number")
         raise InvalidInput(f"{where}: {str(value)[:40]!r} is not on a {ruler.axis.scale} axis. Give {wanted}.")
 
 

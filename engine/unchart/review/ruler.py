@@ -4,6 +4,7 @@ import math
 from bisect import bisect
 from collections.abc import Sequence
 
+from unchart.export import axes
 from unchart.notation.dates import Precision, format_iso, parse_iso
 from unchart.schema.result import Axis, Coordinate
 
@@ -24,15 +25,7 @@ class Ruler:
 
     def level(self, value: Coordinate) -> float | None:
         """None if the value cannot be on this axis. A category has no level."""
-        if value is None or self.axis.scale == "category":
-            return None
-        if self.axis.scale == "time":
-            return parsed[0] if (parsed := parse_iso(str(value))) else None
-        if isinstance(value, str):
-            return None
-        if self.axis.scale == "log":
-            return math.log10(value) if value > 0 else None
-        return float(value)
+        return axes.level(self.axis, value) if isinstance(value, str) == (self.axis.scale == "time") else None
 
     def pixel(self, value: Coordinate) -> float | None:
         if self.axis.scale == "category":
@@ -54,8 +47,9 @@ class Ruler:
             dated = next(filter(None, (parse_iso(str(tick.value)) for tick in self.axis.ticks)))
             return format_iso(level, precision, dated[1])
         if self.axis.scale == "log":
-            level = 10 ** max(-300, min(level, 300))
-            step *= level * math.log(10)
+            negative = any(isinstance(tick.value, int | float) and tick.value < 0 for tick in self.axis.ticks)
+            level = (-1 if negative else 1) * 10 ** max(-300, min(level, 300))
+            step *= abs(level) * math.log(10)
         return (
             round(level, math.ceil(-math.log10(max(step, 1e-300) / 3))) + 0.0 if math.isfinite(level + step) else None
         )

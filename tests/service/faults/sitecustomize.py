@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 
 def misbehave(fault: str | float) -> None:
@@ -29,6 +30,8 @@ def install(**_: object) -> None:
 
     if "STORM_JOBS" not in os.environ:  # these jobs use no model, and only the full storm times its restarts
         engine.warm_up = lambda: None
+    if "UNCHART_BROKEN_ENGINE" in os.environ:
+        engine.warm_up = lambda: Path("a-missing-model").read_bytes()
     handle = trend.handle
 
     def faulty(tasks, stopwatch):

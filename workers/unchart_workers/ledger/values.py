@@ -108,6 +108,10 @@ class Entry(BaseModel):
         return entry
 
     @property
+    def is_long(self) -> bool:
+        return (self.lane or "").endswith("_long")
+
+    @property
     def tag(self) -> str:
         """The ETag, which changes whenever the job as shown does."""
         done = self.progress.done if self.progress else ""
