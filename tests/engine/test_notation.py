@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from unchart.coordinates.fit import fit_axis
+from unchart.coordinates.guesses import Context
 from unchart.coordinates.panel import Label
 from unchart.drawing.text import Text
 from unchart.notation.dates import format_iso, parse_iso, read_dates, to_days
@@ -66,7 +67,7 @@ def test_iso_round_trip(moment):
 def fit(strings, pixels=None):
     pixels = pixels or [50.0 * index for index in range(len(strings))]
     labels = [Label(s, p, (Text(s, 1, (p, 0), 20, 10, 0, (1,)),)) for s, p in zip(strings, pixels, strict=True)]
-    found = fit_axis(labels, 10, None, None)
+    found = fit_axis(labels, 10, Context())
     return found and found[0]
 
 

@@ -8,15 +8,18 @@ from numpy.typing import ArrayLike
 
 from unchart.arrays import Floats
 from unchart.notation.dates import Calendar
+from unchart.notation.formulas import LINEAR, Formula, Spacing
 from unchart.notation.numbers import DecimalMark
+
+Scale = Literal[Spacing, "time", "relative"]
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Straight between its knots and beyond them. A level is a value, its log10, or days since 1970."""
+    """Straight between its knots and beyond them. A level is a value under its formula, or days since 1970."""
 
-    scale: Literal["linear", "log", "time", "relative"]
-    pixels: tuple[float, ...]  # rising; more than two only on a broken axis
+    scale: Scale
+    pixels: tuple[float, ...]  # rising; more than two only on a broken or uneven axis
     levels: tuple[float, ...]
     ticks: tuple[tuple[float, float], ...] = ()  # the pixel and level of each label that fits
     unit: str | None = None
@@ -26,19 +29,29 @@ class Calibration:
     residual: float = 0.0  # of the ticks, in pixels
     snapped: bool = True  # whether tick marks or grid lines confirmed the positions
     ambiguous: bool = False  # whether the labels also fit another reading, such as day and month swapped
+    size: float = 1.0  # of the formula
+    uneven: bool = False  # whether each tick is a knot
+    huddle: float = 0.0  # pixels from a tick within which all the marks stand, and take its value
+    mended: float = 0.0  # share of the ticks whose labels fit only with a point, comma or exponent put back
+    stray_multiplier: bool = False  # whether text at the axis's end looks like a multiplier, and was not applied
+
+    @property
+    def formula(self) -> Formula:
+        return LINEAR if self.scale == "time" or self.scale == "relative" else Formula(self.scale, self.size)
 
     def level(self, pixel: ArrayLike) -> Floats:
         return _extend(pixel, self.pixels, self.levels)
 
     def value(self, pixel: ArrayLike) -> Floats:
-        return 10 ** self.level(pixel).clip(-300, 300) if self.scale == "log" else self.level(pixel)
+        return self.formula.value(self.level(pixel))
 
     def pixel_of_level(self, level: ArrayLike) -> Floats:
         step = 1 if self.levels[-1] > self.levels[0] else -1
         return _extend(level, self.levels[::step], self.pixels[::step])
 
     def pixel(self, value: ArrayLike) -> Floats:
-        return self.pixel_of_level(np.log10(np.maximum(value, 1e-300)) if self.scale == "log" else value)
+        """NaN where the value has no place on the scale."""
+        return self.pixel_of_level(self.formula.level(value))
 
     def moved(self, shift: float) -> Self:
         ticks = tuple((pixel + shift, level) for pixel, level in self.ticks)
@@ -51,7 +64,7 @@ class Calibration:
 
     @property
     def broken(self) -> bool:
-        return len(self.pixels) > 2
+        return len(self.pixels) > 2 and not self.uneven
 
 
 def _extend(at: ArrayLike, xs: tuple[float, ...], ys: tuple[float, ...]) -> Floats:

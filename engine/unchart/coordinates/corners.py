@@ -1,56 +1,125 @@
-"""What is printed once at the end of an axis and holds for all its labels: a multiplier, an offset or a date."""
+"""What is printed once beside an axis and holds for all its labels: a multiplier, an offset or a date."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from unchart.arrays import Mask
 from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.fit import fit_axis
+from unchart.coordinates.guesses import Context
 from unchart.coordinates.margin import Margin
 from unchart.coordinates.panel import Label
-from unchart.drawing.box import Box
-from unchart.drawing.text import Role, Text
-from unchart.notation.numbers import DecimalMark, parse_number
+from unchart.drawing.text import Role, Text, is_level
+from unchart.notation.date_labels import is_date
+from unchart.notation.multipliers import Multiplier, looks_like_multiplier, parse_multiplier
+from unchart.notation.numbers import DecimalMark
+
+REACH = 4.0  # text heights from the end of an axis to its multiplier
+ROWS = 4.0  # text heights from the labels to a multiplier that stands beyond them, and perhaps beyond the title
+SECOND_ROW = 2.5  # text heights from an axis's labels to the dates that complete them
 
 
 def fit_in_margin(
     labels: Sequence[Label], margin: Margin, texts: Sequence[Text], decimal: DecimalMark | None, scale: str | None
 ) -> tuple[Calibration, Mask] | None:
     """The best map for labels, in the light of the texts around them, and which labels fit it."""
-    fits = [
-        fit_axis(own, margin.text_height, decimal, scale) for own in (_with_year(list(labels), margin, texts), labels)
+    hint = " ".join(text.string for text in texts if text.role in (Role.TITLE, Role.NOTE, Role.AXIS_TITLE))
+    context = Context(decimal, scale, hint)
+    plain = fit_axis(labels, margin.text_height, context)
+    if not (dates := _dates_below(labels, margin, texts)):
+        return plain
+    fits = [fit_axis(_with_dates(labels, dates), margin.text_height, context)]
+    if len(dates) == 1 and dates[0].box.right > margin.plot.right - REACH * margin.text_height:
+        fits.insert(0, fit_axis(labels, margin.text_height, replace(context, corner=dates[0].string)))
+    dated = [fit for fit in fits if fit and fit[0].scale == "time"]
+    return max([*dated, *filter(None, [plain])], key=lambda fit: fit[1].sum() - fit[0].uneven, default=None)
+
+
+def _dates_below(labels: Sequence[Label], margin: Margin, texts: Sequence[Text]) -> list[Text]:
+    """Dates in a second row, such as the day under a time or the year under its quarters."""
+    lines = [line for label in labels for line in label.lines]
+    if margin.edge != "bottom" or not lines:
+        return []
+    start, end = np.median([margin.depth(label.lines[0].box) for label in labels], axis=0)
+    return [
+        text
+        for text in texts
+        if text not in lines
+        and (start + end) / 2 < margin.depth(text.box)[0] < end + SECOND_ROW * margin.text_height
+        and margin.beside(text.centre[0])
+        and is_date(text.string)
     ]
-    return max(filter(None, fits), key=lambda fit: fit[1].sum(), default=None)
 
 
-def _with_year(labels: list[Label], margin: Margin, texts: Sequence[Text]) -> list[Label]:
-    """A year printed once under the end of an axis of months or days is that of its last label."""
-    if margin.along or not labels or not re.match(r"\W*[^\W\d]{3}", labels[-1].string):
-        return labels
-    end = Box(margin.plot.right, margin.line, margin.plot.right, margin.line)
-    for text in texts:
-        year = re.fullmatch(r"(\d{4})(-[^\W\d]{3})?", text.string)
-        if year and text.box.top > labels[-1].lines[-1].box.bottom and text.box.distance(end) < 5 * margin.text_height:
-            return [*labels[:-1], replace(labels[-1], string=f"{labels[-1].string} {year[1]}")]
-    return labels
+def _with_dates(labels: Sequence[Label], dates: Sequence[Text]) -> list[Label]:
+    """Each date joined to the label above it."""
+    joined = list(labels)
+    for date in dates:
+        index = min(range(len(labels)), key=lambda index: abs(labels[index].pixel - date.centre[0]))
+        joined[index] = replace(labels[index], string=f"{labels[index].string} {date.string}")
+    return joined
 
 
 def with_corner(
     calibration: Calibration, margin: Margin, texts: Sequence[Text], labels: Sequence[Label]
 ) -> tuple[Calibration, set[Text]]:
-    """Multiply in a factor such as 1e6, or add a shift such as +2e3, printed at the end of the axis."""
+    """The map with the factor or offset that is printed at an end of its axis, and all the texts that it rests on."""
     used = {line for label in labels for line in label.lines}
-    corner = (margin.line, margin.plot.top) if margin.along else (margin.plot.right, margin.line)
-    for text in texts:
-        match = re.fullmatch(r"([1l]e-?\d+|[x×] ?10\^-?\d+)?([-+][\d.]+(?:e-?\d+)?)?", text.string.strip())
-        if not match or text in used or calibration.scale != "linear" or not (match[1] or text.role == Role.OFFSET):
-            continue
-        if text.box.distance(Box(*corner, *corner)) < 3.5 * margin.text_height:
-            factor, shift = (parse_number((part or "").replace("l", "1")) for part in match.groups())
-            times, plus = factor.value if factor and factor.value else 1.0, shift.value if shift else 0.0
-            ticks = tuple((pixel, level * times + plus) for pixel, level in calibration.ticks)
-            return replace(
-                calibration, levels=tuple(v * times + plus for v in calibration.levels), ticks=ticks
-            ), used | {text}
-    return calibration, used
+    if calibration.scale == "time":
+        return calibration, used | set(_dates_below(labels, margin, texts) if calibration.calendar != "clock" else ())
+    ticked = [pixel for pixel, _ in calibration.ticks]
+    slack = 0.5 * margin.text_height
+    fitting = {
+        line for label in labels for line in label.lines if np.abs(np.subtract(ticked, label.pixel)).min() < slack
+    }
+    outermost = max(margin.depth(line.box)[1] for line in used)
+    near = [text for text in texts if text not in fitting and _is_at_end(text, margin, outermost)]
+    for text in sorted(near, key=lambda text: -text.roles[Role.OFFSET]):
+        multiplier = parse_multiplier(text.string, calibration.decimal)
+        if multiplier and _is_meant(text, multiplier, calibration):
+            spared = calibration.misfit if text not in used else 1 - len(ticked) / max(len(labels) - 1, len(ticked))
+            return replace(_multiplied(calibration, multiplier), misfit=spared), used | {text}
+    stray = any(_is_stray(text, calibration) for text in near)
+    return replace(calibration, stray_multiplier=stray), used
+
+
+def _is_at_end(text: Text, margin: Margin, outermost: float) -> bool:
+    """Whether text stands where programs put a multiplier: above a vertical axis, or after a horizontal one.
+
+    `outermost` is the depth of the labels. Beyond them by a vertical axis lies the end of a neighbour's x axis.
+    """
+    plot, height, (start, end) = margin.plot, margin.text_height, margin.depth(text.box)
+    last = plot.top if margin.along else plot.right
+    low, high = text.box.span(margin.along)
+    deepest = outermost + (0 if margin.along and is_level(text) else ROWS * height)
+    if max(low - last, last - high) > REACH * height or start > deepest or end < -REACH * height:
+        return False
+    if plot.grown(-0.5 * height).holds(text.centre):
+        return text.role == Role.OFFSET or text.string[:1] in "x×"
+    return low < last + height or text.role == Role.OFFSET or not (margin.along and is_level(text))
+
+
+def _is_meant(text: Text, multiplier: Multiplier, calibration: Calibration) -> bool:
+    """A bare power may be a label of a log axis, and a bare signed number anything."""
+    if calibration.scale != "linear":
+        return calibration.scale == "log" and not multiplier.offset and text.string[:1] in "x×·"
+    return multiplier.factor != 1 or text.role == Role.OFFSET or bool(re.fullmatch(r"\+.*e.*", text.string))
+
+
+def _is_stray(text: Text, calibration: Calibration) -> bool:
+    """A letter or a lone digit where a multiplier might stand is a panel's name or another axis's label."""
+    if text.role == Role.OFFSET and len(text.string) > 1 and re.search(r"\d", text.string):
+        return True
+    return calibration.scale == "linear" and text.role != Role.LEGEND and looks_like_multiplier(text.string)
+
+
+def _multiplied(calibration: Calibration, multiplier: Multiplier) -> Calibration:
+    def scaled(level: float) -> float:
+        formula = calibration.formula
+        return float(formula.level(formula.value(level) * multiplier.factor + multiplier.offset))
+
+    ticks = tuple((pixel, scaled(level)) for pixel, level in calibration.ticks)
+    return replace(calibration, levels=tuple(map(scaled, calibration.levels)), ticks=ticks)

@@ -1,80 +1,123 @@
-"""Fit a linear, log or time map to tick labels, robustly."""
+"""Fit a map to tick labels, robustly: by a formula where one fits, else from tick to tick."""
 
-import math
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from unchart.arrays import Floats, Mask
-from unchart.coordinates.calibration import Calibration
+from unchart.coordinates.calibration import Calibration, Scale
+from unchart.coordinates.guesses import Context, Guess, guesses
 from unchart.coordinates.panel import Label
 from unchart.drawing.text import Role
-from unchart.notation.dates import Calendar, full_year, read_dates
-from unchart.notation.numbers import DecimalMark, decimal_marks, may_be_thousands, parse_number
-
-Scale = Literal["linear", "log", "time"]
+from unchart.notation.formulas import straightest
+from unchart.notation.numbers import may_be_thousands
 
 TOLERANCE = 0.3  # text heights by which a label may miss its place
+MONTH_SLACK = 2.0  # days by which evenly spaced months miss their places on a calendar
 LEAST_SHARE = 0.5  # of an axis's labels must fit
+MOST_MISREAD = 0.25  # of the labels; if more than this are in order and miss their places, they were read right
 ROUND_STEPS = {f"{step:.3f}" for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 7.5, 8, 9)}
-_LOOKALIKES = str.maketrans("OolI|", "00111")
 
 
-@dataclass(frozen=True)
-class Guess:
-    """One way to read the labels: a level for each, NaN where it has none."""
+class _Trial(NamedTuple):
+    guess: Guess
+    fitting: Mask
 
-    scale: Scale
-    levels: Floats
-    decimal: DecimalMark = "."
-    calendar: Calendar = "full"
-    penalty: float = 0.0  # in labels
+    @property
+    def score(self) -> float:
+        return float(self.fitting.sum()) - self.guess.penalty
 
 
-def fit_axis(
-    labels: Sequence[Label], text_height: float, decimal: DecimalMark | None, scale: str | None
-) -> tuple[Calibration, Mask] | None:
+def fit_axis(labels: Sequence[Label], text_height: float, context: Context) -> tuple[Calibration, Mask] | None:
     """The best map for labels in axis order, and which of them fit it."""
     if len(labels) < 2:
         return None
     pixels = np.array([label.pixel for label in labels])
     tolerance = max(1.5, min(TOLERANCE * text_height, 0.2 * float(np.median(np.diff(pixels)))))
-    fits = []
-    for guess in _guesses([label.string for label in labels], decimal, labels[0].lines[0].role == Role.Y_TICK):
-        if scale in (None, guess.scale):
-            fitting = _consensus(pixels, guess.levels, tolerance)
-            if fitting.sum() < len(labels):
-                fitting = _with_flush_ends(labels, guess.levels, fitting, tolerance)
-            fits.append((fitting.sum() - guess.penalty, guess, fitting))
-    if not fits:
+    allowed = [guess for guess in guesses(labels, context) if _is_allowed(guess, context.scale)]
+    trials = [_Trial(guess, _fitting(labels, pixels, guess, tolerance)) for guess in allowed]
+    trials = [t for t in trials if not t.guess.whole or (t.fitting == np.isfinite(t.guess.values)).all()]
+    if not trials:
         return None
-    score, guess, fitting = max(fits, key=lambda fit: fit[0])
-    calibration = _broken(pixels, guess, fitting, tolerance)
+    best = max(trials, key=lambda trial: trial.score)
+    calibration = None if context.scale == "uneven" else _broken(pixels, best.guess, best.fitting, tolerance)
     if calibration:
-        return calibration, np.isin(pixels, [pixel for pixel, _ in calibration.ticks])
-    if fitting.sum() < max(2, LEAST_SHARE * len(labels)) or (fitting.sum() == 2 and len(labels) > 3):
+        return _described(calibration, best.guess, every := np.ones(len(labels), bool)), every
+    straight = _is_believed(best)
+    missed = int((~best.fitting).sum())
+    unexplained = not straight or missed > max(1, MOST_MISREAD * len(labels))
+    if context.scale == "uneven" or (not context.scale and unexplained and _are_ticks(labels)):
+        in_order = [trial for trial in trials if _runs_in_order(pixels, trial.guess)]
+        if in_order:
+            guess = min(in_order, key=lambda trial: trial.guess.penalty).guess
+            calibration = tick_to_tick(pixels, guess.values, dates=guess.calendar is not None)
+            return _described(calibration, guess, every := np.ones(len(labels), bool)), every
+    if not straight:
         return None
-    if fitting.sum() == 2 and guess.scale != "time" and not _are_round(guess.levels[fitting]):
-        return None
-    numbers = [parse_number(label.string, guess.decimal) for label, fits in zip(labels, fitting, strict=True) if fits]
-    units = Counter(number.unit for number in numbers if number and number.unit and guess.scale != "time")
-    calibration = replace(
-        through(guess.scale, pixels[fitting], guess.levels[fitting]),
+    guess, fitting = best
+    calibration = through("time" if guess.calendar else guess.formula.spacing, pixels[fitting], guess.levels[fitting])
+    if guess.calendar:
+        ambiguous = sum(bool(trial.guess.calendar) and trial.score == best.score for trial in trials) > 1
+    else:
+        ambiguous = not context.decimal and may_be_thousands([label.string for label in compress(labels, fitting)])
+    return _described(replace(calibration, size=guess.formula.size, ambiguous=ambiguous), guess, fitting), fitting
+
+
+def _is_allowed(guess: Guess, given: str | None) -> bool:
+    scale = "time" if guess.calendar else guess.formula.spacing.removeprefix("negative_")
+    return given in (None, "uneven", scale)
+
+
+def _fitting(labels: Sequence[Label], pixels: Floats, guess: Guess, tolerance: float) -> Mask:
+    levels = guess.levels
+    days = np.diff(levels[np.isfinite(levels)]) if guess.calendar else np.zeros(0)
+    if len(days) and 28 <= days.min() <= 92:
+        tolerance += MONTH_SLACK * float(np.median(np.diff(pixels)) / np.median(days))
+    fitting = _consensus(pixels, levels, tolerance)
+    return fitting if fitting.all() or guess.whole else _with_flush_ends(labels, levels, fitting, tolerance)
+
+
+def _is_believed(trial: _Trial) -> bool:
+    count, fitting = len(trial.fitting), int(trial.fitting.sum())
+    if fitting == 2:
+        return count <= 3 and bool(trial.guess.calendar or _are_round(trial.guess.levels[trial.fitting]))
+    return fitting >= max(2, LEAST_SHARE * count)
+
+
+def _are_ticks(labels: Sequence[Label]) -> bool:
+    """The values that are printed beside sorted bars run in order too."""
+    return len(labels) > 2 and all(label.lines[0].role in (Role.X_TICK, Role.Y_TICK) for label in labels)
+
+
+def _runs_in_order(pixels: Floats, guess: Guess) -> bool:
+    """Whether every label is taken as it was read, and each lies beyond the one before."""
+    steps = np.diff(guess.values)
+    return not guess.mended and bool(((steps > 0).all() or (steps < 0).all()) and (np.diff(pixels) > 1).all())
+
+
+def _described(calibration: Calibration, guess: Guess, fitting: Mask) -> Calibration:
+    units = Counter(unit for unit, fits in zip(guess.units, fitting, strict=False) if unit and fits)
+    return replace(
+        calibration,
         unit=max(units, key=units.__getitem__, default=None),
         decimal=guess.decimal,
-        calendar=guess.calendar,
+        calendar=guess.calendar or "full",
         misfit=1 - float(fitting.mean()),
-        ambiguous=(
-            sum(g.scale == "time" and s == score for s, g, _ in fits) > 1
-            if guess.scale == "time"
-            else not decimal and may_be_thousands([labels[index].string for index in np.flatnonzero(fitting).tolist()])
-        ),
+        mended=float(fitting[list(guess.mended)].sum() / fitting.sum()),
     )
-    return calibration, fitting
+
+
+def tick_to_tick(pixels: Floats, values: Floats, dates: bool) -> Calibration:
+    """The map of an uneven axis, from rising pixels and their values in order."""
+    formula = straightest(pixels, values) if not dates else None
+    at, levels = tuple(pixels.tolist()), tuple((formula.level(values) if formula else values).tolist())
+    scale: Scale = formula.spacing if formula else "time"
+    ticks = tuple(zip(at, levels, strict=True))
+    return Calibration(scale, at, levels, ticks, size=formula.size if formula else 1.0, uneven=True)
 
 
 def _are_round(levels: Floats) -> bool:
@@ -107,66 +150,6 @@ def _line(x: Floats, y: Floats) -> tuple[float, float]:
     return slope, float(y.mean() - slope * x.mean())
 
 
-def _guesses(strings: list[str], decimal: DecimalMark | None, upright: bool) -> Iterator[Guess]:
-    """In order of preference, since the first of equals wins."""
-    for dates in read_dates(strings):
-        yield Guess("time", np.array(dates.days, float), calendar=dates.calendar)
-    short = [re.fullmatch(r"['’‘`]?(\d\d)", string) for string in strings]
-    marked = sum(bool(match and match[0] != match[1]) for match in short) > 2
-    if marked or (any(short) and any(re.fullmatch(r"(19|20)\d\d", string) for string in strings)):
-        years = np.array(
-            [full_year(int(match[1])) if match else _value(s, ".") for match, s in zip(short, strings, strict=True)]
-        )
-        yield Guess("linear", years)
-    strings = [s.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OolI|]+(e[-+ ]*\d+)?", s) else s for s in strings]
-    for mark in (decimal,) if decimal else decimal_marks(strings):
-        values = np.array([_value(string, mark) for string in strings])
-        logs = np.log10(np.where(values > 0, values, np.nan))
-        decades = (logs == np.rint(logs))[np.isfinite(values)].all()  # any two labels fit both maps
-        yield Guess("linear", values, mark, penalty=0.1 * decades)
-        yield Guess("log", logs, mark)
-        if (filled := _with_mantissas(strings, logs)) is not None:
-            yield Guess("log", filled, mark, penalty=0.2)
-        if any(re.search(r"\d([.,])\d{3}\1\d{3}", string) for string in strings):  # blurred commas look like points
-            whole = [re.sub(r"(?<=\d)[.,](?=\d{3}\b)", "", string) for string in strings]
-            yield Guess("linear", np.array([_value(string, mark) for string in whole]), mark, penalty=0.5)
-    if (repaired := _with_points(strings, upright)) != strings:
-        lost = any(re.fullmatch(r"0\d+", string) for string in strings)
-        yield Guess("linear", np.array([_value(string, ".") for string in repaired]), penalty=-0.1 if lost else 0.5)
-    powers = [re.fullmatch(r"10\^?(-?\d{1,2})", string) for string in strings]
-    if all(powers) and any(match and match[1].startswith("-") for match in powers):  # a superscript read as plain
-        yield Guess("log", np.array([float(match[1]) for match in powers if match]), penalty=0.5)
-
-
-def _with_mantissas(strings: list[str], logs: Floats) -> Floats | None:
-    """Between the decades of a log axis, some programs print only a first digit: 10, 2, 5, 100."""
-    digits = np.array([bool(re.fullmatch("[2-9]", string)) for string in strings])
-    decades = np.flatnonzero(~digits & (logs == np.rint(logs)))
-    if len(decades) < 2 or not digits.any():
-        return None
-    places = np.arange(len(strings))
-    rough = np.polyval(np.polyfit(decades, logs[decades], 1), places)
-    return np.where(digits, np.floor(rough) + logs, logs)
-
-
-def _with_points(strings: list[str], upright: bool) -> list[str]:
-    """The labels of an axis have equally many decimals, which shows where a faint point was lost or misread."""
-    point = "[.·-]" if any(re.fullmatch(r"0-0+", string) for string in strings) else "[.·]"  # a raised point
-    places = [len(match[1]) for string in strings if (match := re.fullmatch(rf"-?\d*{point}(\d{{1,3}})", string))]
-    if upright and not places:  # along the foot of a chart, 05 may be an hour or a year
-        places = [len(string) - 1 for string in strings if re.fullmatch(r"0\d+", string)]
-    if len(set(places)) != 1 or (places[0] == 3 and 2 * len(places) < len(strings)):  # or it parts thousands
-        return strings
-    return [re.sub(rf"^(-?\d*)[- :,]?(\d{{{places[0]}}})$", r"\1.\2", string) for string in strings]
-
-
-def _value(string: str, decimal: DecimalMark) -> float:
-    """A tick mark may have been read as part of its label, and wide letter spacing as spaces."""
-    unticked = re.sub(r"^(?:[_,:]|\d (?!0\d|0\D|0$))|[-_.,:^| ]+$", "", string)
-    numbers = (parse_number(text, decimal) for text in (string, unticked, string.replace(" ", "")))
-    return next((number.value for number in numbers if number), math.nan)
-
-
 def _consensus(pixels: Floats, levels: Floats, tolerance: float) -> Mask:
     """The most labels that one line through two of them explains."""
     known = np.flatnonzero(np.isfinite(levels))
@@ -194,7 +177,9 @@ def _with_flush_ends(labels: Sequence[Label], levels: Floats, fitting: Mask, tol
 
 def _broken(pixels: Floats, guess: Guess, fitting: Mask, tolerance: float) -> Calibration | None:
     """Two straight stretches with a jump in value between them."""
-    if guess.scale != "linear" or (~fitting).sum() < 2 or len(pixels) < 5 or not np.isfinite(guess.levels).all():
+    if guess.calendar or guess.formula.spacing != "linear" or not np.isfinite(guess.levels).all():
+        return None
+    if (~fitting).sum() < 2 or len(pixels) < 5:
         return None
     steps = np.diff(guess.levels)
     if not ((steps > 0).all() or (steps < 0).all()):
@@ -207,5 +192,5 @@ def _broken(pixels: Floats, guess: Guess, fitting: Mask, tolerance: float) -> Ca
             if abs(low.pixel_of_level(guess.levels[cut:]) - pixels[cut:]).max() < 0.5 * np.median(np.diff(pixels)):
                 continue
             knots, ticks = low.pixels + high.pixels, tuple(zip(pixels.tolist(), guess.levels.tolist(), strict=True))
-            return Calibration("linear", knots, low.levels + high.levels, ticks, decimal=guess.decimal, snapped=False)
+            return Calibration("linear", knots, low.levels + high.levels, ticks, snapped=False)
     return None

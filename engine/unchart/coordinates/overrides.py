@@ -1,17 +1,18 @@
 """The caller's own plot area and calibration."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from unchart.coordinates.calibration import Calibration
+from unchart.coordinates.fit import tick_to_tick
 from unchart.coordinates.margin import Edge
 from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text
 from unchart.notation.dates import Calendar, parse_iso
+from unchart.notation.formulas import LINEAR, Formula
 from unchart.page import Page
 from unchart.schema.errors import InvalidOptions
 from unchart.schema.options import AxesOptions, AxisOptions, Options
@@ -63,7 +64,7 @@ def _overridden(side: Side, given: AxisOptions | None, page: Page, plot: Box, al
     if given is None:
         return side
     if given.references:
-        sent = np.repeat(page.as_sent(np.array([plot.centre])), 2, axis=0)
+        sent = np.repeat(page.as_sent(np.array([plot.centre])), len(given.references), axis=0)
         step = page.as_sent(np.array([plot.centre]) + np.eye(2)[along]) - sent[0]
         sent[:, np.abs(step).argmax()] = [reference.pixel for reference in given.references]
         pixels, values = page.from_sent(sent)[:, along].tolist(), [reference.value for reference in given.references]
@@ -73,26 +74,38 @@ def _overridden(side: Side, given: AxisOptions | None, page: Page, plot: Box, al
         return side
     read = side.calibration
     timed = any(isinstance(value, str) for value in values)
-    log = not timed and (given.scale or (read and read.scale)) == "log" and min(map(float, values)) > 0
-    levels = [_level(value, timed, log) for value in values]
-    if levels[0][0] == levels[1][0] or (given.scale == "time" and not timed):
+    at, ordered = zip(*sorted(zip(pixels, values, strict=True), key=lambda pair: pair[0]), strict=True)
+    numbers, calendars = zip(*(_number(value, timed) for value in ordered), strict=True)
+    steps = np.diff(numbers)
+    if not steps.all() or (given.scale == "time" and not timed):
         raise InvalidOptions("axes: a time axis needs two different ISO 8601 dates or times, such as 2020-03-01.")
-    ticks = tuple(sorted(zip(pixels, (level for level, _ in levels), strict=True)))
-    calibration = Calibration(
-        "time" if timed else "log" if log else "linear",
-        (ticks[0][0], ticks[1][0]),
-        (ticks[0][1], ticks[1][1]),
-        ticks=ticks,
-        unit=read.unit if read else None,
-        decimal=read.decimal if read else ".",
-        calendar=levels[0][1],
-    )
-    return replace(side, calibration=calibration)
+    if steps.min() < 0 < steps.max():
+        raise InvalidOptions("axes: the references' values must rise or fall along the axis. Correct them.")
+    if given.scale == "uneven":
+        calibration = tick_to_tick(np.array(at), np.array(numbers), timed)
+    else:
+        formula = LINEAR if timed else _formula(given.scale, read, numbers)
+        levels = tuple(formula.level(numbers).tolist())
+        ticks = tuple(zip(at, levels, strict=True))
+        calibration = Calibration("time" if timed else formula.spacing, at, levels, ticks, size=formula.size)
+    unit, decimal = (read.unit, read.decimal) if read else (None, calibration.decimal)
+    return replace(side, calibration=replace(calibration, unit=unit, decimal=decimal, calendar=calendars[0]))
 
 
-def _level(value: float | str, timed: bool, log: bool) -> tuple[float, Calendar]:
+def _formula(given: str | None, read: Calibration | None, numbers: Sequence[float]) -> Formula:
+    """The one that the caller names, else the one that was read, if the caller's numbers have a place on it."""
+    formula = read.formula if read and not given else LINEAR
+    if given == "log" or formula.spacing in ("log", "negative_log"):
+        formula = Formula("log" if numbers[0] > 0 else "negative_log")
+    elif given == "reciprocal":
+        formula = Formula("reciprocal")
+    levels = formula.level(numbers)
+    return formula if np.isfinite(levels).all() and np.ptp(levels) else LINEAR
+
+
+def _number(value: float | str, timed: bool) -> tuple[float, Calendar]:
     if not timed:
-        return math.log10(float(value)) if log else float(value), "full"
+        return float(value), "full"
     if not (days := parse_iso(str(value))):
         raise InvalidOptions(f"axes: {value!r} is not an ISO 8601 date or time. Give two numbers or two dates.")
     return days

@@ -20,6 +20,8 @@ def snap(calibration: Calibration, rulings: Sequence[Ruling], text_height: float
         return calibration
     labelled, levels = np.array(calibration.ticks).T
     reach = min(FARTHEST * text_height, 0.45 * float(np.median(np.abs(np.diff(labelled)))))
+    if calibration.uneven:
+        return _snap_each(calibration, rulings, reach, text_height)
     best: tuple[float, Calibration] | None = None
     for ruling in rulings:
         found = _match(labelled, ruling.positions, reach, text_height)
@@ -39,6 +41,18 @@ def snap(calibration: Calibration, rulings: Sequence[Ruling], text_height: float
     fit = best[1]
     ticks = tuple(zip(fit.pixel_of_level(levels).tolist(), levels.tolist(), strict=True))
     return replace(calibration, pixels=fit.pixels, levels=fit.levels, ticks=ticks, residual=fit.residual)
+
+
+def _snap_each(calibration: Calibration, rulings: Sequence[Ruling], reach: float, text_height: float) -> Calibration:
+    """Each knot of an uneven axis on its own line. One that has none moves as the others do."""
+    labelled = np.array(calibration.pixels)
+    for ruling in rulings:
+        if (found := _match(labelled, ruling.positions, reach, text_height)) is not None:
+            pixels = np.where(np.isfinite(found), found, labelled + np.nanmedian(found - labelled))
+            if (np.diff(pixels) > 0).all():
+                ticks = tuple(zip(pixels.tolist(), calibration.levels, strict=True))
+                return replace(calibration, pixels=tuple(pixels.tolist()), ticks=ticks)
+    return replace(calibration, snapped=False)
 
 
 def _match(labelled: Floats, lines: Floats, reach: float, text_height: float) -> Floats | None:

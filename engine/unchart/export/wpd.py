@@ -47,12 +47,12 @@ def project(picture: Image.Image, charts: Mapping[int, Chart]) -> bytes:
 
 def _axes(chart: Chart, axis: Axis) -> _Json:
     """The tool's calibration of one value axis, and of the x axis if that has a scale, in the image as sent."""
-    values = None if chart.kind in _NOT_CARTESIAN else value_map(chart, axis)
+    values = None if chart.kind in _NOT_CARTESIAN or axis.scale == "uneven" else value_map(chart, axis)
     if values is None:
         return _IMAGE_AXES
     left, top, right, bottom = chart.bbox
     corners = np.array([(left, bottom), (right, bottom), (left, top), (right, top)])
-    places = x_map(chart)
+    places = None if chart.axes.x.scale == "uneven" else x_map(chart)
     if places is None or _sine(places, values) < MIN_SINE:
         levels = _ends(axis, values, corners)
         ends = [corners[0] + values.shift(at - float(values.level_at(corners[0]))) for at in levels]

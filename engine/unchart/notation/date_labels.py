@@ -69,12 +69,19 @@ def tidied(label: str) -> str:
     """In lower case, with plain signs, and without the spaces that a monospaced font leaves around them."""
     text = label[:LONGEST].casefold().translate(_PLAIN).strip(" *")
     text = re.sub(r"\b([ap])\. ?m\.?", r"\1m", re.sub(r" ?([-/:]) ?", r"\1", text))
+    text = re.sub(r"^['|](?=\d\d?:\d\d)", "", text)  # a tick mark
     return re.sub(r"(\d\.) (?=\d\d?\.)", r"\1", text)
 
 
 def is_clock(label: str) -> bool:
     """Whether the label is a time of day, such as `23:15` or `4 pm`, and so no number."""
     return _CLOCKS[0].match(tidied(label)) is not None
+
+
+def is_date(label: str) -> bool:
+    """Whether the label names a year, or a month with its day or year."""
+    readings = (parts_of(tidied(label), convention) for convention in CONVENTIONS)
+    return any(parts and (parts.year or (parts.month and parts.day)) for parts in readings)
 
 
 def parts_of(text: str, convention: Convention) -> Parts | None:

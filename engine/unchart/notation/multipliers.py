@@ -9,6 +9,8 @@ _POWER = r"10\^[-+]?\d{1,3}"
 _FACTOR = rf"1e[-+]?\d{{1,3}}|{TIMES}(?:1e[-+]?\d{{1,3}}|10\^?-?\d{{1,2}}|1[0,.]+)|\.?{_POWER}"
 _OFFSET = rf"[-+]\d[\d.,]*(?:e[-+]?\d{{1,3}}|{TIMES}{_POWER})?"
 _MULTIPLIER = re.compile(rf"(?P<factor>{_FACTOR})?(?P<offset>{_OFFSET})?", re.ASCII)
+_SIGNS = re.compile(rf"\W?(?:{TIMES}[1lI].*|[1lI][0O](?:\^.*|-?[1-9])|[1lI]e[-+]?\w\d?(?:[-+]\d.*)?|\d\S*e[-+]?\d+)")
+LONGEST = 20  # characters; anything longer is a title or a note
 
 
 class Multiplier(NamedTuple):
@@ -25,6 +27,7 @@ def parse_multiplier(text: str, decimal: DecimalMark = ".") -> Multiplier | None
     """
     text = normalised(text).replace(" ", "").lower().strip("()[]")
     text = re.sub(r"^[li|](?=e[-+]?\d)", "1", text)  # as a small 1 is often read
+    text = re.sub(r"^[-,:'](?=10\^[-+]?\d+$)", "·", text)  # and a raised dot
     if not text or not (match := _MULTIPLIER.fullmatch(text)):
         return None
     printed = re.sub(rf"^(?:{TIMES}|\.)", "", match["factor"] or "1")
@@ -34,3 +37,9 @@ def parse_multiplier(text: str, decimal: DecimalMark = ".") -> Multiplier | None
         printed = re.sub(r"^10(?=-?\d)", "10^", printed)  # a superscript that was read as plain type
     factor, offset = parse_number(printed), parse_number(match["offset"] or "0", decimal)
     return Multiplier(factor.value, offset.value) if factor and factor.value and offset else None
+
+
+def looks_like_multiplier(text: str) -> bool:
+    """Whether text has the signs of a multiplier, though it may be too damaged to say which."""
+    text = normalised(text).replace(" ", "")
+    return len(text) <= LONGEST and bool(_SIGNS.fullmatch(text))

@@ -91,10 +91,11 @@ def _trend(series: Series, points: Sequence[Point], x: Ruler, y: Ruler) -> Trend
         places = [float(direction * index) if direction else None for index in range(len(points))]
     else:
         places = [x.level(point.x) for point in points]
+    log = y.axis.scale == "log" and y.formula.spacing == "log"
     usable = [
         (place, point)
         for place, point in zip(places, points, strict=True)
-        if place is not None and (point.y > 0 or y.axis.scale != "log")
+        if place is not None and (point.y > 0 or not log)
     ]
     if not usable:
         return trend.unordered()
@@ -105,7 +106,7 @@ def _trend(series: Series, points: Sequence[Point], x: Ruler, y: Ruler) -> Trend
         labels=[point.x for _, point in usable],
         name=series.name,
         unit=y.axis.unit,
-        log=y.axis.scale == "log",
+        log=log,
         span=y.span,
         calibrated="relative" not in (x.axis.scale, y.axis.scale),
     )

@@ -9,6 +9,12 @@ from unchart.schema.errors import InvalidInput
 from unchart.schema.result import Coordinate, Point
 
 LARGEST = 1e100  # leaves room for every difference and ratio in a trend
+WANTED = {
+    "linear": "a number",
+    "log": "a number over 0",
+    "negative_log": "a number under 0",
+    "reciprocal": "a number over 0",
+}
 
 
 class Plot:
@@ -82,7 +88,7 @@ def _require_on(ruler: Ruler, value: Coordinate, where: str) -> None:
     if not isinstance(value, str):
         _require_small(value, where)
     if ruler.level(value) is None:
-        wanted = {"time": "an ISO 8601 date", "log": "a number other than 0"}.get(ruler.axis.scale, "a number")
+        wanted = "an ISO 8601 date" if ruler.dated else WANTED.get(ruler.formula.spacing, "a number within its range")
         raise InvalidInput(f"{where}: {str(value)[:40]!r} is not on a {ruler.axis.scale} axis. Give {wanted}.")
 
 

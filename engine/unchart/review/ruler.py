@@ -4,19 +4,26 @@ import math
 from bisect import bisect
 from collections.abc import Sequence
 
+import numpy as np
+
 from unchart.export import axes
 from unchart.notation.dates import Precision, format_iso, parse_iso
+from unchart.notation.formulas import LINEAR, Formula, straightest
 from unchart.schema.result import Axis, Coordinate
 
 
 class Ruler:
-    """Straight between neighbouring ticks and beyond the ends. A level is a number, its log10, or days since 1970.
+    """Straight between neighbouring ticks and beyond the ends. A level is a number under `formula`, or days since 1970.
 
     `edges` are the pixels of the plot area at which a relative axis is 0 and 1.
     """
 
     def __init__(self, axis: Axis, edges: tuple[float, float]) -> None:
         self.axis, self._edges = axis, edges
+        self.dated = axis.scale == "time" or (
+            axis.scale == "uneven" and any(isinstance(tick.value, str) for tick in axis.ticks)
+        )
+        self.formula = _formula(axis)
         levels = {tick.pixel: self.level(tick.value) for tick in axis.ticks}
         known = {pixel: level for pixel, level in levels.items() if level is not None}
         if axis.scale == "relative" and len(known) < 2:
@@ -25,7 +32,13 @@ class Ruler:
 
     def level(self, value: Coordinate) -> float | None:
         """None if the value cannot be on this axis. A category has no level."""
-        return axes.level(self.axis, value) if isinstance(value, str) == (self.axis.scale == "time") else None
+        if value is None or self.axis.scale == "category":
+            return None
+        if isinstance(value, str) != self.dated:
+            return None
+        if isinstance(value, str):
+            return axes.level(self.axis, value)
+        return level if math.isfinite(level := float(self.formula.level(value))) else None
 
     def pixel(self, value: Coordinate) -> float | None:
         if self.axis.scale == "category":
@@ -42,14 +55,13 @@ class Ruler:
         if not self._knots:
             return None
         level, step = _between(pixel, self._knots), self._step(pixel)
-        if self.axis.scale == "time":
+        if self.dated:
             precision: Precision = "day" if step > 1 / 8 else "second"
             dated = next(filter(None, (parse_iso(str(tick.value)) for tick in self.axis.ticks)))
             return format_iso(level, precision, dated[1])
-        if self.axis.scale == "log":
-            negative = any(isinstance(tick.value, int | float) and tick.value < 0 for tick in self.axis.ticks)
-            level = (-1 if negative else 1) * 10 ** max(-300, min(level, 300))
-            step *= abs(level) * math.log(10)
+        if self.formula != LINEAR:
+            before, level, after = self.formula.value([level - step / 2, level, level + step / 2]).tolist()
+            step = after - before
         return (
             round(level, math.ceil(-math.log10(max(step, 1e-300) / 3))) + 0.0 if math.isfinite(level + step) else None
         )
@@ -63,11 +75,23 @@ class Ruler:
 
     @property
     def resolution(self) -> float | None:
-        """Levels to a pixel, on the finest stretch."""
-        return float(f"{min(self._step(pixel + 0.5) for pixel, _ in self._knots):.3g}") if self._knots else None
+        """The least that a pixel is worth, in decades on a log axis and in days on one of dates."""
+        formula = LINEAR if self.axis.scale == "log" else self.formula
+        ends = [formula.value([level, _between(pixel + 1, self._knots)]).tolist() for pixel, level in self._knots]
+        return float(f"{min(abs(after - at) for at, after in ends):.3g}") if ends else None
 
     def _step(self, pixel: float) -> float:
         return abs(_between(pixel + 0.5, self._knots) - _between(pixel - 0.5, self._knots))
+
+
+def _formula(axis: Axis) -> Formula:
+    """The one by which the axis was read."""
+    ticks = sorted((tick.pixel, tick.value) for tick in axis.ticks if isinstance(tick.value, int | float))
+    if axis.scale == "log":
+        return Formula("negative_log" if ticks and all(value < 0 for _, value in ticks) else "log")
+    if axis.scale == "uneven" and ticks:
+        return straightest(*np.array(ticks, float).T)
+    return Formula("reciprocal" if axis.scale == "reciprocal" else "linear")
 
 
 def _between(at: float, knots: Sequence[tuple[float, float]]) -> float:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -14,6 +15,7 @@ from unchart.schema.result import ChartKind
 
 MAX_SERIES = 24
 MAX_SAMPLES = 10_000
+MAX_REFERENCES = 100
 COLLECTION_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -35,10 +37,12 @@ class Reference(Strict):
 class AxisOptions(Strict):
     """`min` is the value at the left or bottom edge of the plot area, and `max` at the right or top."""
 
-    scale: Literal["linear", "log", "time", "category"] | None = None
+    scale: Literal["linear", "log", "reciprocal", "uneven", "time", "category"] | None = None
     min: Value | None = None
     max: Value | None = None
-    references: tuple[Reference, Reference] | None = None
+    references: tuple[Reference, ...] | None = Field(
+        None, min_length=2, max_length=MAX_REFERENCES, description="Two, or more on an uneven axis."
+    )
 
     @model_validator(mode="after")
     def _is_a_map(self) -> Self:
@@ -46,13 +50,18 @@ class AxisOptions(Strict):
             raise ValueError("give both min and max")
         if self.references and self.min is not None:
             raise ValueError("give either min and max or references")
-        if self.references and abs(self.references[0].pixel - self.references[1].pixel) < 1:
+        if any(b - a < 1 for a, b in pairwise(sorted(reference.pixel for reference in self.references or ()))):
             raise ValueError("the references must be at least a pixel apart")
         ends = [r.value for r in self.references] if self.references else [self.min, self.max]
-        if ends[0] is not None and ends[0] == ends[1]:
-            raise ValueError("the two values must differ")
-        if self.scale == "log" and any(isinstance(end, str) or (end is not None and end <= 0) for end in ends):
-            raise ValueError("a log axis needs positive numbers")
+        if len(ends) > 2 and self.scale != "uneven":
+            raise ValueError("only an uneven axis takes more than two references")
+        if ends[0] is not None and len(set(ends)) < len(ends):
+            raise ValueError("the values must differ")
+        signs = {0 if isinstance(end, str) else (end > 0) - (end < 0) for end in ends if end is not None}
+        if self.scale == "log" and (0 in signs or len(signs) > 1):
+            raise ValueError("a log axis needs numbers that are both positive or both negative")
+        if self.scale == "reciprocal" and signs - {1}:
+            raise ValueError("a reciprocal axis needs positive numbers")
         if self.scale == "category" and ends[0] is not None:
             raise ValueError("a category axis takes no values")
         return self

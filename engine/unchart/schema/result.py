@@ -13,7 +13,7 @@ SCHEMA_VERSION = 1
 
 MarkKind = Literal["line", "area", "bar", "histogram", "scatter", "pie", "box"]
 ChartKind = Literal[MarkKind, "combo"]
-Scale = Literal["linear", "log", "time", "category", "relative"]
+Scale = Literal["linear", "log", "reciprocal", "uneven", "time", "category", "relative"]
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
 SeriesRole = Literal["data", "fit", "reference"]
 PointSource = Literal["measured", "label", "interpolated", "edited"]
@@ -65,7 +65,7 @@ class Axis(BaseModel):
     scale: Scale
     label: str | None = None
     unit: str | None = None
-    resolution: float | None = Field(None, description="What a pixel is worth: decades if log, days if time.")
+    resolution: float | None = Field(None, description="The least a pixel is worth: decades if log, days if dates.")
     ticks: list[Tick] = []
 
 

@@ -8,9 +8,19 @@ from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.panel import Side
 from unchart.drawing.box import Box
 from unchart.page import Page
-from unchart.schema.result import Axis, Coordinate, Tick
+from unchart.schema.result import Axis, Coordinate, Scale, Tick
 from unchart.series.categories import Slots
-from unchart.series.values import coordinates
+from unchart.series.values import as_printed, coordinates, worth
+
+# The result has no name for the rarer formulas, whose ticks are as good a guide to them.
+SCALES: dict[str, Scale] = {
+    "linear": "linear",
+    "log": "log",
+    "negative_log": "log",
+    "reciprocal": "reciprocal",
+    "time": "time",
+    "relative": "relative",
+}
 
 
 @dataclass(frozen=True)
@@ -43,14 +53,16 @@ def scaled_axis(side: Side, calibration: Calibration, placement: Placement, axis
     if calibration.scale == "time":
         values = coordinates(calibration, np.array(at))
     else:
-        levels = [10**level if calibration.scale == "log" else level for _, level in calibration.ticks]
-        values = [float(f"{level:.12g}") for level in levels]
+        values = [*as_printed(calibration.formula.value([level for _, level in calibration.ticks]))]
+    scale = "uneven" if calibration.uneven else SCALES.get(calibration.scale, "uneven")
+    in_levels = scale not in ("reciprocal", "uneven")
+    resolution = calibration.resolution if in_levels else float(worth(calibration, np.array(at)).min())
     pixels, zoom = placement.along(at, axis)
     return Axis(
-        scale=calibration.scale,
+        scale=scale,
         label=side.title,
         unit=calibration.unit or _unit_in(side.title),
-        resolution=float(f"{calibration.resolution / zoom:.3g}"),
+        resolution=float(f"{resolution / zoom:.3g}"),
         ticks=[Tick(value=value, pixel=pixel) for value, pixel in zip(values, pixels, strict=True)],
     )
 
@@ -78,6 +90,9 @@ def axis_evidence(calibrations: list[Calibration], plot: Box) -> dict[str, float
         "broken": float(any(c.broken for c in calibrations)),
         "ambiguous": float(any(c.ambiguous and c.scale == "time" for c in calibrations)),
         "thousands": float(any(c.ambiguous and c.scale != "time" for c in calibrations)),
+        "stray_multiplier": float(any(c.stray_multiplier for c in calibrations)),
+        "uneven": float(any(c.uneven and not c.huddle for c in calibrations)),
+        "mended": max(c.mended for c in calibrations),
         "misfit": max(c.misfit for c in calibrations),
         "two_ticks": float(any(len(c.ticks) == 2 for c in read)),
         "unsnapped": float(any(not c.snapped for c in read)),

@@ -7,6 +7,7 @@ import numpy as np
 
 from unchart.arrays import Floats
 from unchart.coordinates.calibration import Calibration
+from unchart.coordinates.fit import MONTH_SLACK
 from unchart.notation.dates import Precision, format_iso, month_starts, parse_iso
 from unchart.schema.errors import InvalidOptions
 from unchart.schema.options import SampleAt, SampleCount
@@ -31,7 +32,20 @@ def numbers(calibration: Calibration, pixels: Floats) -> list[float]:
     return [rounded(value, resolution) for value, resolution in pairs]
 
 
+def as_printed(values: Floats) -> list[float]:
+    """The values of ticks, without the last digits that arithmetic has left on them."""
+    return [float(f"{value:.12g}") for value in values.tolist()]
+
+
 def coordinates(calibration: Calibration, pixels: Floats) -> list[Coordinate]:
+    """The number or ISO 8601 date at each position, no finer than all of them together show it to be."""
+    if calibration.huddle:
+        ticks = np.array(calibration.pixels)
+        nearest = ticks[np.abs(pixels[:, None] - ticks).argmin(axis=1)]
+        on_tick = np.abs(nearest - pixels) <= calibration.huddle
+        pixels = np.where(on_tick, nearest, pixels)
+        if on_tick.all() and calibration.scale != "time":
+            return [int(value) if value.is_integer() else value for value in as_printed(calibration.value(pixels))]
     levels, step = calibration.level(pixels), calibration.resolution
     whole = step < 1 / (3 * SNAP) and np.abs(levels - np.rint(levels)).max(initial=0) < SNAP * step
     if calibration.scale != "time":
@@ -41,9 +55,12 @@ def coordinates(calibration: Calibration, pixels: Floats) -> list[Coordinate]:
             else [*numbers(calibration, pixels)]
         )
     precision: Precision = "day" if whole or step > 1 / 8 else "second"
-    if len(levels) and 31 / step > 3 * SNAP and calibration.calendar == "full":
+    if len(levels) and 31 / step > 3 * SNAP and calibration.calendar != "clock":
         months = np.array(month_starts(levels.min(), levels.max()))
-        precision = "month" if np.abs(levels[:, None] - months).min(axis=1).max() < SNAP * step else precision
+        starts = months[np.abs(levels[:, None] - months).argmin(axis=1)]
+        monthly = len(set(starts.tolist())) == len(starts) > 2  # such points may be evenly spaced, as months are not
+        if np.abs(levels - starts).max() < SNAP * step + MONTH_SLACK * monthly:
+            levels, precision = starts, "month" if calibration.calendar == "full" else "day"
     if precision == "second":
         unit = max(size for size in (1, 60, 3600) if size <= max(step * 86400, 1)) / 86400
         levels = np.rint(levels / unit) * unit
@@ -87,4 +104,4 @@ def _pixel(value: float | str, calibration: Calibration) -> float:
     if level is None or isinstance(value, str) != (calibration.scale == "time"):
         wanted = "ISO 8601 dates" if calibration.scale == "time" else "numbers"
         raise InvalidOptions(f"sampling.x: {value!r} is not on this chart's x axis, which takes {wanted}.")
-    return float(calibration.pixel(level[0]))
+    return float(calibration.pixel(level[0]))  # NaN, and so on no curve, if the scale has no place for it

@@ -1,0 +1,111 @@
+"""The ways in which an axis's labels may be read, of which their spacing then picks one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from unchart.arrays import Floats
+from unchart.coordinates.mending import as_digits, mendings, without_specks
+from unchart.coordinates.panel import Label
+from unchart.notation.dates import Calendar, read_dates
+from unchart.notation.formulas import LINEAR, LOGS, Formula, curved_formulas
+from unchart.notation.numbers import DecimalMark, decimal_marks
+from unchart.notation.units import read_numbers
+from unchart.notation.years import read_years
+
+RARE = 0.6  # labels by which a formula other than linear or log must do better than they do
+FEWEST_CURVED = 4  # labels; some formula or other fits any three
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known of an axis apart from its labels."""
+
+    decimal: DecimalMark | None = None  # the caller's
+    scale: str | None = None  # the caller's
+    hint: str = ""  # the title and notes, which may give the century
+    corner: str = ""  # a date that is printed once at the axis's end
+    bare_months: bool = False  # whether month names with no day or year are dates
+
+
+@dataclass(frozen=True)
+class Guess:
+    """One way to read the labels: a value for each, NaN where it has none. A date's is days since 1970."""
+
+    values: Floats
+    formula: Formula = LINEAR
+    calendar: Calendar | None = None  # of dates
+    decimal: DecimalMark = "."
+    units: tuple[str | None, ...] = ()  # of each label
+    penalty: float = 0.0  # in labels
+    mended: tuple[int, ...] = ()  # the labels that are not taken as they were read
+    whole: bool = False  # whether it is too rare to be believed unless every number fits
+
+    @property
+    def levels(self) -> Floats:
+        return self.formula.level(self.values)
+
+
+def guesses(labels: Sequence[Label], context: Context) -> Iterator[Guess]:
+    """In order of preference, since the first of equals wins."""
+    strings = [label.string for label in labels]
+    for dates in read_dates(strings, context.hint, context.corner, context.bare_months):
+        yield Guess(np.array(dates.days, float), calendar=dates.calendar)
+    if years := read_years(strings, context.hint):
+        yield Guess(np.array(years, float))
+    strings = [as_digits(string) for string in strings]
+    readings = [_numbers(strings, mark) for mark in ((context.decimal,) if context.decimal else decimal_marks(strings))]
+    for plain in readings:
+        yield from _common_spacings(plain, strings)
+    yield from _rare_spacings(readings[0], context.scale)
+    for mending in mendings(strings, labels[0].lines[0], context.decimal):
+        changed = tuple(index for index, string in enumerate(strings) if string != mending.strings[index])
+        if not changed:
+            continue
+        plain = replace(_numbers(mending.strings, mending.decimal), penalty=mending.penalty, mended=changed)
+        yield from _common_spacings(plain, mending.strings)
+
+
+def _numbers(strings: list[str], decimal: DecimalMark) -> Guess:
+    numbers = read_numbers([without_specks(string, decimal) for string in strings], decimal)
+    worded = [index for index, number in enumerate(numbers) if number and number.unit]
+    if len(worded) == 1 and 0 < worded[0] < len(strings) - 1 and re.search(r"\d [^\W\d]", strings[worded[0]]):
+        numbers[worded[0]] = None  # the axis's title, taken for a second line of the label above it
+    values = np.array([number.value if number else np.nan for number in numbers])
+    return Guess(values, decimal=decimal, units=tuple(number.unit if number else None for number in numbers))
+
+
+def _common_spacings(plain: Guess, strings: list[str]) -> Iterator[Guess]:
+    """The same numbers on a linear and on a log scale."""
+    known = plain.values[np.isfinite(plain.values)]
+    if len(known) < 2:
+        return
+    log = replace(plain, formula=Formula("negative_log" if (known < 0).sum() > len(known) / 2 else "log"))
+    decades = (log.levels == np.rint(log.levels))[np.isfinite(plain.values)].all()  # any two labels fit both maps
+    yield replace(plain, penalty=plain.penalty + 0.1 * decades)
+    yield log
+    if (filled := _with_mantissas(strings, plain.values)) is not None:
+        yield replace(plain, values=filled, formula=Formula("log"), penalty=plain.penalty + 0.2)
+
+
+def _rare_spacings(plain: Guess, given: str | None) -> Iterator[Guess]:
+    """The same numbers under each other formula, if they are enough to tell it."""
+    known = plain.values[np.isfinite(plain.values)]
+    if given == "reciprocal":
+        yield replace(plain, formula=Formula("reciprocal"))
+    elif len(known) >= FEWEST_CURVED:
+        rare = [formula for formula in curved_formulas(known) if formula not in LOGS]
+        yield from (replace(plain, formula=formula, penalty=RARE, whole=True) for formula in rare)
+
+
+def _with_mantissas(strings: list[str], values: Floats) -> Floats | None:
+    """Between the decades of a log axis, some programs print only a first digit: 10, 2, 5, 100."""
+    logs = Formula("log").level(values)
+    digits = np.array([bool(re.fullmatch("[2-9]", string)) for string in strings])
+    decades = np.flatnonzero(~digits & (logs == np.rint(logs)))
+    if len(decades) < 2 or not digits.any():
+        return None
+    rough = np.polyval(np.polyfit(decades, logs[decades], 1), np.arange(len(strings)))
+    return np.where(digits, 10 ** np.floor(rough).clip(-200, 200) * values, values)

@@ -1,0 +1,74 @@
+"""Put back what small or blurred labels lose: points, commas and exponents. Each is worth a factor of ten or more."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from unchart.drawing.text import Role, Text, is_level
+from unchart.notation.date_labels import is_clock
+from unchart.notation.numbers import DecimalMark, parse_number
+
+DOUBT = 0.5  # labels by which mended ones must fit better than those that were read
+CERTAIN = -0.1  # in place of that, where the labels cannot be right as they were read
+_LOOKALIKES = str.maketrans("OolI|", "00111")
+_GROUP_MARK = r"(?<=\d)[.,] ?(?=\d{3}(?!\d))"
+
+
+class Mending(NamedTuple):
+    strings: list[str]
+    decimal: DecimalMark
+    penalty: float  # in labels
+
+
+def as_digits(string: str) -> str:
+    """The label with digits for the letters that look like them, if it is otherwise a number."""
+    return string.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OolI|]+(e[-+ ]*\d+)?", string) else string
+
+
+def without_specks(string: str, decimal: DecimalMark) -> str:
+    """The label as a number, if it is one but for a tick mark beside it or wide letter spacing."""
+    unticked = re.sub(r"^(?:[_,:]|\.(?=\d+\.)|\d (?!0\d|0\D|0$))|[-_.,:^| ]+$", "", string)
+    return next((text for text in (string, unticked, string.replace(" ", "")) if parse_number(text, decimal)), string)
+
+
+def mendings(strings: list[str], sample: Text, decimal: DecimalMark | None) -> Iterator[Mending]:
+    """The labels with each kind of loss undone that they show some sign of. `sample` is one of them as printed."""
+    if 2 * sum(map(is_clock, strings)) >= len(strings):
+        return
+    yield from _with_one_mark(strings, decimal)
+    lost = any(re.fullmatch(r"0\d+", string) for string in strings)
+    yield Mending(_with_points(strings, sample.role == Role.Y_TICK), ".", CERTAIN if lost else DOUBT)
+    if any(re.match(r"-?\.\d", string) for string in strings) or not is_level(sample):
+        for bare in (r"[2-9]|\d\d", r"[1-9]|\d\d"):  # 1 may end the axis, or be .1
+            yield Mending([re.sub(rf"^(-?)({bare})$", r"\1.\2", string) for string in strings], ".", DOUBT)
+    yield Mending(_with_exponents(strings), decimal or ".", DOUBT)
+
+
+def _with_one_mark(strings: list[str], decimal: DecimalMark | None) -> Iterator[Mending]:
+    """Blurred commas look like points. An axis has one mark before groups of three digits, whichever it seems."""
+    marks = {mark[0] for string in strings for mark in re.findall(_GROUP_MARK, string)}
+    if not marks or (len(marks) < 2 and not any(re.search(r"\d{4}", string) for string in strings)):
+        return
+    if not any(re.match(r"\D*0[.,]\d", string) for string in strings):
+        yield Mending([re.sub(_GROUP_MARK, "", string) for string in strings], decimal or ".", DOUBT - 0.1)
+
+
+def _with_points(strings: list[str], upright: bool) -> list[str]:
+    """The labels of an axis have equally many decimals, which shows where a faint point was lost or misread."""
+    point = "[.·-]" if any(re.fullmatch(r"0-0+", string) for string in strings) else "[.·]"  # a raised point
+    places = [len(match[1]) for string in strings if (match := re.fullmatch(rf"-?\d*{point}(\d{{1,3}})", string))]
+    if upright and not places:  # along the foot of a chart, 05 may be an hour or a year
+        places = [len(string) - 1 for string in strings if re.fullmatch(r"0\d+", string)]
+    if len(set(places)) != 1 or (places[0] == 3 and 2 * len(places) < len(strings)):  # or it parts thousands
+        return strings
+    return [re.sub(rf"^(-?\d*)[- :,]?(\d{{{places[0]}}})$", r"\1.\2", string) for string in strings]
+
+
+def _with_exponents(strings: list[str]) -> list[str]:
+    """A superscript may be read as plain type: 24 among powers of two is 2^4, and 10-3 is 10^-3."""
+    bases = {match[1] for string in strings if (match := re.fullmatch(r"-?(10|2)\^-?\d+", string))}
+    if not bases and all(re.fullmatch(r"10-?\d{1,2}", string) for string in strings):
+        bases = {"10" for string in strings if "-" in string}
+    if len(bases) != 1:
+        return strings
+    return [re.sub(rf"^(-?{min(bases)})(-?\d\d?)$", r"\1^\2", string) for string in strings]
