@@ -13,6 +13,7 @@ x-part: &part
       condition: service_healthy
   environment: &environment
     UNCHART_REDIS_URL: redis://redis:6379/0
+    UNCHART_SOURCE_ALLOW: ${UNCHART_SOURCE_ALLOW:-}
 
 x-worker: &worker
   <<: *part

@@ -41,6 +41,8 @@ def test_the_defaults_work(server: Deployment, browser: Browser, operation: str,
         section = page.locator(f"#operations-{operation}")
         section.locator(".opblock-summary-control").click()
         section.get_by_role("button", name="Try it out").click()
+        if part == "images":
+            section.get_by_role("button", name="Add string item").click()
         section.locator(f'tr[data-property-name="{part}"] input[type=file]').set_input_files(file)
         with page.expect_response(lambda answer: answer.request.method == "POST") as sent:
             section.get_by_role("button", name="Execute").click()

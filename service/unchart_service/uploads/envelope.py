@@ -18,7 +18,7 @@ Value = TypeVar("Value")
 IMAGE_KEYS = ("image", "url")
 BATCH_KEYS = ("urls", "prefix")
 
-_DATA_URL = re.compile(r"data:[^,]{0,200};base64,", re.IGNORECASE)
+_DATA_URL = re.compile(rb"\Adata:[^,]{0,200};base64,", re.IGNORECASE)
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
 
@@ -54,9 +54,9 @@ class Envelope:
 
     def image(self, filename: str | None) -> Part:
         """The key `image`, as if its file had been uploaded."""
-        text = self.text("image")
-        start = prefix.end() if (prefix := _DATA_URL.match(text)) else 0
-        digits = text[start:].encode(errors="replace").translate(_URL_SAFE, b" \t\r\n")
+        digits = self.text("image").encode(errors="replace")
+        digits = _DATA_URL.sub(b"", digits, 1)
+        digits = digits.translate(_URL_SAFE, b" \t\r\n")
         try:
             data = base64.b64decode(digits + b"=" * (-len(digits) % 4), validate=True)
         except binascii.Error:

@@ -28,13 +28,15 @@ class Rebuild:
     counts: Counter[str] = field(default_factory=Counter)
 
     def run(self) -> dict[str, int]:
-        """How many jobs, batches and collections came back, and how many were found with no card."""
+        """How many jobs, batches and collections came back."""
         for hour in sorted(self.store.folders(JOBS)):
             self._load_entries(hour)
         self._load_collections()
         for key in self._listing(SECRETS):
             if "." not in name_of(key):
                 self.call("secret", owner=name_of(key), candidate=self.store.get(key).decode(), saved=True)
+        if lost := self.counts.pop("without_card", 0):
+            log.warning("files of jobs that have no card were left alone", extra={"jobs": lost})
         return dict(+self.counts)
 
     def _listing(self, prefix: str) -> Iterator[str]:
