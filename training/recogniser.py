@@ -10,18 +10,18 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.fitting import arguments, export, fit
+from training.fitting import arguments, export, fit, reduced_precision
 from training.generator import generate
 from training.generator.dice import Dice
 from training.generator.specimens import specimen
 from unchart.drawing.text import Role, Text
 from unchart.vision.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, crop, strip
 
-STEPS = 9000
+STEPS = 40_000
 RATE = 0.012
 FIRST_SEED = 2_000_000
 FRAMES = 2048  # of a batch; a fixed size lets the convolutions keep their plans
-POOL = 3000  # lines from which batches are drawn, so that each mixes many fonts
+POOL = 12_000  # lines from which batches are drawn, so that each mixes many fonts
 LONGEST = 26  # characters: longer lines teach nothing more for their cost
 CLASSES = {character: index for index, character in enumerate(ALPHABET)}
 LATINISED = str.maketrans(TWINS[1] + "ЪЬ", TWINS[0] + "ъь")
@@ -41,8 +41,8 @@ class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.shapes = nn.Sequential(
-            convolution(1, 24, (4, 4), stride=(2, 2), padding=(1, 1)),
-            convolution(24, 48, (3, 3), stride=(2, 2), padding=(1, 1)),
+            convolution(1, 32, (4, 4), stride=(2, 2), padding=(1, 1)),
+            convolution(32, 48, (3, 3), stride=(2, 2), padding=(1, 1)),
             convolution(48, 64, (3, 3), stride=(2, 1), padding=(1, 1)),
             convolution(64, 128, (ROWS // 8, 1)),
         )
@@ -73,7 +73,7 @@ def _jittered(dice: Dice, line: Text) -> Text:
 
 def _samples(seed: int) -> list[Sample]:
     dice = Dice(seed)
-    chart = generate(seed) if seed % 3 == 0 else specimen(seed)
+    chart = generate(seed) if seed % 4 == 0 else specimen(seed)
     grey, samples = np.asarray(cv2.cvtColor(chart.image, cv2.COLOR_RGB2GRAY), np.uint8), []
     for line in chart.labels.texts:
         if len(line.string) <= LONGEST and dice.chance(0.5 if line.role == Role.Y_TICK else 1):
@@ -86,7 +86,7 @@ def _samples(seed: int) -> list[Sample]:
 
 
 class Lessons:
-    """Batches of lines, each line drawn about twice."""
+    """Batches of lines, each line drawn about three times."""
 
     def __init__(self, network: Network) -> None:
         self.network = network
@@ -95,7 +95,7 @@ class Lessons:
     def _batch(self, step: int) -> list[Sample]:
         dice, batch, room = Dice(step), list[Sample](), FRAMES - 4
         while len(self.pool) < POOL:
-            self.pool += 2 * _samples(FIRST_SEED + dice.getrandbits(40))
+            self.pool += 3 * _samples(FIRST_SEED + dice.getrandbits(40))
         while True:
             index = dice.randrange(len(self.pool))
             room -= self.pool[index][0].shape[1] // FRAME + 2
@@ -107,7 +107,9 @@ class Lessons:
         crops, answers = zip(*self._batch(step), strict=True)
         joined, spans = strip(list(crops))
         padded = functional.pad(torch.from_numpy(joined), (0, FRAMES * FRAME - joined.shape[1]))
-        frames = self.network.logits(padded[None, None].contiguous(memory_format=torch.channels_last)).log_softmax(1)
+        with reduced_precision():
+            logits = self.network.logits(padded[None, None].contiguous(memory_format=torch.channels_last))
+        frames = logits.float().log_softmax(1)
         lengths = torch.tensor([span.stop - span.start for span in spans])
         index = torch.arange(int(lengths.max()))[:, None] + torch.tensor([span.start for span in spans])
         lines = frames.index_select(0, index.clamp(max=FRAMES - 1).flatten()).view(*index.shape, -1)

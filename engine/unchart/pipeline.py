@@ -29,7 +29,7 @@ PIXELS_BETTER = 0.15  # the confidence by which a reading of the pixels must bea
 def read_page(
     figures: Iterable[Figure], layer: Callable[[], list[Text]], whole: bool, options: Options, timed: Stopwatch
 ) -> list[Chart]:
-    """`layer` is a vector page's own text. A `whole` picture may be a sketch. Raises `UnchartError` if it has no chart."""
+    """`layer` is a vector page's own text. A `whole` picture may be a sketch."""
     charts: list[Chart] = []
     lines: list[Text] = []
     panels = 0

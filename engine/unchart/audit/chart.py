@@ -49,7 +49,7 @@ def build_chart(page: Page, drawing: Drawing, panel: Panel, options: Options) ->
             [s.trend for s in data], [float(np.ptp(s.trace.path[:, 0])) + 1 if s.points else 0 for s in data]
         ),
         confidence=sure,
-        warnings=[*warnings(evidence), *table.warnings, *_hidden(valued, panel, placement)],
+        warnings=[*warnings(evidence), *table.warnings, *_overruled(valued), *_hidden(valued, panel, placement)],
     )
     chart.evidence = evidence
     return chart
@@ -73,6 +73,14 @@ def _series(valued: Valued, page: Page, sure: float) -> Series:
         trend=valued.trend,
         confidence=round(sure * (1 - min(trace.doubt, 1) / 2), 3),
     )
+
+
+def _overruled(valued: list[Valued]) -> Iterator[ChartWarning]:
+    """A warning for each point whose mark is not drawn to its printed value. Its pixel is as sent by now."""
+    for index, series in enumerate(valued):
+        for point in (point for point in series.points if point.measured is not None):
+            message = f"At {point.x}, {point.y:g} is printed but the mark shows {point.measured:g}. The printed value is given."
+            yield ChartWarning(code="label_disagrees", message=message, series=index, bbox=(*point.pixel, *point.pixel))
 
 
 def _hidden(valued: list[Valued], panel: Panel, placement: Placement) -> Iterator[ChartWarning]:

@@ -22,7 +22,7 @@ WARNINGS = {
     "irregular": (0.15, "irregular_marks", "The marks are not as regular as their kind of chart should be."),
     "unmatched_keys": (0.01, "legend_unmatched", "The legend names a series that was not found."),
     "unkeyed": (0.01, "series_unnamed", "A series or slice was found that has no name, though the others have."),
-    "disagreeing": (0.01, "label_disagrees", "A printed value disagrees with its mark. The measured value is given."),
+    "disagreeing": (0.01, "label_disagrees", "A number near a mark disagrees with it. The measured value is given."),
     "guessed_axis": (0.5, "axis_assignment", "The picture does not show which value axis a series belongs to."),
     "miscounted": (0.5, "series_count", "Fewer series were found than `series_count` or `colors` gives."),
 }

@@ -50,6 +50,18 @@ def read_side(
     return Side(tuple(labels), calibration, join(title) or None, sample.colour if sample else None), used | set(title)
 
 
+def is_doubtful(side: Side) -> bool:
+    """Whether a side's labels may be printed values, which fit a scale too if they are few or stand at their marks."""
+    calibration = side.calibration
+    if calibration is None or calibration.scale not in ("linear", "log"):
+        return False
+    levels = np.array([level for _, level in calibration.ticks])
+    steps = np.abs(np.diff(levels))
+    even = len(steps) > 1 and np.ptp(steps) < 0.01 * steps.max()
+    decades = calibration.scale == "log" and (levels == np.rint(levels)).sum() > 1
+    return not (even or decades) and (len(levels) < 5 or not _is_regular(calibration)) and bool(levels.all())
+
+
 def _is_regular(calibration: Calibration) -> bool:
     steps = np.abs(np.diff([level for _, level in calibration.ticks]))
     return bool(calibration.scale != "linear" or (np.abs(steps / steps.min().clip(1e-300) - 1) < 0.01).mean() > 0.7)
@@ -141,7 +153,13 @@ def _run_together(text: Text) -> list[Text]:
 
 
 def _labels(blocks: list[list[Text]], margin: Margin) -> list[Label]:
-    labels = [Label(join(block), float(np.mean([margin.anchor(t) for t in block])), tuple(block)) for block in blocks]
+    """Slanted labels end at their ticks or are centred on them, whichever spaces them more evenly."""
+    ends = [float(np.mean([margin.anchor(text) for text in block])) for block in blocks]
+    middles = [float(np.mean([text.centre[margin.along] for text in block])) for block in blocks]
+    centred = len(blocks) > 3 and np.diff(np.sort(middles)).std() < 0.4 * np.diff(np.sort(ends)).std() - 0.5
+    labels = [
+        Label(join(block), at, tuple(block)) for block, at in zip(blocks, middles if centred else ends, strict=True)
+    ]
     return sorted(labels, key=lambda label: label.pixel)
 
 

@@ -8,10 +8,22 @@ import numpy as np
 from unchart.drawing.box import Box
 from unchart.drawing.colour import is_grey
 from unchart.drawing.primitives import Key
-from unchart.drawing.text import Text, is_level, join, wrap
+from unchart.drawing.text import Role, Text, is_level, join, wrap
 from unchart.notation.numbers import parse_number
 
 OTHER_COLOUR = 45.0  # levels between two lines of text that are not one name
+
+
+def bare_names(texts: Sequence[Text]) -> list[Key]:
+    """What the network takes for names, each with any further lines of its paragraph."""
+    named = {text for text in texts if text.roles[Role.LEGEND] > 0.4}
+    worded = [
+        text
+        for text in texts
+        if text in named or (text.role == Role.NOTE and is_level(text) and text.length < 16 * text.height)
+    ]
+    blocks = [block for block in wrap(worded, 0.7) if 3 * len(named.intersection(block)) >= len(block) > 0]
+    return as_names([text for text in texts if text in named or any(text in block for block in blocks)])
 
 
 def as_names(texts: list[Text]) -> list[Key]:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from unchart.coordinates.axes import read_side
+from unchart.coordinates.axes import is_doubtful, read_side
 from unchart.coordinates.legends import group_keys, in_reading_order
 from unchart.coordinates.margin import Edge, Margin
-from unchart.coordinates.names import as_names, coloured_names, column_heads
+from unchart.coordinates.names import bare_names, coloured_names, column_heads
 from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.box import Box
 from unchart.drawing.colour import is_grey
@@ -25,7 +25,7 @@ def find_panels(drawing: Drawing, options: Options, scales: dict[Edge, str] | No
     """One for each plot area. `scales` names the scale of any side whose scale the caller knows."""
     plots = [plot.box for plot in drawing.plots]
     legends = [in_reading_order(keys) for keys in group_keys(drawing.legend)]
-    names = as_names([text for text in drawing.texts if text.roles[Role.LEGEND] > 0.4])
+    names = bare_names(drawing.texts)
     scales = scales or {}
     owned = [[text for text in drawing.texts if _belongs(text, plot, plots)] for plot in plots]
     read = [_main_sides(drawing.frame, *pair, options, scales) for pair in zip(drawing.plots, owned, strict=True)]
@@ -36,13 +36,23 @@ def find_panels(drawing: Drawing, options: Options, scales: dict[Edge, str] | No
     for index, (area, texts) in enumerate(zip(drawing.plots, owned, strict=True)):
         others = set().union(*labels[:index], *labels[index + 1 :]) - labels[index]
         own = [keys for keys in legends if _nearest(Box.around(key.extent for key in keys), plots) == area.box]
-        keys = in_reading_order([key for keys in own or legends for key in keys])
+        keys = in_reading_order([key for keys in own or _shared(legends, area.box, plots) for key in keys])
         bare = [key for key in names if _nearest(key.box, plots) == area.box]
         bare = bare or [key for key in names if not is_grey(key.colour) and not legends]
-        texts = [text for text in texts if text not in others]
+        beyond = {t for t in texts if t.centre[0] > area.box.right and _nearest(t.box, plots) != area.box}
+        texts = [text for text in texts if text not in others and text not in beyond]
         panel = _panel(drawing.frame, area, texts, read[index], keys, bare, options, scales)
         panels.append(replace(panel, borrows_legend=bool(keys) and not own))
     return [_with_shared_axes(panel, panels) for panel in panels]
+
+
+def _shared(legends: list[list[Key]], plot: Box, plots: list[Box]) -> list[list[Key]]:
+    """What a panel with no legend may borrow: a figure's only legend, or the nearest that stands outside all plots."""
+    boxes = [Box.around(key.extent for key in keys) for keys in legends]
+    outside = [index for index, box in enumerate(boxes) if not any(other.holds(box.centre) for other in plots)]
+    if len(legends) < 2 or len({_nearest(box, plots) for box in boxes}) == 1:
+        return legends
+    return [legends[min(outside, key=lambda index: boxes[index].distance(plot))]] if outside else []
 
 
 def _nearest(box: Box, plots: list[Box]) -> Box:
@@ -105,6 +115,7 @@ def _panel(
     names = [name for name in names if name.box not in labelled]
     others = coloured_names(plot, [text for text in near if text.role in (Role.NOTE, Role.AXIS_TITLE)])
     names += [other for other in others if all(other.box.distance(name.box) for name in names)]
+    doubtful = [label.lines[0] for side in sides.values() if is_doubtful(side) for label in side.labels]
     parts = [text.box for text in texts if text not in free or text in title or (text in near and text.role in LABELS)]
     return Panel(
         box=plot,
@@ -116,7 +127,7 @@ def _panel(
         legend=tuple(legend),
         names=tuple(names),
         heads=tuple(column_heads(plot, texts, height) if left.labels and not (left.calibration or legend) else ()),
-        loose=tuple(text for text in near if text not in title),
+        loose=(*(text for text in near if text not in title), *doubtful),
         title=join(title) or None,
         notes=tuple(text for text in near if text.role in (Role.NOTE, Role.TITLE) and text not in title),
         region=Box.around([plot, *parts, *(key.extent for key in (*legend, *names))]).grown(height / 2).within(frame),

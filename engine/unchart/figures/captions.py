@@ -8,7 +8,10 @@ from unchart.drawing.box import Box
 from unchart.drawing.text import Text, is_level, join
 from unchart.schema.result import Chart
 
-_WORDS = "fig(?:ure|ura|uur)?s?|chart|exhibit|graph|diagram|abb(?:ildung)?|gr[aá]fi(?:co|k)|graphique|рис(?:унок)?|図表?|图|圖|그림"
+_WORDS = (
+    "fig(?:ure|ura|uur)?s?|chart|exhibit|graph|diagram|abb(?:ildung)?|"
+    "gr[aá]fi(?:co|k)|graphique|рис(?:унок)?|図表?|图|圖|그림"
+)
 NUMBER = re.compile(
     rf"((?:(?:text|box|annex|appendix|supplementary|supplemental|extended data) )?(?:{_WORDS})\.? ?"
     r"(?:[A-Z]{1,3}[.-]?)?\d+(?:[.-]\d+)*)(?:[a-z]\b)?",

@@ -12,7 +12,8 @@ from unchart.drawing.text import Text
 from unchart.page import Page
 from unchart.schema.options import Options
 from unchart.stopwatch import Stopwatch
-from unchart.vector.layout import Paths, lay_out_paths, parted_by_frames
+from unchart.vector.layout import Paths, lay_out_paths
+from unchart.vector.plots import completed
 from unchart.vector.shapes import visible
 from unchart.vector.text import read_layer
 from unchart.vision.layout import lay_out, worded
@@ -56,17 +57,20 @@ def study(seen: Glance, source: "VectorPage | None", options: Options, timed: St
     """Read the text of a picture and lay it out as one figure."""
     page, maps, plots = seen.page, seen.maps, seen.plots
     with timed("paths"):
-        shapes = source.shapes(page.box_as_sent(page.frame)) if source and (plots or options.crop) else []
+        shapes = source.shapes(page.box_as_sent(page.frame)) if source else []
     with timed("text"):
-        layered = source and source.runs and (plots or options.crop)
-        texts = tuple(read_layer(page, maps, source.runs, shapes) if source and layered else read_text(page.rgb, maps))
+        if source and source.runs:
+            lines, glyphs = read_layer(page, maps, source.runs, shapes)
+            texts, shapes = tuple(lines), shapes + glyphs
+        else:
+            texts = tuple(read_text(page.rgb, maps))
     with timed("paths"):
         shapes = visible(page, shapes, [text for text in texts if text.confidence < 1])
     with timed("layout"):
         if options.crop:
             plots = [without_labels(crop_box(page, options.crop), plots, texts)]
         else:
-            plots = parted_by_labels(page.rgb, parted_by_frames(plots, shapes), texts)
+            plots = parted_by_labels(page.rgb, completed(plots, shapes, maps, texts), texts)
         if shapes:
             drawing, paths = lay_out_paths(page.rgb, maps, plots, texts, shapes)
         else:

@@ -70,8 +70,6 @@ def _figures(
     with timed("layout"):
         plots = [crop_box(page, options.crop)] if options.crop else first.plots
         groups = group_plots(plots, rough_lines(first.maps), page.frame)
-    if not groups and source and text_height:
-        return
     if _suits(first, groups):
         yield _settled(first, source, options, timed)
         return

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from unchart.arrays import Floats
 from unchart.drawing.box import Box
 from unchart.intake.objects import Graphic, Run
 from unchart.intake.size import largest_scale
@@ -13,6 +14,7 @@ from unchart.intake.size import largest_scale
 RULE = 0.003  # of the page's longer side: a thinner graphic is a rule
 SMALLEST = 0.045  # of the page's longer side, for the graphics of a figure
 GAP = 1.5  # ems of clear space between the parts of one figure
+APART = 3.0  # ems from a figure to a cluster of text that goes with it
 LABELS = 24.0  # ems from a figure's graphics to the far end of its labels
 PROSE = 5  # words in a line of running text, at least
 PARAGRAPH = 3  # such lines, one under another
@@ -48,19 +50,24 @@ def find_regions(graphics: Sequence[Graphic], lines: Sequence[Run], frame: Box) 
     em = float(np.median([line.em for line in labels or lines] or [frame.height / 60]))
     everything = [*(graphic.box for graphic in drawn), *(line.text.box for line in labels)]
     boxes = _clusters(everything, GAP * em, frame) if prose else [Box.around(everything)]
-    regions = []
-    for box in boxes:
-        own = [graphic for graphic in drawn if box.grown(1).holds(graphic.box.centre)]
-        if may_hold_figures(own, frame):
-            inked = Box.around(graphic.box for graphic in own)
-            if min(inked.width, inked.height) > SMALLEST * min(frame.width, frame.height):
-                cut = box.within(inked.grown(LABELS * em)) if prose else box
-                regions.append(_region(cut.grown(em).within(frame), own, labels))
-    return regions
+    held = {box: [graphic for graphic in drawn if box.grown(1).holds(graphic.box.centre)] for box in boxes}
+    inked = {box: Box.around(g.box for g in own) for box, own in held.items() if may_hold_figures(own, frame)}
+    inked = {box: ink for box, ink in inked.items() if min(ink.width, ink.height) > SMALLEST * min(frame[2:])}
+    parts = {box: [box] for box in inked}
+    for box in (box for box in boxes if inked and box not in inked):  # such as a legend that stands apart
+        if (host := min(inked, key=box.distance)).distance(box) < APART * em and box.width < 1.5 * host.width:
+            parts[host].append(box)
+    cuts = [Box.around(parts[box]).within(ink.grown(LABELS * em)) if prose else box for box, ink in inked.items()]
+    cuts = _clusters(cuts, 0, frame) if len(cuts) > 1 else cuts
+    return [_region(cut.grown(em).within(frame), [g for g in drawn if cut.holds(g.box.centre)], labels) for cut in cuts]
 
 
 def _paragraphs(lines: Sequence[Run]) -> set[Run]:
+    """Running text: several long lines one under another, in about the page's main type."""
     blocks: list[list[Run]] = []
+    ems = np.repeat([line.em for line in lines], [len(line.text.string) for line in lines])
+    least = 0.8 * float(np.median(ems)) if len(ems) else 0
+    lines = [line for line in lines if line.em > least or len(line.text.string) > 60]
     for line in (line for line in lines if line.text.string.count(" ") >= PROSE - 1 or len(line.text.string) > 28):
         last = blocks[-1][-1] if blocks else None
         if (
@@ -74,7 +81,7 @@ def _paragraphs(lines: Sequence[Run]) -> set[Run]:
     return {line for block in blocks if len(block) >= PARAGRAPH for line in block}
 
 
-def _is_backdrop(graphic: Graphic, prose: np.ndarray, frame: Box) -> bool:
+def _is_backdrop(graphic: Graphic, prose: Floats, frame: Box) -> bool:
     """A tint, a picture or a frame behind running text, or white that only clears the page."""
     box, paint = graphic.box, graphic.paint
     if box.area < 0.02 * frame.area or graphic.segments > 20:

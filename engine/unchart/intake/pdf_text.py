@@ -22,6 +22,7 @@ WIDEST_SPACE = 0.7  # ems; past it they are two runs, even where the file draws 
 OFF_LINE = 0.12  # ems by which a letter may be off the baseline of its run
 UNMAPPED = "\ufffd"
 DASHES = re.compile("[‐‑‒–—−\x02\ufffe]")  # the last two are how PDFium marks a hyphen at the end of a line
+BULLETS = re.compile("[•━▬\u25a0-\u25ff\u2b1b\u2b24\ufffd]")
 NOTE = tuple(float(role == Role.NOTE) for role in Role)
 
 
@@ -76,7 +77,9 @@ def _letters(layer: Any, count: int, to_sent: Matrix) -> tuple[list[str], list[i
             settings.append(_setting(layer, index, handle, to_sent))
         raw.FPDFText_GetCharOrigin(layer, index, x, y)
         raw.FPDFText_GetCharBox(layer, index, left, right, low, high)
-        letters.append(chr(code) if code == 2 or (32 < code < 0xD800) or 0xF900 <= code < 0x110000 else UNMAPPED)
+        letters.append(
+            chr(code) if code == 2 or 32 < code < 127 or 160 < code < 0xD800 or 0xF900 <= code < 0x110000 else UNMAPPED
+        )
         owners.append(len(settings) - 1)
         rows.append((x.value, y.value, left.value, low.value, right.value, high.value))
     places = to_sent.points(np.reshape(rows, (-1, 2))).reshape(-1, 6)
@@ -104,6 +107,12 @@ def _runs(layer: Any, count: int, to_sent: Matrix) -> Iterator[Run]:
         gap < -0.9
     )
     breaks |= (np.abs(np.diff(base)) > OFF_LINE * em[1:]) | (np.abs(np.diff(cos)) + np.abs(np.diff(sin)) > 0.02)
+    shades, signs = (
+        np.array([setting.colour for setting in settings])[owners],
+        [BULLETS.match(letter) for letter in letters],
+    )
+    sign = np.array([bool(match) for match in signs])
+    breaks |= sign[1:] | sign[:-1] | (lone[:-1] & np.diff(shades, axis=0).any(axis=1))
     for index in np.flatnonzero((gap > SPACE) & ~spaced).tolist():
         letters[index] += " "
     starts = np.r_[0, np.flatnonzero(breaks) + 1]

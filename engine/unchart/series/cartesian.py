@@ -6,6 +6,7 @@ import numpy as np
 
 from unchart import trend
 from unchart.arrays import Floats
+from unchart.coordinates.axes import is_doubtful
 from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.panel import Panel
 from unchart.schema.result import Axes, Coordinate, Point
@@ -14,12 +15,13 @@ from unchart.series.axes import axis_evidence, category_axis, relative, scaled_a
 from unchart.series.categories import Slots, find_slots, one_series, without_highlights
 from unchart.series.evidence import series_evidence, slot_evidence
 from unchart.series.marks import Candidate, Mark, Trace
-from unchart.series.names import name_by_labels, names_for, on_second_axis
-from unchart.series.printed import SLACK, calibrate_by_values, decimal_mark, find_printed
+from unchart.series.names import name_by_labels, names_for, on_second_axis, without_borrowed
+from unchart.series.printed import SLACK, Printed, calibrate_by_values, decimal_mark, find_printed
 from unchart.series.roles import assign_roles
+from unchart.series.sampling import resampled
 from unchart.series.scales import settle_sides
 from unchart.series.table import Coordinates, Table, Valued
-from unchart.series.values import coordinates, numbers, resampled, rounded, worth
+from unchart.series.values import coordinates, numbers, rounded, worth
 from unchart.trend.order import order_of
 
 
@@ -31,22 +33,25 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     x_map = None if categorical else along.calibration or relative(panel.box, along_axis)
     traces = candidate.traces
     if not isinstance(options.sampling, str):
-        traces = [resampled(trace, options.sampling, x_map) for trace in traces]
+        traces = resampled(traces, options.sampling, x_map)
     slots = find_slots(traces, along) if categorical else None
     if slots:
         traces = without_highlights(one_series(traces, slots), slots, panel.background)
         traces = [_at_slots(trace, traces, slots) for trace in traces]
     candidate = replace(candidate, traces=traces)
+    without_borrowed(traces, panel)
     name_by_labels(candidate, panel)
     candidate.traces.sort(
         key=lambda trace: panel.legend.index(trace.key) if trace.key in panel.legend else len(panel.legend)
     )
 
     printed = find_printed(candidate, panel, decimal_mark(panel.loose, across.calibration, options.decimal))
-    y_map = across.calibration or calibrate_by_values(printed) or relative(panel.box, 1 - along_axis)
-    second, guessed = (
-        ([False] * len(candidate.traces), False) if candidate.horizontal else on_second_axis(candidate.traces, panel)
-    )
+    by_values = calibrate_by_values(printed) if across.calibration is None or is_doubtful(across) else None
+    if by_values and across.calibration and not _fits_values(across.calibration, printed, by_values):
+        across = replace(across, calibration=None)
+    y_map = across.calibration or by_values or relative(panel.box, 1 - along_axis)
+    single = candidate.horizontal or across.calibration is None
+    second, guessed = ([False] * len(traces), False) if single else on_second_axis(candidate.traces, panel)
     y2_map = panel.right.calibration if any(second) else None
     maps = [y2_map if on_right and y2_map else y_map for on_right in second]
     sized = across.calibration is None and y_map.scale != "relative" and candidate.traces[0].marks[0].base is not None
@@ -56,28 +61,42 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     ]
     values, worths = (np.concatenate(parts) for parts in zip(*measured, strict=True))
     slack = SLACK * worths * (1.4 if candidate.stacked else 1) + 0.02 * np.abs(values) * (across.calibration is None)
-    agreed, disagreeing = printed.confirmed(values, slack, sized or candidate.stacked)
+    span = (
+        float(np.median(worths)) * (panel.box.width if candidate.horizontal else panel.box.height) if len(worths) else 0
+    )
+    agreed, overruling, disagreeing = printed.settle(
+        values, slack, sized or candidate.stacked, span * (1 if across.calibration else 5)
+    )
+    if y_map.scale == "relative" and len(own := printed.own()) == len(values) > 0:  # bars not drawn to any scale
+        agreed, overruling, disagreeing = {index: number.value for index, number in own.items()}, {}, 0.0
+        unit = next((number.unit for number in own.values() if number.unit), None)
+        y_map = Calibration(
+            "linear", (0.0, 1.0), (0.0, max(map(abs, agreed.values())) / panel.box.height or 1.0), unit=unit
+        )
 
     valued, start = [], 0
-    for trace, y, on_right, (own, own_worths) in zip(candidate.traces, maps, second, measured, strict=True):
+    for trace, y, on_right, (own_values, own_worths) in zip(candidate.traces, maps, second, measured, strict=True):
         xs: list[Coordinate] = coordinates(x_map, trace.path[:, 0]) if x_map else []
         xs = [slots.names[slots.index(mark.along)] for mark in trace.marks] if slots else xs
-        points = [
-            _point(
-                candidate,
-                mark,
-                x,
-                rounded(value, step),
-                agreed.get(start + index),
-                y,
-                x_map if trace.kind == "histogram" else None,
-            )
-            for index, (mark, x, value, step) in enumerate(
-                zip(trace.marks, xs, own.tolist(), own_worths.tolist(), strict=True)
-            )
-        ]
+        points = []
+        for index, (mark, x, value, step) in enumerate(
+            zip(trace.marks, xs, own_values.tolist(), own_worths.tolist(), strict=True), start
+        ):
+            point = _point(candidate, mark, x, rounded(value, step), y, x_map if trace.kind == "histogram" else None)
+            if index in overruling:
+                point.measured = point.y
+            if (label := agreed.get(index, overruling.get(index))) is not None:
+                point.y, point.source = label, "label"
+            points.append(point)
+        if slots:
+            for point, place in zip(
+                points, slots.positions(trace.path[:, 0], np.array([one.pixel for one in along.labels])), strict=True
+            ):
+                point.position = place
         start += len(points)
         valued.append(Valued(trace, points, on_right, _trend(trace, points, x_map, y, panel, along_axis)))
+    if candidate.stacked:
+        _add_tops(valued, candidate.baseline, None if sized else y_map)
 
     x_axis = scaled_axis(along, x_map, placement, along_axis) if x_map else None
     axes = Axes(
@@ -88,6 +107,7 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     evidence = axis_evidence([c for c in (x_map, y_map, y2_map) if c], panel.box)
     evidence |= {
         "disagreeing": disagreeing,
+        "overruled": len(overruling) / max(len(values), 1),
         "unconfirmed": 1 - len(agreed) / max(len(values), 1),
         "guessed_axis": float(guessed),
         "no_axis": float(across.calibration is None),
@@ -96,6 +116,32 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     }
     evidence |= slot_evidence(candidate, slots, panel) if slots else {}
     return Table(valued, axes, evidence | series_evidence(valued, names_for(candidate, panel), panel, options))
+
+
+def _fits_values(axis: Calibration, printed: Printed, by_values: Calibration) -> bool:
+    """Whether a doubtful axis agrees with as many printed values as their own map does."""
+    pairs = printed.nearest()
+    ends, values = np.array([(mark.end, number.value) for mark, number in pairs]).T
+    agreeing = (np.abs(axis.value(ends) - values) <= 2 * SLACK * worth(axis, ends) + 0.005 * np.abs(values)).mean()
+    return bool(len(pairs) < 4 or agreeing >= 1 - by_values.misfit)
+
+
+def _add_tops(valued: list[Valued], baseline: float, y_map: Calibration | None) -> None:
+    """The running total of each stacked point: its place on the axis or, with no axis, the sum up to it."""
+    stacked = [
+        pair
+        for series in valued
+        for pair in zip(series.trace.marks, series.points, strict=True)
+        if pair[0].base is not None
+    ]
+    if y_map:
+        for (_, point), top in zip(stacked, numbers(y_map, np.array([mark.end for mark, _ in stacked])), strict=True):
+            point.top = top
+        return
+    totals: dict[tuple[float | None, bool], float] = {}
+    for mark, point in sorted(stacked, key=lambda pair: abs(pair[0].end - baseline)):
+        column = round(mark.along) if point.position is None else point.position, mark.end > baseline
+        point.top = totals[column] = float(f"{totals.get(column, 0.0) + point.y:.12g}")
 
 
 def _at_slots(trace: Trace, traces: list[Trace], slots: Slots) -> Trace:
@@ -129,16 +175,10 @@ def _point(
     mark: Mark,
     x: Coordinate,
     value: float,
-    printed: float | None,
     y_map: Calibration,
     bins: Calibration | None,
 ) -> Point:
-    point = Point(
-        x=x,
-        y=value if printed is None else printed,
-        pixel=candidate.pixel(mark),
-        source="label" if printed is not None else "interpolated" if mark.hidden else "measured",
-    )
+    point = Point(x=x, y=value, pixel=candidate.pixel(mark), source="interpolated" if mark.hidden else "measured")
     if mark.gap:
         point.gap = True
     if mark.bounds != (None, None):

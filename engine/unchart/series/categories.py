@@ -28,6 +28,18 @@ class Slots:
     def index(self, along: float) -> int:
         return int(np.abs(self.pixels - along).argmin())
 
+    def positions(self, along: Floats, labels: Floats) -> list[float]:
+        """The place of each mark, counting categories from 0. A label with no mark is a category too.
+
+        A curve whose corners are not evenly spaced lies between the labels, at fractions.
+        """
+        steps = np.diff(self.pixels)
+        if len(labels) > 1 and len(self.pixels) > 2 * len(labels) and np.ptp(steps) > 0.5 * np.median(steps):
+            return ((along - labels[0]) / max(float(np.median(np.diff(labels))), 1)).round(3).tolist()
+        reach = 0.6 * float(steps.min()) if len(steps) else np.inf
+        empty = labels[np.abs(labels[:, None] - self.pixels).min(axis=1, initial=np.inf) > reach]
+        return [float(index + (empty < self.pixels[index]).sum()) for index in map(self.index, along.tolist())]
+
 
 def find_slots(traces: Sequence[Trace], side: Side) -> Slots:
     wide = [trace for trace in traces if trace.kind in ("bar", "box")]

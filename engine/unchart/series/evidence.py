@@ -18,7 +18,7 @@ def series_evidence(valued: list[Valued], names: tuple[Key, ...], panel: Panel, 
     spans = np.array([np.ptp(trace.path[:, 0]) for trace in traces if trace.kind in ("line", "area") and trace.marks])
     return {
         "unmatched_keys": 0.0
-        if counted or (panel.borrows_legend and all(keys))
+        if counted or (panel.borrows_legend and (all(keys) or not any(keys)))
         else sum(key not in keys for key in panel.legend) / max(len(panel.legend), 1),
         "unmatched_names": 0.0 if counted else sum(name not in keys for name in names) / (len(names) + 1),
         "unnamed": sum(trace.key is None for trace in traces) / len(traces) * (len(traces) > 1 and not counted),

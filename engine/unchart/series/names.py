@@ -5,10 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from unchart.coordinates.names import as_names
 from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.box import Box
 from unchart.drawing.colour import COLOURED, ink_distance
 from unchart.drawing.primitives import Key
+from unchart.drawing.text import is_level
+from unchart.notation.numbers import parse_number
 from unchart.series.marks import Candidate, Trace
 from unchart.series.pairing import cheapest_pairs
 
@@ -26,11 +29,32 @@ def name_by_labels(candidate: Candidate, panel: Panel) -> None:
     """Give each unnamed series the label that stands by it, preferring one in its own colour."""
     traces = [trace for trace in candidate.traces if trace.key is None and trace.role == "data"]
     names = names_for(candidate, panel)
+    if not names and len(traces) == len(candidate.traces) > 1:
+        _name_by_neighbours(candidate, panel)
     if not traces or not names:
         return
     costs = np.array([[_cost(candidate, trace, name, panel) for name in names] for trace in traces])
     for row, column in cheapest_pairs(costs, FARTHEST, unpaired=1):
         traces[row].key = names[column]
+
+
+def _name_by_neighbours(candidate: Candidate, panel: Panel) -> None:
+    """Where nothing looks like a name but each line has a text of its own close by, those are their names."""
+    inside = [text for text in panel.loose if is_level(text) and panel.box.holds(text.centre)]
+    names = as_names([text for text in inside if not parse_number(text.string) or text.string.endswith("+")])
+    if len(names) == len(candidate.traces) and all(trace.kind == "line" for trace in candidate.traces):
+        costs = np.array([[_cost(candidate, trace, name, panel) for name in names] for trace in candidate.traces])
+        if len(pairs := cheapest_pairs(costs, FARTHEST / 2, unpaired=1)) == len(names):
+            for row, column in pairs:
+                candidate.traces[row].key = names[column]
+
+
+def without_borrowed(traces: Sequence[Trace], panel: Panel) -> None:
+    """A neighbour's legend names nothing here unless it fits: it names every series, or they use most of it."""
+    named = sum(trace.key in panel.legend for trace in traces)
+    if panel.borrows_legend and named < min(len(traces), 0.6 * len(panel.legend)) and len(traces) > 1:
+        for trace in traces:
+            trace.key = None
 
 
 def _cost(candidate: Candidate, trace: Trace, name: Key, panel: Panel) -> float:
@@ -54,7 +78,8 @@ def on_second_axis(traces: Sequence[Trace], panel: Panel) -> tuple[list[bool], b
     if not left or not right or len(traces) < 2:
         return [False] * len(traces), False
     ends = panel.box.span(1)
-    if np.abs(left.level(ends) - right.level(ends)).max() < 2 * left.resolution:  # one axis, printed on both sides
+    apart = np.abs(left.level(ends) - right.level(ends)).max()
+    if apart < max(2, 0.02 * panel.box.height) * left.resolution:  # one axis, printed on both sides
         return [False] * len(traces), False
     lean = np.array(
         [_affinity(t, panel.right, "right|rhs", panel) - _affinity(t, panel.left, "left|lhs", panel) for t in traces]

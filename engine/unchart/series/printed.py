@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +17,18 @@ from unchart.series.pairing import cheapest_pairs
 
 FARTHEST = 2.2  # text heights between a printed value and its mark
 SLACK = 1.6  # pixels by which a measurement may differ from the value that it stands for
+CLOSE, MARGIN = 1.0, 0.3  # text heights: to a value that plainly belongs to a mark, and beyond that to any other
+CERTAIN = 0.97  # the recogniser's confidence from which a number may overrule its mark
+OFF_SCALE = 0.15  # of the plot's range: a number farther from its mark is misread or means something else
 MOST_MARKS = 600
 
 _pairs = partial(cheapest_pairs, most=FARTHEST, unpaired=2)
+
+
+class Settled(NamedTuple):
+    agreed: dict[int, float]  # by mark, the printed value that agrees with it
+    overruling: dict[int, float]  # and that which is plainly its own, though it is not drawn to it
+    disagreeing: float  # the share of marks that a number contradicts with no such certainty
 
 
 @dataclass(frozen=True)
@@ -28,15 +38,16 @@ class Printed:
     marks: list[Mark]
     numbers: list[Number]
     sure: list[bool]  # whether each is clearly a data value, and clearly read
+    certain: list[bool]  # whether no letter of it can have been misread
     distances: Floats  # (marks, numbers)
 
     def nearest(self) -> list[tuple[Mark, Number]]:
         return [(self.marks[i], self.numbers[j]) for i, j in _pairs(self.distances)]
 
-    def confirmed(self, values: Floats, slack: Floats, signless: bool) -> tuple[dict[int, float], float]:
-        """By mark, the printed value that agrees with it; and the share of marks that a value contradicts."""
+    def settle(self, values: Floats, slack: Floats, signless: bool, span: float) -> Settled:
+        """Compare each mark's measured value with the numbers near it. `span` is the plot's range of values."""
         if not self.numbers:
-            return {}, 0.0
+            return Settled({}, {}, 0.0)
         printed, steps = np.array([(number.value, number.step) for number in self.numbers]).T
         apart = np.abs(np.abs(values[:, None]) - np.abs(printed)) if signless else np.abs(values[:, None] - printed)
         allowed = slack[:, None] + steps / 2
@@ -44,7 +55,24 @@ class Printed:
         agreed, taken = {i: float(printed[j]) for i, j in pairs}, {j for _, j in pairs}
         left = self.distances.copy()
         left[list(agreed)] = left[:, list(taken)] = np.inf
-        return agreed, sum(self.sure[j] for _, j in _pairs(left)) / len(self.marks)
+        others = [(i, j) for i, j in _pairs(left) if self.sure[j]]
+        overruling = {
+            i: float(printed[j]) for i, j in others if self._is_plain(i, j) and apart[i, j] < OFF_SCALE * span
+        }
+        if len(agreed) + len(overruling) < 0.6 * (len(agreed) + len(others)):  # they measure something else
+            overruling = {}
+        return Settled(agreed, overruling, (len(others) - len(overruling)) / len(self.marks))
+
+    def own(self) -> dict[int, Number]:
+        """By mark, the number that plainly belongs to it."""
+        return {i: self.numbers[j] for i, j in _pairs(self.distances) if self._is_plain(i, j)}
+
+    def _is_plain(self, mark: int, number: int) -> bool:
+        """Whether a number is read for certain, and it and a mark have no other partner nearly as close."""
+        row, column = self.distances[mark], self.distances[:, number]
+        own = row[number]
+        alone = (row < own + MARGIN).sum() == 1 and (column < own + MARGIN / 3).sum() == 1
+        return bool(self.certain[number] and own < CLOSE and alone)
 
 
 def decimal_mark(texts: Sequence[Text], axis: Calibration | None, given: DecimalMark | None) -> DecimalMark:
@@ -54,9 +82,14 @@ def decimal_mark(texts: Sequence[Text], axis: Calibration | None, given: Decimal
 def find_printed(candidate: Candidate, panel: Panel, decimal: DecimalMark) -> Printed:
     marks = [mark for trace in candidate.traces for mark in trace.marks]
     found = [(text, number) for text in panel.loose if (number := parse_number(text.string, decimal))]
-    found = [(text, number) for text, number in found if len(marks) <= MOST_MARKS and text.roles[Role.VALUE] > 0.02]
+    found = [
+        (text, number)
+        for text, number in found
+        if len(marks) <= MOST_MARKS
+        and (text.roles[Role.VALUE] > 0.02 or text.confidence == 1 or text.role != Role.NOTE)
+    ]
     if not found or not marks:
-        return Printed(marks, [], [], np.empty((len(marks), 0)))
+        return Printed(marks, [], [], [], np.empty((len(marks), 0)))
     axis = int(candidate.horizontal)
     middle = np.array([text.centre[axis] for text, _ in found])
     low, high = np.array([text.box.span(1 - axis) for text, _ in found]).T
@@ -67,8 +100,9 @@ def find_printed(candidate: Candidate, panel: Panel, decimal: DecimalMark) -> Pr
     clear = np.maximum(np.maximum(first - high, low - last), 0)
     outside = np.maximum(np.maximum(first - (low + high) / 2, (low + high) / 2 - last), 0)
     distances = (np.where(width > 0, 1.5, 1.0) * sideways + 0.6 * clear + 0.1 * outside) / panel.text_height
-    sure = [text.role == Role.VALUE and text.confidence > 0.9 for text, _ in found]
-    return Printed(marks, [number for _, number in found], sure, distances)
+    sure = [(text.role == Role.VALUE and text.confidence > 0.9) or text.confidence == 1 for text, _ in found]
+    certain = [text.confidence == 1 or (text.confidence > CERTAIN and text.height > 7) for text, _ in found]
+    return Printed(marks, [number for _, number in found], sure, certain, distances)
 
 
 def calibrate_by_values(printed: Printed) -> Calibration | None:

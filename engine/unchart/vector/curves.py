@@ -68,7 +68,7 @@ def _is_furniture(scene: Scene, chain: Chain, chains: list[Chain]) -> bool:
         return (
             box.width < STRAIGHT
             or closed
-            or scene.at(along(points), Ink.LINE).mean() < 0.6
+            or scene.maps.at(along(points), Ink.LINE).mean() < 0.6
             or (corners == 4 and box.height < 2 * scene.panel.text_height)
         )
     if box.width < 2.5 * scene.panel.text_height and len(points) < 3:
@@ -82,7 +82,7 @@ def _is_furniture(scene: Scene, chain: Chain, chains: list[Chain]) -> bool:
     return (
         edge
         or (alike > 2 and len(points) < 3)
-        or not (coloured or len(points) > 3 or scene.at(along(points), Ink.LINE).mean() > SEEN)
+        or not (coloured or len(points) > 3 or scene.maps.at(along(points), Ink.LINE).mean() > SEEN)
     )
 
 
@@ -114,7 +114,7 @@ def _is_data(scene: Scene, curve: Curve, named: bool) -> bool:
     if np.abs(main_colour(curve.paint, scene.panel.background) - scene.panel.background).max() < 10:
         return False
     long = width > 0.3 * plot.width and len(curve.points) > 3 and curve.breaks.mean() < 0.2
-    return named or long or bool(scene.at(along(curve.points), Ink.LINE, Ink.MARKER).mean() > SEEN)
+    return named or long or bool(scene.maps.at(along(curve.points), Ink.LINE, Ink.MARKER).mean() > SEEN)
 
 
 def _once(curves: list[Curve]) -> list[Curve]:
@@ -154,7 +154,7 @@ def with_markers(
     for _, _, number, on in offers:  # such as the rim of a marker that is drawn in two parts
         taken[number] |= on
     for index, curve in enumerate(curves):
-        yield (_through(scene, curve, marked[index]), marked[index]) if index in marked else (curve, [])
+        yield (_through(curve, marked[index]), marked[index]) if index in marked else (curve, [])
     for group, used in zip(groups, taken, strict=True):
         ends = np.array([curve.points[end] for curve in curves for end in (0, -1)]).reshape(-1, 2)
         ending = curves and (KDTree(ends).query([symbol.centre for symbol in group])[0] < group[0].size).all()
@@ -162,8 +162,15 @@ def with_markers(
             yield None, [symbol for symbol, gone in zip(group, used, strict=True) if not gone]
 
 
-def _through(scene: Scene, curve: Curve, symbols: list[Symbol]) -> Curve:
-    """A spline that has a marker on each knot has its data there."""
-    if len(curve.knots) == len(symbols) < len(curve.points) and not curve.breaks.any():
-        return replace(curve, points=curve.knots, breaks=np.zeros(len(symbols), bool))
+def _through(curve: Curve, symbols: list[Symbol]) -> Curve:
+    """A line that is a spline through its markers, or straight between them, has its data there."""
+    centres = np.array(sorted(symbol.centre for symbol in symbols))
+    if curve.breaks.any() or len(centres) >= len(curve.points):
+        return curve
+    straight = KDTree(along(centres, 1500)).query(curve.points)[0].max() < 1 + symbols[0].size / 2
+    if len(curve.knots) == len(symbols) or (
+        straight and len(curve.points) < 4 * len(centres) and not _is_square(curve.points)
+    ):
+        points = curve.knots if len(curve.knots) == len(symbols) else centres
+        return replace(curve, points=points, breaks=np.zeros(len(points), bool))
     return curve

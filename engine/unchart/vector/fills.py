@@ -8,10 +8,13 @@ import numpy as np
 
 from unchart.arrays import Floats
 from unchart.drawing.box import Box
-from unchart.intake.objects import UNKNOWN, Shape
+from unchart.drawing.colour import ink_distance, is_grey
+from unchart.intake.objects import UNKNOWN, Paint, Shape
 from unchart.vector.looks import Look, fill_look
 from unchart.vector.scene import Scene
+from unchart.vector.shapes import is_rectangle
 from unchart.vision.maps import FILLED, Ink
+from unchart.vision.vertices import simplify
 
 SEEN = 0.3  # the network's mean probability over some shapes, from which they are what it says
 SAME_TEXTURE = 45.0  # between the textures of two bars of one series
@@ -30,9 +33,11 @@ def find_bars(scene: Scene, rectangles: Sequence[Shape]) -> list[Fill]:
     """The rectangles that the network takes for bars, and those like them, by their look."""
     plot = scene.panel.box
     boxes = {shape: shape.box.within(shape.clip) for shape in rectangles}
-    own = [shape for shape, box in boxes.items() if box.area < BACKDROP * plot.area or scene.mean(box, Ink.BAR) > 0.7]
+    own = [
+        shape for shape, box in boxes.items() if box.area < BACKDROP * plot.area or scene.maps.mean(box, Ink.BAR) > 0.7
+    ]
     own = [shape for shape in own if shape.paint.fill != UNKNOWN or not _is_shadow(shape, own[:300])]
-    seen = {shape: scene.mean(boxes[shape], Ink.BAR, Ink.AREA, Ink.BOX) for shape in own}
+    seen = {shape: scene.maps.mean(boxes[shape], Ink.BAR, Ink.AREA, Ink.BOX) for shape in own}
     sure = [boxes[shape] for shape in own if seen[shape] > 0.5 and min(boxes[shape].width, boxes[shape].height) > 1]
     if not sure:
         return []
@@ -65,9 +70,19 @@ def _is_shadow(shape: Shape, others: list[Shape]) -> bool:
 
 
 def _is_track(scene: Scene, fill: Fill, seen: dict[Shape, float]) -> bool:
-    """Paper with no outline only spaces other bars."""
+    """Paper with no outline only spaces other bars, and grey slivers that no key names are bits of an axis."""
     blank = np.abs(fill.look.colour - scene.panel.background).max() < 3 and fill.look.texture is None
-    return bool(blank) and all(not shape.paint.stroke for shape in fill.shapes)
+    slivers = all(min(shape.box.width, shape.box.height) < 2.5 for shape in fill.shapes) and len(fill.shapes) < len(
+        seen
+    )
+    rule = (
+        slivers
+        and is_grey(fill.look.colour)
+        and not any(
+            ink_distance(key.colour, fill.look.colour, scene.panel.background) < 10 for key in scene.panel.legend
+        )
+    )
+    return rule or (bool(blank) and all(not shape.paint.stroke for shape in fill.shapes))
 
 
 def _by_look(scene: Scene, shapes: list[Shape]) -> list[Fill]:
@@ -112,6 +127,34 @@ def _inside(scene: Scene, shape: Shape, *inks: Ink) -> float:
     return float(cv2.mean(planes, cv2.fillPoly(np.zeros(planes.shape, np.uint8), [corners], 1))[0])
 
 
+def as_stroke(scene: Scene, shape: Shape) -> Shape:
+    """Drawing programs turn lines into thin filled outlines. Such a shape as its centre line; any other as it is."""
+    if (
+        not shape.paint.fill
+        or shape.paint.stroke
+        or shape.box.width < 0.08 * scene.panel.box.width
+        or is_rectangle(shape)
+    ):
+        return shape
+    thickness = 2 * shape.area / max(float(np.hypot(*np.diff(shape.points, axis=0).T).sum()), 1e-6)
+    if (
+        not 0.3 < thickness < 0.5 * scene.panel.text_height
+        or scene.maps.at(shape.points, Ink.LINE, Ink.MARKER).mean() < SEEN
+    ):
+        return shape
+    columns = np.arange(shape.box.left + thickness / 2, shape.box.right, 0.5)
+    centres = np.column_stack([columns, np.mean(extent_at(shape.points, columns), axis=0)])
+    centres = centres[simplify(centres, 0.3 * thickness)]
+    return Shape(
+        centres,
+        np.ones(len(centres), bool),
+        False,
+        Paint(None, shape.paint.fill, round(thickness)),
+        shape.order,
+        shape.clip,
+    )
+
+
 def extent_at(outline: Floats, columns: Floats) -> tuple[Floats, Floats]:
     """The top and the bottom of a polygon at some columns; NaN where it is not."""
     (x, y), (dx, dy) = outline.T, (np.roll(outline, -1, axis=0) - outline).T
@@ -127,7 +170,7 @@ def extent_at(outline: Floats, columns: Floats) -> tuple[Floats, Floats]:
 def find_slices(scene: Scene, shapes: Sequence[Shape]) -> list[Shape]:
     """The wedges of one pie: filled shapes that the network takes for slices, but for any disc over their middle."""
     plot = scene.panel.box
-    if scene.mean(plot, Ink.SLICE) < 0.1:
+    if scene.maps.mean(plot, Ink.SLICE) < 0.1:
         return []
     around = plot.grown(0.15 * plot.width)
     own = [s for s in shapes if s.paint.fill and s.box.share_in(around) > 0.95 and len(s.points) > 3]
@@ -138,7 +181,7 @@ def find_slices(scene: Scene, shapes: Sequence[Shape]) -> list[Shape]:
         if (s.curved or len(s.points) > 5 or s.area < 0.6 * s.box.area)
         and max(
             _inside(scene, s, Ink.SLICE),
-            scene.mean(Box(*s.box.centre, *s.box.centre), Ink.SLICE) * (s.area < 0.02 * plot.area),
+            scene.maps.mean(Box(*s.box.centre, *s.box.centre), Ink.SLICE) * (s.area < 0.02 * plot.area),
         )
         > SEEN
     ]

@@ -16,7 +16,7 @@ from unchart.vector.shapes import is_rectangle, rule_axis
 from unchart.vision.layout import lay_out, worded
 from unchart.vision.maps import Maps
 
-MOST_RULINGS, MOST_CLIPS = 40, 200  # the longest and the largest
+MOST_RULINGS = 40
 HAIRLINE = 1.6  # pixels: a filled rectangle that is thinner is a rule
 
 
@@ -33,29 +33,16 @@ def lay_out_paths(
 ) -> tuple[Drawing, Paths]:
     texts = worded(rgb, texts)
     keyed, named, swatches = find_keys(rgb, maps, texts, shapes)
-    drawing = lay_out(rgb, maps, plots, [text for text in texts if text not in named], seek_legend=not keyed)
+    pictured = any(shape.paint.fill == UNKNOWN and plot.share_in(shape.box) > 0.8 for shape in shapes for plot in plots)
+    drawing = lay_out(
+        rgb, maps, plots, [text for text in texts if text not in named], seek_legend=pictured or not keyed
+    )
     shapes = [shape for shape in shapes if shape not in swatches]
     if not keyed:
         entries = [key.swatch.grown(2) for key in drawing.legend if key.swatch]
         shapes = [shape for shape in shapes if not any(shape.box.grown(0.1).share_in(box) > 0.9 for box in entries)]
     ruled = tuple(replace(plot, rulings=(*_rulings(plot, shapes), *plot.rulings)) for plot in drawing.plots)
-    return replace(drawing, plots=ruled, legend=tuple(keyed) or drawing.legend), Paths(shapes, keyed)
-
-
-def parted_by_frames(plots: Sequence[Box], shapes: Sequence[Shape]) -> list[Box]:
-    """Panels that touch look like one plot area, but each clips its own marks."""
-    clips = sorted({shape.clip for shape in shapes}, key=lambda clip: -clip.area)[:MOST_CLIPS]
-    parted = []
-    for plot in plots:
-        parts: list[Box] = []
-        for clip in clips:
-            fits = 0.1 * plot.area < clip.area < 0.8 * plot.area and clip.share_in(plot) > 0.85
-            spans = max(clip.width / plot.width, clip.height / plot.height) > 0.9
-            if fits and spans and all(clip.share_in(other) < 0.1 for other in parts):
-                if sum(shape.clip == clip and shape.paint.fill != UNKNOWN for shape in shapes) > 1:
-                    parts.append(clip)
-        parted += parts if len(parts) > 1 and sum(part.area for part in parts) > 0.75 * plot.area else [plot]
-    return parted
+    return replace(drawing, plots=ruled, legend=(*keyed, *drawing.legend)), Paths(shapes, keyed)
 
 
 def _rulings(plot: Plot, shapes: list[Shape]) -> list[Ruling]:

@@ -71,7 +71,9 @@ def _entry(
     swatch = Box.around(part.box for part in parts)
     seen = maps.ink[Ink.SWATCH][swatch.grown(1).scaled(1 / maps.stride).window]
     measure = text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] + text.roles[Role.VALUE]
-    measure += float(maps.ink[Ink.AXIS][swatch.grown(1).scaled(1 / maps.stride).window].mean()) * 2 if seen.size else 0
+    measure += 2 * maps.mean(swatch.grown(1), Ink.AXIS, Ink.BAR, Ink.SLICE)
+    if all(np.abs(main_colour(part.paint, text.background) - text.background).max() < 4 for part in parts):
+        return None
     return _Entry(text, parts, swatch, float(seen.max(initial=0)) + 0.6 * text.roles[Role.LEGEND] - 0.6 * measure)
 
 
@@ -84,6 +86,11 @@ def _confirmed(entries: list[_Entry]) -> list[_Entry]:
         if (other := nearest.get(entry.parts[0])) is None or other.text.centre[1] > entry.text.centre[1] - 1:
             nearest[entry.parts[0]] = entry
     entries = list(nearest.values())
+    entries = [
+        a
+        for a in entries
+        if not any(b.text.centre[1] < a.text.centre[1] - 1 and not set(a.parts).isdisjoint(b.parts) for b in entries)
+    ]
 
     def in_line(a: _Entry, b: _Entry) -> bool:
         column = abs(a.box.centre[0] - b.box.centre[0]) < IN_LINE and a.box.gap(b.box, 1) < 5 * a.text.height
@@ -115,8 +122,9 @@ def _wrapped(entries: list[_Entry], texts: list[Text]) -> dict[_Entry, list[Text
             last, height = block[-1].box, max(block[-1].height, text.height)
             below = last.centre[1] < text.centre[1] and text.box.top - last.bottom < 0.9 * height
             above = 0 < last.centre[1] - text.centre[1] < 1.7 * height and entry.box.centre[1] < last.top + 0.2 * height
-            named = text.roles[Role.LEGEND] + text.roles[Role.NOTE] > 0.3
-            if (below or above) and named and abs(text.box.left - last.left) < 0.35 * height:
+            named = text.roles[Role.LEGEND] + text.roles[Role.NOTE] > 0.3 or text.box.gap(last, 1) < 0.5 * height
+            indented = below and text.role == Role.LEGEND and 0 < text.box.left - block[0].box.left < 2 * height
+            if (below or above) and named and (indented or abs(text.box.left - last.left) < 0.35 * height):
                 block.insert(len(block) if below else 0, text)
                 break
     return blocks

@@ -1,6 +1,7 @@
 """Join runs of letters into lines of text."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -75,6 +76,11 @@ def _is_in_row(text: Text) -> bool:
     return text.roles[Role.X_TICK] * (abs(text.angle) < 5) + text.roles[Role.VALUE] * numeric > 0.5
 
 
+def _is_footnote(base: str, raised: str) -> bool:
+    """Whether a superscript only points to a note. One after a unit, a letter or a short number is a power."""
+    return bool(re.search(r"\w{4}\W?\s?$|\w{3} \w$", base) and re.fullmatch(r"\(?(\d\d?|[a-z*†‡])(,\d)*\)?", raised))
+
+
 def _whole(line: list[Run]) -> Run:
     if len(line) == 1:
         return line[0]
@@ -82,6 +88,8 @@ def _whole(line: list[Run]) -> Run:
     for before, run in zip([None, *line], line, strict=False):
         script = run.em < SCRIPT * main.em and offset(main, main.start, run.start)[1] > RAISED
         apart = before and offset(main, before.end, run.start)[0] > SPACE
+        if script and before and _is_footnote(string, run.text.string):
+            continue
         string += (" " if apart else "^" if script and before and not raised else "") + run.text.string
         raised = script
     cos, sin = math.cos(math.radians(main.text.angle)), math.sin(math.radians(main.text.angle))

@@ -4,15 +4,17 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from unchart.intake.objects import Shape
-from unchart.vector.looks import Look, Symbol, symbol_of
+from unchart.vector.looks import Look, Symbol, main_colour, symbol_of
 from unchart.vector.scene import Scene
 from unchart.vector.shapes import is_rectangle, rule_axis
 from unchart.vision.maps import Ink
 
 LARGEST = 3.5  # text heights
 SEEN = 0.25  # the network's mean probability at some shapes, from which they are markers
+MOST_SERIES = 24  # with a marker or two each; more are one series on a scale of colour
 MANY = 8  # equal shapes that are markers even where the network sees only a line
 
 
@@ -27,9 +29,18 @@ def find_markers(scene: Scene, shapes: Sequence[Shape], keyed: Sequence[Look]) -
         for look in keyed
         if look.symbol and not (look.fill and is_rectangle(look.symbol.parts[0]))
     }
-    return [
-        group for group in _merged(list(groups.values())) if _are_markers(scene, group, group[0].paint[:2] in named)
-    ]
+    found = [own for own in _merged(list(groups.values())) if _are_markers(scene, own, own[0].paint[:2] in named)]
+    return [group for group in found if not any(_is_part_of(scene, group, other) for other in found)]
+
+
+def _is_part_of(scene: Scene, group: list[Symbol], other: list[Symbol]) -> bool:
+    """A dot in the middle of other markers, or a disc of paper under them, is no series."""
+    paper = scene.panel.background
+    blank = np.abs(main_colour(group[0].paint, paper) - paper).max() < 4
+    if group is other or not (blank or group[0].size < 0.4 * other[0].size):
+        return False
+    apart = KDTree([symbol.centre for symbol in other]).query([symbol.centre for symbol in group])[0]
+    return bool(blank or (apart < 0.3 * other[0].size).mean() > 0.7)
 
 
 def _symbols(shapes: Sequence[Shape], largest: float) -> list[Symbol]:
@@ -92,12 +103,9 @@ def _merged(groups: list[list[Symbol]]) -> list[list[Symbol]]:
     return sorted(merged, key=lambda group: group[0].parts[0].order)
 
 
-MOST_SERIES = 24  # with a marker or two each; more are one series on a scale of colour
-
-
 def _are_markers(scene: Scene, group: list[Symbol], named: bool) -> bool:
     centres, sizes = np.array([symbol.centre for symbol in group]), np.array([symbol.size for symbol in group])
-    marker, line, bar = (float(scene.at(centres, ink).mean()) for ink in (Ink.MARKER, Ink.LINE, Ink.BAR))
+    marker, line, bar = (float(scene.maps.at(centres, ink).mean()) for ink in (Ink.MARKER, Ink.LINE, Ink.BAR))
     equal = bool(np.ptp(sizes) < 0.15 * sizes.mean() + 0.3)
     if not named and len(group[0].parts[0].knots.nonzero()[0]) > 12 and group[0].parts[0].curved and marker < 0.6:
         return False  # the outlines of letters

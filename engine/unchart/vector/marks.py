@@ -13,7 +13,7 @@ from unchart.drawing.primitives import Drawing, Key, Marker, Part, Path, Primiti
 from unchart.intake.objects import Shape
 from unchart.vector.audit import unexplained
 from unchart.vector.curves import Curve, find_curves, with_markers
-from unchart.vector.fills import extent_at, find_bars, find_regions, find_slices
+from unchart.vector.fills import as_stroke, extent_at, find_bars, find_regions, find_slices
 from unchart.vector.looks import Look, Symbol, dash_name, main_colour, match
 from unchart.vector.markers import find_markers
 from unchart.vector.scene import Scene
@@ -65,7 +65,7 @@ def _cartesian(scene: Scene, shapes: list[Shape], keyed: dict[Key, Look]) -> lis
     paper = scene.panel.background
     groups = find_markers(scene, shapes, list(keyed.values()))
     used = {part for group in groups for symbol in group for part in symbol.parts}
-    shapes = [shape for shape in shapes if shape not in used]
+    shapes = [as_stroke(scene, shape) for shape in shapes if shape not in used]
     chains = chains_of([shape for shape in shapes if shape.paint.stroke and not _is_solid(shape)])
     bars = find_bars(scene, _rectangles(shapes, chains))
     regions = find_regions(scene, [shape for shape in shapes if _is_solid(shape) and not is_rectangle(shape)])
@@ -224,7 +224,7 @@ def _error_bars(scene: Scene, anchors: Floats, style: Style, stems: list[Shape])
         own = [
             box
             for box in own
-            if box[3 - axis] - box[1 - axis] > 1 and scene.mean(box.grown(1), Ink.AXIS, Ink.GRID) < 0.4
+            if box[3 - axis] - box[1 - axis] > 1 and scene.maps.mean(box.grown(1), Ink.AXIS, Ink.GRID) < 0.4
         ]
         if not own or len(own) * len(anchors) > 4_000_000:
             continue

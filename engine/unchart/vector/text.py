@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from unchart.drawing.text import Role, Text
-from unchart.intake.objects import UNKNOWN, Run, Shape
+from unchart.intake.objects import UNKNOWN, Paint, Run, Shape
 from unchart.page import Page
 from unchart.vector.lines import join_runs, with_drawn_signs
 from unchart.vision.maps import Ink, Maps
@@ -18,14 +18,19 @@ FAINTEST = 12  # levels within a run's box; with less it is covered or blank
 COVERED = 0.3  # of a line that was read from the picture lies under the layer's text, if it is that text
 SURE = 0.9  # the confidence from which the recogniser may contradict the layer
 GARBLED = 0.45  # likeness to what the picture shows, under which a font's letters are mapped wrongly
+LAST = 10**9  # the place of a glyph in the painting order
 UNMAPPED = "\ufffd"
 
 
-def read_layer(page: Page, maps: Maps, runs: Sequence[Run], shapes: Sequence[Shape]) -> list[Text]:
-    """`runs` and `shapes` are in the pixels of the page as sent, and the result in those of `page`."""
+def read_layer(page: Page, maps: Maps, runs: Sequence[Run], shapes: Sequence[Shape]) -> tuple[list[Text], list[Shape]]:
+    """The lines of text, and the glyphs that are no letters but swatches or markers.
+
+    `runs` and `shapes` are in the pixels of the page as sent, and the result in those of `page`."""
     sent = page.box_as_sent(page.frame)
     signed = with_drawn_signs([run for run in runs if sent.holds(run.text.centre)], shapes)
     placed = [run for run in _placed(page, signed) if _shows(page, run.text)]
+    solid = [run for run in placed if _is_solid(page, run.text)]
+    placed = [run for run in placed if run not in solid]
     lines = join_runs([replace(run, text=replace(run.text, roles=_roles(maps, run.text))) for run in _once(placed)])
     mapped = [line for line in lines if UNMAPPED not in line.text.string]
     seen = read_text(page.rgb, maps, settled=[line.text.box for line in mapped])
@@ -39,7 +44,25 @@ def read_layer(page: Page, maps: Maps, runs: Sequence[Run], shapes: Sequence[Sha
         covered = sum(text.box.share_in(line.text.box.grown(1)) for line in own if kept.get(line))
         if covered < COVERED and (own or len(mapped) < len(seen) / 2 or _is_drawn(page, text, letters)):
             texts.append(text)
-    return sorted(texts, key=lambda text: text.centre[1])
+    texts = [text for text in texts if not any(text.box.share_in(run.text.box.grown(3)) > 0.7 for run in solid)]
+    return sorted(texts, key=lambda text: text.centre[1]), [_as_shape(page, run) for run in solid]
+
+
+def _is_solid(page: Page, text: Text) -> bool:
+    """Whether a lone glyph is a square, a disc or the like: its middle is all of its colour."""
+    if len(text.string) > 1 or min(text.length, text.height) < 4 or not 0.6 < text.length / text.height < 2.5:
+        return False
+    middle = page.rgb[text.box.grown(-0.3 * min(text.length, text.height)).window]
+    return bool(middle.size) and bool(np.abs(middle - text.colour).max() < FAINTEST * 2)
+
+
+def _as_shape(page: Page, run: Run) -> Shape:
+    left, top, right, bottom = page.box_as_sent(run.text.box)
+    corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
+    red, green, blue = run.text.colour.astype(int).tolist()
+    return Shape(
+        corners, np.ones(5, bool), True, Paint((red, green, blue, 255), None), LAST, page.box_as_sent(page.frame)
+    )
 
 
 def _is_drawn(page: Page, text: Text, shapes: Sequence[Shape]) -> bool:

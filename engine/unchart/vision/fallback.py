@@ -1,5 +1,7 @@
 """Where little could be measured, the look of the whole picture says whether it is a chart and how it moves."""
 
+import numpy as np
+
 from unchart import trend
 from unchart.drawing.box import Box
 from unchart.page import Page
@@ -11,6 +13,7 @@ from unchart.series.axes import Placement
 from unchart.vision.picture import of_picture
 
 NO_CHART = "The image holds no chart of a supported kind: lines, areas, bars, points, pies or boxes."
+LONGEST_NAME = 40  # characters, of a slice
 FOREIGN = 0.8  # of the ink in a plot, as in a heat map
 HOPELESS = 0.3  # the confidence up to which marks with no readable axis may be no chart at all
 
@@ -24,7 +27,7 @@ def with_second_look(page: Page, charts: list[Chart], options: Options, whole: b
         raise UnsupportedChart("The chart has axes, but its marks are not lines, areas, bars, points or boxes.")
     asked = bool(charts and (options.kind or options.crop))
     if not (whole or asked):
-        charts = [chart for chart in charts if not _is_hopeless(chart)]
+        charts = [chart for chart in charts if not _is_hopeless(chart) and _has_numbers(chart)]
     if all(map(_is_hopeless, charts)) and not asked:
         if not whole or (seen := of_picture(page.rgb)) is None:
             raise NoChartFound(NO_CHART)
@@ -36,6 +39,25 @@ def with_second_look(page: Page, charts: list[Chart], options: Options, whole: b
     if len(charts) == 1 and charts[0].series:
         charts[0].trend = trend.combine(charts[0].trend, charts[0].confidence, seen)
     return charts
+
+
+def _has_numbers(chart: Chart) -> bool:
+    """Whether printed numbers or a legend bear a reading out, as they do not that of a table, a diagram or an icon."""
+    points = [point for series in chart.series for point in series.points]
+    printed, named = (
+        sum(found) / max(len(points), 1)
+        for found in zip(*((p.source == "label", p.x is not None) for p in points), (0, 0), strict=True)
+    )
+    if chart.kind == "pie":
+        brief = all(len(str(point.x)) < LONGEST_NAME for point in points)
+        return len(points) > 1 and (printed > 0.4 or (named == 1 and brief and len(points) > 2))
+    levels = [tick.value for tick in chart.axes.y.ticks if isinstance(tick.value, int | float)]
+    steps = np.diff(np.log10(np.abs(levels) + 1e-300) if chart.axes.y.scale == "log" else levels)
+    ruled = len(steps) > 1 and np.isclose(steps, np.median(steps), rtol=0.02).mean() > 0.5
+    placed = named > 0.3 and chart.axes.x.scale != "relative"
+    return (ruled and (len(points) > 1 or placed)) or (
+        len(points) > 1 and (printed > 0.5 or (placed and chart.confidence > 0.7))
+    )
 
 
 def _is_hopeless(chart: Chart) -> bool:

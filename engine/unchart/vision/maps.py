@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+import numpy as np
+
 from unchart.arrays import Floats
+from unchart.drawing.box import Box
 
 CORE_INSET = 0.25  # text heights by which a line's core lies inside its ink, so that neighbours stay apart
 LEAST_CORE = 3.5  # working pixels: a thinner core would fall between cells
@@ -43,6 +46,17 @@ class Maps:
     role: Floats  # (len(Role), rows, columns), meaningful on text
     text_height: Floats  # of the line's ink, in cells; meaningful on text
     text_angle: Floats  # (3, rows, columns): cos 2a, sin 2a and sin a of the reading direction a
+
+    def mean(self, box: Box, *inks: Ink) -> float:
+        """The mean probability of some inks over a box of the picture."""
+        cells = box.scaled(1 / self.stride).grown(0.01).window
+        parts = [self.ink[ink][cells] for ink in inks]
+        return sum(float(part.sum()) for part in parts) / max(parts[0].size, 1)
+
+    def at(self, points: Floats, *inks: Ink) -> Floats:
+        """Their probability at each of some points of the picture."""
+        columns, rows = (points / self.stride).astype(int).clip(0, np.subtract(self.plot.shape[::-1], 1)).T
+        return np.asarray(self.ink[np.array(inks)[:, None], rows, columns].sum(axis=0))
 
 
 def text_core(length: float, height: float) -> tuple[float, float]:

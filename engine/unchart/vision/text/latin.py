@@ -18,6 +18,7 @@ ALPHABET = (
     "",
     *" 0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.,:;'\"!?()[]+-*/=<>%&#@_^|~$€£¥°±×·µ©≤≥",
     *"áàâäãåçéèêëíîïñóôöõøúùûüßÉÄÅÖÜ",
+    *"αβγδεηθλπρστχωΔΩ{}",
     UNKNOWN,
     *CYRILLIC,
 )
