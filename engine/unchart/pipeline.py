@@ -47,8 +47,15 @@ def read_page(
         lines += [figure.page.text_as_sent(text) for text in figure.texts if text.confidence < 1]
     if not charts:
         raise refusal
+    charts = [chart for chart in charts if not any(_repeats(chart, other) for other in charts)]
     add_captions(charts, lines + layer())
     return in_reading_order(charts, lambda chart: Box(*chart.bbox))
+
+
+def _repeats(chart: Chart, other: Chart) -> bool:
+    """Whether two figures overlapped, and the other saw more of the same plot."""
+    own, theirs = Box(*chart.bbox), Box(*other.bbox)
+    return own.share_in(theirs) > 0.6 and own.area > 0.3 * theirs.area and own.area < theirs.area
 
 
 def _read_panel(figure: Figure, index: int, options: Options, timed: Stopwatch) -> Chart | None:

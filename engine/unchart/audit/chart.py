@@ -79,7 +79,7 @@ def _overruled(valued: list[Valued]) -> Iterator[ChartWarning]:
     """A warning for each point whose mark is not drawn to its printed value. Its pixel is as sent by now."""
     for index, series in enumerate(valued):
         for point in (point for point in series.points if point.measured is not None):
-            message = f"At {point.x}, {point.y:g} is printed but the mark shows {point.measured:g}. The printed value is given."
+            message = f"At {point.x}, the printed {point.y:g} is given, though the mark shows {point.measured:g}."
             yield ChartWarning(code="label_disagrees", message=message, series=index, bbox=(*point.pixel, *point.pixel))
 
 

@@ -50,16 +50,18 @@ def read_side(
     return Side(tuple(labels), calibration, join(title) or None, sample.colour if sample else None), used | set(title)
 
 
-def is_doubtful(side: Side) -> bool:
+def is_doubtful(side: Side, plot: Box) -> bool:
     """Whether a side's labels may be printed values, which fit a scale too if they are few or stand at their marks."""
     calibration = side.calibration
-    if calibration is None or calibration.scale not in ("linear", "log"):
+    if calibration is None or calibration.scale == "time" or not side.labels:
         return False
+    if all(plot.holds(label.lines[0].centre) for label in side.labels):
+        return True
     levels = np.array([level for _, level in calibration.ticks])
     steps = np.abs(np.diff(levels))
     even = len(steps) > 1 and np.ptp(steps) < 0.01 * steps.max()
     decades = calibration.scale == "log" and (levels == np.rint(levels)).sum() > 1
-    return not (even or decades) and (len(levels) < 5 or not _is_regular(calibration)) and bool(levels.all())
+    return not (even or decades) and len(levels) < 5 and bool(levels.all())
 
 
 def _is_regular(calibration: Calibration) -> bool:

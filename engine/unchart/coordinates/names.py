@@ -11,6 +11,7 @@ from unchart.drawing.primitives import Key
 from unchart.drawing.text import Role, Text, is_level, join, wrap
 from unchart.notation.numbers import parse_number
 
+LONGEST = 130  # characters; a longer text is a note
 OTHER_COLOUR = 45.0  # levels between two lines of text that are not one name
 
 
@@ -23,7 +24,8 @@ def bare_names(texts: Sequence[Text]) -> list[Key]:
         if text in named or (text.role == Role.NOTE and is_level(text) and text.length < 16 * text.height)
     ]
     blocks = [block for block in wrap(worded, 0.7) if 3 * len(named.intersection(block)) >= len(block) > 0]
-    return as_names([text for text in texts if text in named or any(text in block for block in blocks)])
+    names = as_names([text for text in texts if text in named or any(text in block for block in blocks)])
+    return [name for name in names if len(name.name) < LONGEST]
 
 
 def as_names(texts: list[Text]) -> list[Key]:
@@ -49,6 +51,11 @@ def column_heads(plot: Box, texts: Sequence[Text], text_height: float) -> list[K
 def coloured_names(plot: Box, texts: Sequence[Text]) -> list[Key]:
     """Words in colour within a plot name the series of that colour."""
     inside = [
-        t for t in texts if is_level(t) and t.box.distance(plot) < t.height and re.search(r"[^\W\d]{3}", t.string)
+        t
+        for t in texts
+        if is_level(t)
+        and t.box.distance(plot) < t.height
+        and t.centre[1] > plot.top
+        and re.search(r"[^\W\d]{3}", t.string)
     ]
     return [name for name in as_names(inside) if not is_grey(name.colour)]

@@ -36,22 +36,35 @@ def find_panels(drawing: Drawing, options: Options, scales: dict[Edge, str] | No
     for index, (area, texts) in enumerate(zip(drawing.plots, owned, strict=True)):
         others = set().union(*labels[:index], *labels[index + 1 :]) - labels[index]
         own = [keys for keys in legends if _nearest(Box.around(key.extent for key in keys), plots) == area.box]
+        own = [keys for keys in own if not _is_parted(keys, area.box, drawing.texts)] or own
         keys = in_reading_order([key for keys in own or _shared(legends, area.box, plots) for key in keys])
         bare = [key for key in names if _nearest(key.box, plots) == area.box]
-        bare = bare or [key for key in names if not is_grey(key.colour) and not legends]
+        borrowed = not bare and not legends and sum(not is_grey(key.colour) for key in names) > 1
+        bare = names if borrowed else bare
         beyond = {t for t in texts if t.centre[0] > area.box.right and _nearest(t.box, plots) != area.box}
         texts = [text for text in texts if text not in others and text not in beyond]
         panel = _panel(drawing.frame, area, texts, read[index], keys, bare, options, scales)
-        panels.append(replace(panel, borrows_legend=bool(keys) and not own))
+        panels.append(replace(panel, borrows_legend=borrowed or (bool(keys) and not own)))
     return [_with_shared_axes(panel, panels) for panel in panels]
+
+
+def _is_parted(keys: list[Key], plot: Box, texts: tuple[Text, ...]) -> bool:
+    """Whether a title stands between a legend and the plot below it, so that it is of the figure above."""
+    foot = max(key.box.bottom for key in keys)
+    return any(text.role == Role.TITLE and foot < text.centre[1] < plot.top for text in texts)
 
 
 def _shared(legends: list[list[Key]], plot: Box, plots: list[Box]) -> list[list[Key]]:
     """What a panel with no legend may borrow: a figure's only legend, or the nearest that stands outside all plots."""
     boxes = [Box.around(key.extent for key in keys) for keys in legends]
     outside = [index for index, box in enumerate(boxes) if not any(other.holds(box.centre) for other in plots)]
-    if len(legends) < 2 or len({_nearest(box, plots) for box in boxes}) == 1:
+    beside = [
+        index for index, box in enumerate(boxes) if min(_nearest(box, plots).gap(plot, axis) for axis in (0, 1)) < 0
+    ]
+    if len({_nearest(box, plots) for box in boxes}) < 2:
         return legends
+    if beside and not outside and len({frozenset(key.name for key in keys) for keys in legends}) == 1:
+        return [legends[min(beside, key=lambda index: boxes[index].gap(plot, 1))]]
     return [legends[min(outside, key=lambda index: boxes[index].distance(plot))]] if outside else []
 
 
@@ -85,11 +98,30 @@ def _with_sides(
     for edge in edges:
         margin = Margin(plot, edge, height)
         side, used = read_side(area.rulings, margin, free, options.decimal, scales.get(edge))
+        if edge == "bottom" and len(side.labels) < 3:
+            side, used = _along_zero(area, margin, sides["left"], free, options) or (side, used)
         if edge in ("left", "bottom") or _stands_alone(side, margin, sides):
             sides = sides | {edge: side}
             free = [text for text in free if text not in used]
             plot = plot if options.crop else _fitted_to(side, margin, frame)
     return plot, sides, free
+
+
+def _along_zero(
+    area: Plot, margin: Margin, left: Side, texts: list[Text], options: Options
+) -> tuple[Side, set[Text]] | None:
+    """Where values go below zero, the labels may stand under the line of zero, and look like printed values."""
+    if not left.calibration or left.calibration.scale != "linear":
+        return None
+    zero, height = float(left.calibration.pixel(0)), margin.text_height
+    row = [
+        t for t in texts if 0 < t.centre[1] - zero < 2 * height and margin.plot.left < t.centre[0] < margin.plot.right
+    ]
+    if len(row) < 3 or zero > margin.plot.bottom - height or np.ptp([text.box.top for text in row]) > 0.4 * height:
+        return None
+    ticks = [replace(text, roles=tuple(float(role == Role.X_TICK) for role in Role)) for text in row]
+    at_zero = replace(margin, plot=margin.plot._replace(bottom=zero))
+    return read_side(area.rulings, at_zero, ticks, options.decimal, None)[0], set(row)
 
 
 def _panel(
@@ -115,7 +147,7 @@ def _panel(
     names = [name for name in names if name.box not in labelled]
     others = coloured_names(plot, [text for text in near if text.role in (Role.NOTE, Role.AXIS_TITLE)])
     names += [other for other in others if all(other.box.distance(name.box) for name in names)]
-    doubtful = [label.lines[0] for side in sides.values() if is_doubtful(side) for label in side.labels]
+    doubtful = [label.lines[0] for side in sides.values() if is_doubtful(side, plot) for label in side.labels]
     parts = [text.box for text in texts if text not in free or text in title or (text in near and text.role in LABELS)]
     return Panel(
         box=plot,
@@ -170,7 +202,16 @@ def _with_shared_axes(panel: Panel, panels: list[Panel]) -> Panel:
 
     others = sorted(panels, key=lambda other: other.box.distance(panel.box))
     left = next((p.left for p in others if len(p.left.labels) > 1 and lines_up(p, 1)), panel.left)
-    bottom = next((p.bottom for p in others if len(p.bottom.labels) > 1 and lines_up(p, 0)), panel.bottom)
+    bottom = next(
+        (
+            p.bottom
+            for p in others
+            if len(p.bottom.labels) > 1
+            and lines_up(p, 0)
+            and (p.box.top > panel.box.top or p.box.gap(panel.box, 1) < 4 * panel.text_height)
+        ),
+        panel.bottom,
+    )
     return replace(
         panel,
         left=panel.left if panel.left.calibration or len(panel.left.labels) > 1 else left,

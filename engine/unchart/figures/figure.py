@@ -70,7 +70,7 @@ def study(seen: Glance, source: "VectorPage | None", options: Options, timed: St
         if options.crop:
             plots = [without_labels(crop_box(page, options.crop), plots, texts)]
         else:
-            plots = parted_by_labels(page.rgb, completed(plots, shapes, maps, texts), texts)
+            plots = parted_by_labels(page.rgb, completed(plots, page.frame, shapes, maps, texts), texts)
         if shapes:
             drawing, paths = lay_out_paths(page.rgb, maps, plots, texts, shapes)
         else:

@@ -16,7 +16,8 @@ from unchart.page import Page
 from unchart.schema.options import Options
 from unchart.stopwatch import Stopwatch
 from unchart.vector.lines import join_runs
-from unchart.vision.network import CELL, LEGIBLE
+from unchart.vision.maps import Ink
+from unchart.vision.network import CELL, LEGIBLE, MOST_PIXELS
 from unchart.vision.text.boxes import rough_lines
 
 if TYPE_CHECKING:
@@ -49,13 +50,18 @@ def figures_of_vector(source: "VectorPage", options: Options, timed: Stopwatch) 
             if region and crop.share_in(region.box)
             else source.frame
         )
-        regions = [Region(box, min(region.zoom if region else 1, largest_scale(box.width, box.height)), None)]
-    for box, zoom, text_height in regions:
+        regions = [Region(box, [], min(region.zoom if region else 1, largest_scale(box.width, box.height)), None)]
+    for box, neighbours, zoom, text_height in regions:
         with timed("intake"):
             page = source.render(box, zoom)
         with timed("restore"):
             page = page if text_height and options.clean == "auto" else restore.restore(page, options.clean)
-        yield from _figures(page, text_height and text_height * zoom, source, source.render, options, timed)
+        for figure in _figures(page, text_height and text_height * zoom, source, source.render, options, timed):
+            boxes = (figure.page.box_as_sent(panel.box) for panel in figure.panels)
+            outside = {
+                index for index, plot in enumerate(boxes) if any(other.holds(plot.centre) for other in neighbours)
+            }
+            yield replace(figure, foreign=figure.foreign | outside)
 
 
 def _figures(
@@ -70,6 +76,8 @@ def _figures(
     with timed("layout"):
         plots = [crop_box(page, options.crop)] if options.crop else first.plots
         groups = group_plots(plots, rough_lines(first.maps), page.frame)
+    if not groups and source and first.maps.ink[Ink.BAR].max() < 0.5:  # nothing that its paths could complete
+        return
     if _suits(first, groups):
         yield _settled(first, source, options, timed)
         return
@@ -84,15 +92,12 @@ def _figures(
 
 
 def _suits(first: Glance, groups: list[Group]) -> bool:
+    """Whether a second look would show nothing new: the labels were legible, and there is little else."""
     if not groups:
         return True
-    legible = min(group.text_height for group in groups) * CELL / first.maps.stride >= 0.8 * LEGIBLE
-    covered = Box.around(group.box for group in groups).area / first.page.frame.area
-    return (
-        (legible or CELL / first.maps.stride > 1.3)
-        and covered >= FILLS
-        and sum(g.box.area for g in groups) >= FILLS * first.page.frame.area
-    )
+    scale, area = CELL / first.maps.stride, first.page.frame.area
+    legible = min(group.text_height for group in groups) * scale >= 0.8 * LEGIBLE or scale > 1.3
+    return legible and (sum(group.box.area for group in groups) >= FILLS * area or area < MOST_PIXELS)
 
 
 def _owner(box: Box, groups: list[Group]) -> Group:

@@ -10,7 +10,7 @@ from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text, tick_height
 
 GUTTER = 9.0  # text heights between the panels of one figure, at most
-NEAR, NAME_NEAR = 3.0, 9.0  # text heights from a figure to a further line of its text, and to one of its names
+NEAR, NAME_NEAR = 3.0, 20.0  # text heights from a figure to a further line of its text, and to one of its names
 FARTHEST = 16.0  # text heights from a plot area to any text of its figure but labels and names
 MARGIN = 2.5  # text heights kept around a figure, since a first look misses some text
 

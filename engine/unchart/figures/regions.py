@@ -1,6 +1,7 @@
 """The parts of a vector page that may hold figures: clusters of graphics, with the labels around them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -14,7 +15,7 @@ from unchart.intake.size import largest_scale
 RULE = 0.003  # of the page's longer side: a thinner graphic is a rule
 SMALLEST = 0.045  # of the page's longer side, for the graphics of a figure
 GAP = 1.5  # ems of clear space between the parts of one figure
-APART = 3.0  # ems from a figure to a cluster of text that goes with it
+APART = 4.5  # ems from a figure to text that goes with it
 LABELS = 24.0  # ems from a figure's graphics to the far end of its labels
 PROSE = 5  # words in a line of running text, at least
 PARAGRAPH = 3  # such lines, one under another
@@ -24,6 +25,7 @@ UNLETTERED = 1_000_000  # pixels of a figure that has no text layer to show its 
 
 class Region(NamedTuple):
     box: Box
+    neighbours: list[Box]  # around the graphics of the other regions
     zoom: float  # the pixels to draw for each pixel of the page
     text_height: float | None  # in the page's pixels
 
@@ -49,17 +51,44 @@ def find_regions(graphics: Sequence[Graphic], lines: Sequence[Run], frame: Box) 
         return []
     em = float(np.median([line.em for line in labels or lines] or [frame.height / 60]))
     everything = [*(graphic.box for graphic in drawn), *(line.text.box for line in labels)]
-    boxes = _clusters(everything, GAP * em, frame) if prose else [Box.around(everything)]
+    boxes = (
+        _clusters(everything + _side_by_side([graphic.box for graphic in drawn], em), GAP * em, frame)
+        if prose
+        else [Box.around(everything)]
+    )
     held = {box: [graphic for graphic in drawn if box.grown(1).holds(graphic.box.centre)] for box in boxes}
     inked = {box: Box.around(g.box for g in own) for box, own in held.items() if may_hold_figures(own, frame)}
     inked = {box: ink for box, ink in inked.items() if min(ink.width, ink.height) > SMALLEST * min(frame[2:])}
-    parts = {box: [box] for box in inked}
-    for box in (box for box in boxes if inked and box not in inked):  # such as a legend that stands apart
-        if (host := min(inked, key=box.distance)).distance(box) < APART * em and box.width < 1.5 * host.width:
-            parts[host].append(box)
-    cuts = [Box.around(parts[box]).within(ink.grown(LABELS * em)) if prose else box for box, ink in inked.items()]
-    cuts = _clusters(cuts, 0, frame) if len(cuts) > 1 else cuts
-    return [_region(cut.grown(em).within(frame), [g for g in drawn if cut.holds(g.box.centre)], labels) for cut in cuts]
+    strays = [part for part in everything if not any(box.holds(part.centre) for box in inked)]
+    cuts = [
+        _with_strays(box, strays, em).within(ink.grown(LABELS * em)) if prose else box for box, ink in inked.items()
+    ]
+    return [
+        _region(cut.grown(em).within(frame), [ink for other, ink in inked.items() if other != box], held[box], labels)
+        for cut, box in zip(cuts, inked, strict=True)
+    ]
+
+
+def _side_by_side(boxes: list[Box], em: float) -> list[Box]:
+    """Bridges between neighbours that stand on one level, as bars with no axis do."""
+    feet: dict[int, list[Box]] = {}
+    for box in boxes:
+        feet.setdefault(round(box.bottom), []).append(box)
+    pairs = (pair for row in feet.values() for pair in pairwise(sorted(row)))
+    return [
+        Box(a.right, a.bottom - 1, b.left, a.bottom)
+        for a, b in pairs
+        if abs(a.width - b.width) < 1 and a.height != b.height and GAP * em < b.left - a.right < 3 * a.width < 30 * em
+    ]
+
+
+def _with_strays(box: Box, strays: list[Box], em: float) -> Box:
+    """With what stands a little apart above, below or beside it, such as a legend."""
+    for reach in (APART * em, GAP * em, GAP * em):
+        box = Box.around(
+            [box, *(part for part in strays if part.distance(box) < reach and part.width < box.width + 4 * em)]
+        )
+    return box
 
 
 def _paragraphs(lines: Sequence[Run]) -> set[Run]:
@@ -106,15 +135,15 @@ def _clusters(boxes: list[Box], gap: float, frame: Box) -> list[Box]:
             mask[box.window] = 1
 
 
-def _region(box: Box, graphics: list[Graphic], lines: Sequence[Run]) -> Region:
+def _region(box: Box, neighbours: list[Box], graphics: list[Graphic], lines: Sequence[Run]) -> Region:
     """A bitmap is read at its own resolution, and paths at the one that their smallest common type needs."""
     own = [line for line in lines if box.holds(line.text.centre) and line.text.length > 0]
     bitmap = max((g for g in graphics if g.pixels), key=lambda graphic: graphic.box.area, default=None)
     most = largest_scale(box.width, box.height)
     if bitmap and bitmap.box.area > 0.2 * box.area and sum(bitmap.box.holds(line.text.centre) for line in own) < 4:
         least = (0.2 * UNLETTERED / box.area) ** 0.5
-        return Region(box, min(max((bitmap.pixels / bitmap.box.area) ** 0.5, least), most), None)
+        return Region(box, neighbours, min(max((bitmap.pixels / bitmap.box.area) ** 0.5, least), most), None)
     if len(own) < 5:
-        return Region(box, min((UNLETTERED / box.area) ** 0.5, most), None)
+        return Region(box, neighbours, min((UNLETTERED / box.area) ** 0.5, most), None)
     em = float(np.percentile([line.em for line in own], 30))
-    return Region(box, min(max(LETTER / em, (0.3 * UNLETTERED / box.area) ** 0.5), most), 0.72 * em)
+    return Region(box, neighbours, min(max(LETTER / em, (0.3 * UNLETTERED / box.area) ** 0.5), most), 0.72 * em)

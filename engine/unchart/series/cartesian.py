@@ -12,10 +12,10 @@ from unchart.coordinates.panel import Panel
 from unchart.schema.result import Axes, Coordinate, Point
 from unchart.schema.trend import Trend
 from unchart.series.axes import axis_evidence, category_axis, relative, scaled_axis
-from unchart.series.categories import Slots, find_slots, one_series, without_highlights
+from unchart.series.categories import Slots, find_slots, labels_among, one_series, without_highlights
 from unchart.series.evidence import series_evidence, slot_evidence
 from unchart.series.marks import Candidate, Mark, Trace
-from unchart.series.names import name_by_labels, names_for, on_second_axis, without_borrowed
+from unchart.series.names import name_by_labels, names_for, on_second_axis
 from unchart.series.printed import SLACK, Printed, calibrate_by_values, decimal_mark, find_printed
 from unchart.series.roles import assign_roles
 from unchart.series.sampling import resampled
@@ -30,6 +30,8 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     assign_roles(candidate.traces, panel.box)
     along_axis = int(candidate.horizontal)
     along, across, categorical = settle_sides(candidate, system)
+    if categorical and not along.labels:
+        along = replace(labels_among(candidate.traces, panel, candidate.horizontal), title=along.title)
     x_map = None if categorical else along.calibration or relative(panel.box, along_axis)
     traces = candidate.traces
     if not isinstance(options.sampling, str):
@@ -39,14 +41,13 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
         traces = without_highlights(one_series(traces, slots), slots, panel.background)
         traces = [_at_slots(trace, traces, slots) for trace in traces]
     candidate = replace(candidate, traces=traces)
-    without_borrowed(traces, panel)
     name_by_labels(candidate, panel)
     candidate.traces.sort(
         key=lambda trace: panel.legend.index(trace.key) if trace.key in panel.legend else len(panel.legend)
     )
 
-    printed = find_printed(candidate, panel, decimal_mark(panel.loose, across.calibration, options.decimal))
-    by_values = calibrate_by_values(printed) if across.calibration is None or is_doubtful(across) else None
+    printed = find_printed(candidate, panel, along, decimal_mark(panel.loose, across.calibration, options.decimal))
+    by_values = calibrate_by_values(printed) if across.calibration is None or is_doubtful(across, panel.box) else None
     if by_values and across.calibration and not _fits_values(across.calibration, printed, by_values):
         across = replace(across, calibration=None)
     y_map = across.calibration or by_values or relative(panel.box, 1 - along_axis)
@@ -114,7 +115,7 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
         "unchecked": float(len(y_map.ticks) == 2 and all(level for _, level in y_map.ticks) and not agreed),
         "upside_down": float(len(y_map.ticks) == 2 and (y_map.levels[1] > y_map.levels[0]) != candidate.horizontal),
     }
-    evidence |= slot_evidence(candidate, slots, panel) if slots else {}
+    evidence |= slot_evidence(candidate, slots, along) if slots else {}
     return Table(valued, axes, evidence | series_evidence(valued, names_for(candidate, panel), panel, options))
 
 

@@ -9,9 +9,10 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from unchart.arrays import Floats, Ints
-from unchart.coordinates.panel import Side
+from unchart.coordinates.panel import Label, Panel, Side
 from unchart.drawing.colour import Colour, ink_distance
 from unchart.drawing.text import Text, join
+from unchart.notation.numbers import parse_number
 from unchart.series.marks import Trace
 
 SHADE = 70.0  # ink distance between two shades of one hue
@@ -45,6 +46,38 @@ def find_slots(traces: Sequence[Trace], side: Side) -> Slots:
     wide = [trace for trace in traces if trace.kind in ("bar", "box")]
     pixels = _groups(wide, side) if wide else _places(traces, side)
     return _named(pixels, side, wrapped=bool(wide))
+
+
+def labels_among(traces: Sequence[Trace], panel: Panel, horizontal: bool) -> Side:
+    """Categories that are printed on or beside the bars themselves: a text in each lane, all in line."""
+    marks = [mark for trace in traces if trace.kind == "bar" for mark in trace.marks]
+    if len(marks) < 2:
+        return Side()
+    lanes = _cluster(np.array([mark.along for mark in marks]), 0.45 * marks[0].width)[0]
+    reach = 0.75 * float(np.diff(lanes).min()) if len(lanes) > 1 else 0.0
+    axis, room = int(horizontal), panel.box.grown(2 * panel.text_height)
+    near = [t for t in panel.loose if room.holds(t.centre) and np.abs(lanes - t.centre[axis]).min() < reach]
+    best: list[Text] = []
+    for place in (lambda t: t.box[1 - axis], lambda t: t.box[3 - axis], lambda t: t.centre[1 - axis]):
+        for first in near[:200]:
+            row = [text for text in near if abs(place(text) - place(first)) < 0.2 * panel.text_height]
+            if len(best) < len(row) <= len(lanes) and not _are_values(row):
+                best = row
+    if len(best) < max(2, 0.8 * len(lanes) / len(traces)):
+        return Side()
+    return Side(
+        tuple(Label(text.string, text.centre[axis], (text,)) for text in sorted(best, key=lambda t: t.centre[axis]))
+    )
+
+
+def _are_values(row: list[Text]) -> bool:
+    """Numbers are categories only if they count, as years do."""
+    numbers = [
+        number.value for text in sorted(row, key=lambda text: sum(text.centre)) if (number := parse_number(text.string))
+    ]
+    return len(numbers) > len(row) / 2 and not (
+        len(numbers) > 2 and np.ptp(np.diff(numbers)) == 0 and numbers[0] != numbers[1]
+    )
 
 
 def _cluster(pixels: Floats, apart: float) -> tuple[Floats, Ints]:
@@ -84,6 +117,9 @@ def _groups(traces: Sequence[Trace], side: Side) -> Floats:
     gaps = np.diff(columns)
     if np.ptp(gaps) < 0.1 * gaps.min() + 1 and gaps.min() > 1.1 * width and not any(trace.key for trace in traces):
         return columns
+    turn = series[column.argsort()]
+    if np.ptp(gaps) < 0.1 * gaps.min() + 1 and len(columns) > 3 * len(traces) and (turn[1:] == turn[:-1]).mean() > 0.3:
+        return columns  # even steps, and the series do not take turns
     labels = np.array([label.pixel for label in side.labels])
     if len(labels):
         nearest = np.abs(along[:, None] - labels).argmin(axis=1)
@@ -94,7 +130,7 @@ def _groups(traces: Sequence[Trace], side: Side) -> Floats:
     wide = gaps > 1.15 * gaps.min() + 1
     group = np.zeros(len(columns), int)
     seen: set[int] = set()
-    for index, own in enumerate(series[column.argsort()]):
+    for index, own in enumerate(turn):
         if index and (
             own in seen
             or (wide[index - 1] and gaps[index - 1] < 1.9 * gaps.min())

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from unchart.coordinates.orientation import sides
-from unchart.coordinates.panel import Panel
+from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.primitives import Key
 from unchart.schema.options import Options
 from unchart.series.categories import Slots
@@ -33,8 +32,7 @@ def series_evidence(valued: list[Valued], names: tuple[Key, ...], panel: Panel, 
     }
 
 
-def slot_evidence(candidate: Candidate, slots: Slots, panel: Panel) -> dict[str, float]:
-    side = sides(panel, candidate.horizontal)[0]
+def slot_evidence(candidate: Candidate, slots: Slots, side: Side) -> dict[str, float]:
     bars = [trace for trace in candidate.traces if trace.kind == "bar"]
     taken = [len({slots.index(mark.along) for mark in trace.marks}) for trace in bars]
     return {

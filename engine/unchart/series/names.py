@@ -27,11 +27,12 @@ def names_for(candidate: Candidate, panel: Panel) -> tuple[Key, ...]:
 
 def name_by_labels(candidate: Candidate, panel: Panel) -> None:
     """Give each unnamed series the label that stands by it, preferring one in its own colour."""
+    _without_borrowed(candidate.traces, panel)
     traces = [trace for trace in candidate.traces if trace.key is None and trace.role == "data"]
     names = names_for(candidate, panel)
     if not names and len(traces) == len(candidate.traces) > 1:
         _name_by_neighbours(candidate, panel)
-    if not traces or not names:
+    if not traces or not names or (panel.borrows_legend and not panel.legend and len(traces) < 2):
         return
     costs = np.array([[_cost(candidate, trace, name, panel) for name in names] for trace in traces])
     for row, column in cheapest_pairs(costs, FARTHEST, unpaired=1):
@@ -42,14 +43,14 @@ def _name_by_neighbours(candidate: Candidate, panel: Panel) -> None:
     """Where nothing looks like a name but each line has a text of its own close by, those are their names."""
     inside = [text for text in panel.loose if is_level(text) and panel.box.holds(text.centre)]
     names = as_names([text for text in inside if not parse_number(text.string) or text.string.endswith("+")])
-    if len(names) == len(candidate.traces) and all(trace.kind == "line" for trace in candidate.traces):
+    if 0 <= len(names) - len(candidate.traces) <= 1 and all(trace.kind == "line" for trace in candidate.traces):
         costs = np.array([[_cost(candidate, trace, name, panel) for name in names] for trace in candidate.traces])
-        if len(pairs := cheapest_pairs(costs, FARTHEST / 2, unpaired=1)) == len(names):
+        if len(pairs := cheapest_pairs(costs, FARTHEST, unpaired=1)) == len(candidate.traces):
             for row, column in pairs:
                 candidate.traces[row].key = names[column]
 
 
-def without_borrowed(traces: Sequence[Trace], panel: Panel) -> None:
+def _without_borrowed(traces: Sequence[Trace], panel: Panel) -> None:
     """A neighbour's legend names nothing here unless it fits: it names every series, or they use most of it."""
     named = sum(trace.key in panel.legend for trace in traces)
     if panel.borrows_legend and named < min(len(traces), 0.6 * len(panel.legend)) and len(traces) > 1:
@@ -66,6 +67,8 @@ def _cost(candidate: Candidate, trace: Trace, name: Key, panel: Panel) -> float:
     box = name.box if trace.kind == "line" else Box(*name.box.centre, *name.box.centre)
     nearest = np.clip(points, (box.left, box.centre[1]), (box.right, box.centre[1]))
     distance = float(np.linalg.norm(points - nearest, axis=1).min()) / panel.text_height
+    if panel.borrows_legend and not panel.legend:  # the name stands by another panel, so only its colour tells
+        return ink_distance(name.colour, trace.colour, panel.background) / 4
     if np.ptp(name.colour) < COLOURED and np.ptp(trace.colour) >= COLOURED:
         return distance + 1
     unlike = ink_distance(name.colour, trace.colour, panel.background)

@@ -9,7 +9,7 @@ import numpy as np
 
 from unchart.arrays import Floats
 from unchart.coordinates.calibration import Calibration
-from unchart.coordinates.panel import Panel
+from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.text import Role, Text
 from unchart.notation.numbers import DecimalMark, Number, decimal_marks, parse_number
 from unchart.series.marks import Candidate, Mark
@@ -59,6 +59,15 @@ class Printed:
         overruling = {
             i: float(printed[j]) for i, j in others if self._is_plain(i, j) and apart[i, j] < OFF_SCALE * span
         }
+        ratios = [abs(printed[j] / values[i]) for i, j in others if values[i] and printed[j]]
+        if (
+            not agreed
+            and len(ratios) > 1
+            and any(np.allclose(ratios, 1000.0**power, rtol=0.1) for power in (1, 2, 3, 4))
+        ):
+            overruling = {
+                i: float(printed[j]) for i, j in others if self._is_plain(i, j)
+            }  # `5.6M` on an axis in millions
         if len(agreed) + len(overruling) < 0.6 * (len(agreed) + len(others)):  # they measure something else
             overruling = {}
         return Settled(agreed, overruling, (len(others) - len(overruling)) / len(self.marks))
@@ -79,9 +88,12 @@ def decimal_mark(texts: Sequence[Text], axis: Calibration | None, given: Decimal
     return given or ("," if axis and axis.decimal == "," else decimal_marks([text.string for text in texts])[0])
 
 
-def find_printed(candidate: Candidate, panel: Panel, decimal: DecimalMark) -> Printed:
+def find_printed(candidate: Candidate, panel: Panel, along: Side, decimal: DecimalMark) -> Printed:
     marks = [mark for trace in candidate.traces for mark in trace.marks]
-    found = [(text, number) for text in panel.loose if (number := parse_number(text.string, decimal))]
+    labels = {line for label in along.labels for line in label.lines}
+    found = [
+        (text, number) for text in panel.loose if text not in labels and (number := parse_number(text.string, decimal))
+    ]
     found = [
         (text, number)
         for text, number in found
@@ -93,10 +105,10 @@ def find_printed(candidate: Candidate, panel: Panel, decimal: DecimalMark) -> Pr
     axis = int(candidate.horizontal)
     middle = np.array([text.centre[axis] for text, _ in found])
     low, high = np.array([text.box.span(1 - axis) for text, _ in found]).T
-    along, end, width = np.array([(mark.along, mark.end, mark.width) for mark in marks]).T[:, :, None]
+    at, end, width = np.array([(mark.along, mark.end, mark.width) for mark in marks]).T[:, :, None]
     base = np.array([mark.base if mark.width and mark.base is not None else mark.end for mark in marks])[:, None]
     first, last = np.minimum(end, base), np.maximum(end, base)
-    sideways = np.maximum(np.abs(middle - along) - 0.25 * width, 0)
+    sideways = np.maximum(np.abs(middle - at) - 0.25 * width, 0)
     clear = np.maximum(np.maximum(first - high, low - last), 0)
     outside = np.maximum(np.maximum(first - (low + high) / 2, (low + high) / 2 - last), 0)
     distances = (np.where(width > 0, 1.5, 1.0) * sideways + 0.6 * clear + 0.1 * outside) / panel.text_height

@@ -71,7 +71,7 @@ def _is_furniture(scene: Scene, chain: Chain, chains: list[Chain]) -> bool:
             or scene.maps.at(along(points), Ink.LINE).mean() < 0.6
             or (corners == 4 and box.height < 2 * scene.panel.text_height)
         )
-    if box.width < 2.5 * scene.panel.text_height and len(points) < 3:
+    if box.width < 2.5 * scene.panel.text_height and corners < 3:
         return True
     alike = sum(
         other.paint == chain.paint and other.box.height < STRAIGHT and other.box.width > 0.9 * box.width

@@ -12,7 +12,7 @@ from unchart.drawing.colour import ink_distance, is_grey
 from unchart.intake.objects import UNKNOWN, Paint, Shape
 from unchart.vector.looks import Look, fill_look
 from unchart.vector.scene import Scene
-from unchart.vector.shapes import is_rectangle
+from unchart.vector.shapes import OPAQUE, along, is_rectangle
 from unchart.vision.maps import FILLED, Ink
 from unchart.vision.vertices import simplify
 
@@ -136,10 +136,12 @@ def as_stroke(scene: Scene, shape: Shape) -> Shape:
         or is_rectangle(shape)
     ):
         return shape
+    if shape.paint.fill[3] < OPAQUE:
+        return shape
     thickness = 2 * shape.area / max(float(np.hypot(*np.diff(shape.points, axis=0).T).sum()), 1e-6)
     if (
-        not 0.3 < thickness < 0.5 * scene.panel.text_height
-        or scene.maps.at(shape.points, Ink.LINE, Ink.MARKER).mean() < SEEN
+        not 0.3 < thickness < 0.8 * scene.panel.text_height
+        or scene.maps.at(along(shape.points), Ink.LINE, Ink.MARKER).mean() < SEEN
     ):
         return shape
     columns = np.arange(shape.box.left + thickness / 2, shape.box.right, 0.5)

@@ -56,7 +56,7 @@ def _entry(
     if not len(near):
         return None
     first = near[(gaps[near] + 2 * np.abs(rows[near] - box.centre[1])).argmin()]
-    level = np.flatnonzero(beside & (np.abs(rows - rows[first]) < 0.2 * size) & (gaps >= gaps[first] - 0.6 * size))
+    level = np.flatnonzero(beside & (np.abs(rows - rows[first]) < 0.3 * size) & (gaps >= gaps[first] - 0.6 * size))
     own, reach = [], gaps[first] + widths[first]
     for index in sorted(level.tolist(), key=lambda index: gaps[index])[:24]:
         between = any(
@@ -101,7 +101,7 @@ def _confirmed(entries: list[_Entry]) -> list[_Entry]:
 
     def support(entry: _Entry) -> float:
         others = [other.support for other in entries if other is not entry and in_line(entry, other)]
-        return entry.support + (0.6 + 0.5 * max(others) if others else 0)
+        return entry.support + (0.6 + 0.5 * max(others) if others else -0.15)
 
     return [entry for entry in entries if support(entry) >= LIKELY]
 

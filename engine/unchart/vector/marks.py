@@ -17,7 +17,7 @@ from unchart.vector.fills import as_stroke, extent_at, find_bars, find_regions, 
 from unchart.vector.looks import Look, Symbol, dash_name, main_colour, match
 from unchart.vector.markers import find_markers
 from unchart.vector.scene import Scene
-from unchart.vector.shapes import along, is_rectangle, rule_axis, seen_colour
+from unchart.vector.shapes import OPAQUE, along, is_rectangle, rule_axis, seen_colour
 from unchart.vector.strokes import Chain, chains_of
 from unchart.vision.looks import fill_name
 from unchart.vision.maps import Ink
@@ -69,10 +69,10 @@ def _cartesian(scene: Scene, shapes: list[Shape], keyed: dict[Key, Look]) -> lis
     chains = chains_of([shape for shape in shapes if shape.paint.stroke and not _is_solid(shape)])
     bars = find_bars(scene, _rectangles(shapes, chains))
     regions = find_regions(scene, [shape for shape in shapes if _is_solid(shape) and not is_rectangle(shape)])
-    areas, bands = _parted(scene, regions)
     outlined = {shape for fill in bars for shape in fill.shapes}
     free = [chain for chain in chains if not _outlines(chain, outlined, regions)]
     curves = find_curves(scene, free, list(keyed.values()))
+    areas, bands = _parted(scene, regions, curves)
     series = [_Series(fill.look, fill.shapes[0].order, bars=fill.shapes) for fill in bars]
     for shape, outline in areas:
         series.append(_Series(Look(main_colour(shape.paint, paper), fill=shape.paint), shape.order, outline=outline))
@@ -124,7 +124,7 @@ def _outlines(chain: Chain, bars: set[Shape], regions: list[Shape]) -> bool:
     return False
 
 
-def _parted(scene: Scene, regions: list[Shape]) -> tuple[list[tuple[Shape, Floats]], list[Shape]]:
+def _parted(scene: Scene, regions: list[Shape], curves: list[Curve]) -> tuple[list[tuple[Shape, Floats]], list[Shape]]:
     """The areas, each with the outline that shows, and the bands."""
     plot, areas, bands = scene.panel.box, [], []
     columns = np.linspace(plot.left, plot.right, 60)
@@ -133,8 +133,12 @@ def _parted(scene: Scene, regions: list[Shape]) -> tuple[list[tuple[Shape, Float
         seen = np.isfinite(top)
         level = min(np.ptp(edge[seen]) for edge in (top, bottom)) < 1 if seen.any() else False
         floors = np.array([np.full(len(columns), plot.bottom), *(edges[o][0] for o in regions if o is not shape)])
-        if level or (seen.any() and (np.abs(floors - bottom) < 2 * ON_EDGE).any(axis=0)[seen].mean() > RESTING):
-            covers = [o for o in regions if o.order > shape.order and o.paint.fill and o.paint.fill[3] == 255]
+        if level or (
+            not _holds_line(shape, curves)
+            and seen.any()
+            and (np.abs(floors - bottom) < 2 * ON_EDGE).any(axis=0)[seen].mean() > RESTING
+        ):
+            covers = [o for o in regions if o.order > shape.order and o.paint.fill and o.paint.fill[3] >= OPAQUE]
             covers = [
                 o for o in covers if not (edges[o][0] < top - ON_EDGE).any() and (edges[o][0] < bottom - ON_EDGE).any()
             ]
@@ -142,6 +146,16 @@ def _parted(scene: Scene, regions: list[Shape]) -> tuple[list[tuple[Shape, Float
         else:
             bands.append(shape)
     return areas, bands
+
+
+def _holds_line(region: Shape, curves: list[Curve]) -> bool:
+    """Whether a translucent region has a line all along its inside, as a band has."""
+    for curve in curves if region.paint.fill and region.paint.fill[3] < OPAQUE else ():
+        x, y = along(curve.points, 20).T
+        top, bottom = extent_at(region.points, x)
+        if ((top - 0.5 < y) & (y < bottom + 0.5)).mean() > 0.8:
+            return True
+    return False
 
 
 def _above(shape: Shape, covers: list[Shape]) -> Floats:

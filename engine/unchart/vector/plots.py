@@ -17,7 +17,9 @@ AT_EDGE = 0.8  # text heights between an axis line and the edge of its plot area
 ROW_GAP = 1.6  # widths of a bar: a wider gap is between two groups or two charts
 
 
-def completed(plots: Sequence[Box], shapes: Sequence[Shape], maps: Maps, texts: Sequence[Text]) -> list[Box]:
+def completed(
+    plots: Sequence[Box], frame: Box, shapes: Sequence[Shape], maps: Maps, texts: Sequence[Text]
+) -> list[Box]:
     if not shapes or not texts:
         return list(plots)
     height = float(np.median([text.height for text in texts]))
@@ -25,7 +27,7 @@ def completed(plots: Sequence[Box], shapes: Sequence[Shape], maps: Maps, texts: 
     for horizontal in (False, True):
         for row in _rows_of_bars(shapes, horizontal, height):
             found = _with_row(found, row, horizontal, maps, texts, height)
-    return found
+    return [plot.within(frame) for plot in found]
 
 
 def _parted_by_frames(plots: Sequence[Box], shapes: Sequence[Shape]) -> list[Box]:
@@ -84,7 +86,7 @@ def _rows_of_bars(shapes: Sequence[Shape], horizontal: bool, height: float) -> l
 def _with_row(
     plots: list[Box], row: list[Box], horizontal: bool, maps: Maps, texts: Sequence[Text], height: float
 ) -> list[Box]:
-    """A row of bars widens the one plot that it runs out of. If it has none but its values are printed, it is a plot."""
+    """A row of bars widens the one plot that it runs out of. With none, it is a plot if its values are printed."""
     if len(row) < 2 or np.ptp([bar.height for bar in row]) < 1:
         return plots
     box, bars = Box.around(row).upright(horizontal), [bar.upright(horizontal) for bar in row]

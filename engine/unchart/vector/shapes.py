@@ -116,10 +116,14 @@ def _uncovered(shapes: list[Shape]) -> list[Shape]:
         return shapes
     boxes, orders = np.array([shape.box for shape in shapes]), np.array([shape.order for shape in shapes])
     areas, hidden = (boxes[:, 2:] - boxes[:, :2] + 1).prod(axis=1), np.zeros(len(shapes), bool)
+    filled = np.array([bool(shape.paint.fill) and shape.box.area > 10 for shape in shapes])
     for index in np.argsort(-areas)[:MOST_COVERS].tolist():
         cover = shapes[index]
         if cover.paint.fill and cover.paint.fill[3] >= OPAQUE and cover.paint.fill != UNKNOWN and is_rectangle(cover):
+            barlike = abs(cover.box.width - cover.box.height) > 1 and cover.box.area < 0.1 * cover.clip.area
             box = cover.box.within(cover.clip).grown(-1)
+            if barlike:  # it may hide another bar of its own size
+                hidden |= (np.abs(boxes - cover.box).max(axis=1) < 1.2) & (orders < cover.order) & filled
             hidden |= (
                 (boxes[:, :2] > box[:2]).all(axis=1) & (boxes[:, 2:] < box[2:]).all(axis=1) & (orders < cover.order)
             )

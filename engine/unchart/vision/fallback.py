@@ -50,13 +50,16 @@ def _has_numbers(chart: Chart) -> bool:
     )
     if chart.kind == "pie":
         brief = all(len(str(point.x)) < LONGEST_NAME for point in points)
-        return len(points) > 1 and (printed > 0.4 or (named == 1 and brief and len(points) > 2))
+        return (
+            len(points) > 1 and brief and (printed > 0.4 or (named == 1 and len(points) > 2 and chart.confidence > 0.9))
+        )
     levels = [tick.value for tick in chart.axes.y.ticks if isinstance(tick.value, int | float)]
     steps = np.diff(np.log10(np.abs(levels) + 1e-300) if chart.axes.y.scale == "log" else levels)
     ruled = len(steps) > 1 and np.isclose(steps, np.median(steps), rtol=0.02).mean() > 0.5
     placed = named > 0.3 and chart.axes.x.scale != "relative"
     return (ruled and (len(points) > 1 or placed)) or (
-        len(points) > 1 and (printed > 0.5 or (placed and chart.confidence > 0.7))
+        len(points) > 1
+        and ((printed > 0.5 and (named > 0.3 or len(points) > 4)) or (placed and chart.confidence > 0.7))
     )
 
 
