@@ -42,6 +42,11 @@ def test_the_page_needs_no_key_and_has_a_strict_policy(site: Deployment) -> None
         )
         assert "default-src 'none'" in policy and "unsafe" not in policy
     assert site.http.get("/workbench/%2e%2e/__init__.py").json()["code"] == "not_found"
+    tag = site.http.get("/workbench/names.js").headers["etag"]
+    statuses = [
+        site.http.get(path, headers={"If-None-Match": tag}).status_code for path in ("/workbench/names.js", "/")
+    ]
+    assert statuses == [304, 200]
     assert site.http.post("/workbench/main.js").json()["code"] == "method_not_allowed"
 
 

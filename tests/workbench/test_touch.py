@@ -34,6 +34,19 @@ def test_a_swipe_scrolls_and_changes_nothing(phone: Page, site: Deployment) -> N
     expect(phone.locator(".crop")).to_have_count(0)
 
 
+def test_a_finger_draws_a_box_and_corrects_a_tick(phone: Page, site: Deployment) -> None:
+    open_file(phone, chart())
+    for name in ("Discard", "Add a chart"):
+        phone.get_by_role("button", name=name).tap()
+        settle(phone)
+    swipe(phone, (on_screen(phone, (10, 10)), on_screen(phone, (690, 395))))
+    phone.get_by_role("button", name="Correct the y tick 40").locator("text").tap()
+    phone.keyboard.type("400\n")
+    settle(phone)
+    [boxed] = stored(site, phone.url)
+    assert [point["y"] / 10 for point in boxed["series"][0]["points"]] == pytest.approx(RISING, abs=1)
+
+
 def test_fingers_move_a_point_and_zoom(phone: Page, site: Deployment) -> None:
     open_file(phone, chart())
     [read] = stored(site, phone.url)

@@ -1,13 +1,13 @@
 """Serves the workbench: static files that call the public API from the browser, so they need no key."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import get_args
 
 from fastapi import FastAPI, Request, Response
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
 
+from unchart.schema.errors import NotFound
 from unchart.schema.options import MAX_SERIES, AxesOptions, Options
 from unchart.schema.result import Axes, MarkKind, Scale
 
@@ -19,13 +19,14 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",  # modules of two versions must not mix after an upgrade
 }
-
-
-class _Files(StaticFiles):
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        response.headers.update(HEADERS)
-        return response
+STATIC = Path(__file__).parent / "static"
+TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".zip": "application/zip",
+}
 
 
 def _names_module() -> str:
@@ -42,15 +43,19 @@ def _names_module() -> str:
 
 
 def mount_workbench(app: FastAPI) -> None:
-    files = _Files(directory=Path(__file__).parent / "static")
-    module = _names_module()
+    files = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in TYPES}
+    names = _names_module().encode()
 
-    async def page(request: Request) -> Response:
-        return await files.get_response("index.html", request.scope)
+    async def serve(request: Request) -> Response:
+        """The files are small and a visit asks for dozens, so reading one costs less than handing it to a thread."""
+        name = request.path_params.get("name", "index.html")
+        if name != "names.js" and name not in files:
+            raise NotFound("The workbench has no such file. Reload the page.")
+        body = files[name].read_bytes() if name in files else names
+        headers = {**HEADERS, "ETag": f'"{hashlib.sha256(body).hexdigest()[:32]}"'}
+        if request.headers.get("if-none-match") == headers["ETag"]:
+            return Response(status_code=304, headers=headers)
+        return Response(body, headers=headers, media_type=TYPES[Path(name).suffix])
 
-    async def names(_: Request) -> Response:
-        return Response(module, media_type="text/javascript", headers=HEADERS)
-
-    app.add_route("/", page, include_in_schema=False)
-    app.add_route("/workbench/names.js", names, include_in_schema=False)
-    app.mount("/workbench", files)
+    for path in ("/", "/workbench/{name:path}"):
+        app.add_route(path, serve, include_in_schema=False)

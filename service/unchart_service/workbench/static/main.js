@@ -1,7 +1,6 @@
 // Shows the view that the URL names.
 
 import { Activity } from "./activity.js";
-import { ClustersView } from "./clusters/view.js";
 import { h, show, update } from "./dom.js";
 import { chooseFiles, listenForFiles, sendFiles } from "./files.js";
 import { Home } from "./home.js";
@@ -10,15 +9,16 @@ import { nameOf, pageOf } from "./picture.js";
 import { Reading } from "./review/reading.js";
 import { ReviewView } from "./review/view.js";
 import { go, here, linkTo } from "./route.js";
-import { SimilarView } from "./similar/view.js";
 
 const activity = new Activity();
 const stage = h("div", {});
 const home = new Home(openFiles);
+const review = new ReviewView();
+// The other views are loaded when they are first shown, so that a review opens sooner.
 const views = {
-  data: { title: "Data", view: new ReviewView() },
-  clusters: { title: "Clusters", view: new ClustersView((place, options) => views.data.view.readAgainAt(place, options)) },
-  similar: { title: "Find similar", view: new SimilarView() },
+  data: { title: "Data", make: () => review },
+  clusters: { title: "Clusters", make: async () => new (await import("./clusters/view.js")).ClustersView(review) },
+  similar: { title: "Find similar", make: async () => new (await import("./similar/view.js")).SimilarView() },
 };
 let shown = null;
 
@@ -28,13 +28,21 @@ function openFiles(files) {
 
 function follow() {
   endTyping();
-  views.data.view.leave();
+  review.leave();
   const place = here();
-  const loaded = (signal) => load(place, signal).catch((error) => {
+  const loaded = (signal) => prepare(place, signal).catch((error) => {
     if (!signal.aborted) present(null);
     throw error;
   });
-  activity.run(loaded, (subject) => draw(place, subject));
+  activity.run(loaded, (prepared) => draw(place, prepared));
+}
+
+async function prepare(place, signal) {
+  const subject = await load(place, signal);
+  const job = subject.reading?.job;
+  const names = !job ? [] : job.kind === "clusters" ? ["clusters"] : subject.page ? Object.keys(views) : ["data"];
+  const chosen = names.includes(place.view) ? place.view : (names[0] ?? (place.batch && "data"));
+  return { subject, names, chosen, view: chosen ? await (views[chosen].made ??= views[chosen].make()) : home };
 }
 
 /** `{reading, index, page}`. There is no `index` on a page with no chart, and no `page` for a table or a broken file. */
@@ -50,10 +58,8 @@ async function load(place, signal) {
   return { reading, index, page };
 }
 
-function draw(place, subject) {
+function draw(place, { subject, names, chosen, view }) {
   const job = subject.reading?.job;
-  const names = !job ? [] : job.kind === "clusters" ? ["clusters"] : subject.page ? Object.keys(views) : ["data"];
-  const chosen = names.includes(place.view) ? place.view : (names[0] ?? (place.batch && "data"));
   const tab = (name) => {
     const href = linkTo({ job: place.job, chart: place.chart, page: place.page, view: name });
     return h("a", { href, role: "tab", "aria-selected": String(name === chosen) }, views[name].title);
@@ -61,8 +67,8 @@ function draw(place, subject) {
   update(document.getElementById("tabs"), names.map(tab));
   document.getElementById("filename").textContent = job ? nameOf(job) : "";
   document.title = job ? `${nameOf(job)} · unchart` : "unchart workbench";
-  present(views[chosen]?.view ?? home);
-  shown.open(place, subject);
+  present(view);
+  view.open(place, subject);
 }
 
 function present(view) {

@@ -16,7 +16,7 @@ const KEPT_RUNS = 12;
 const DRAWING_WIDTH = 880;
 
 export class ClustersView {
-  #readAgainAt;
+  #review;
   #place;
   #source = {}; // {key, job, page, isTable, runs}, and `file` once it is fetched
   #settings = {};
@@ -25,9 +25,9 @@ export class ClustersView {
   #sidebar = h("aside", { class: "stack" });
   #reports = h("div", { class: "reports" });
 
-  /** `readAgainAt(place, options)` passes options to the Data view. */
-  constructor(readAgainAt) {
-    this.#readAgainAt = readAgainAt;
+  /** `review` is the Data view, which reads a chart again with what is found here. */
+  constructor(review) {
+    this.#review = review;
     this.element = h("div", { class: "view" }, this.#activity.element,
       h("div", { class: "columns" }, this.#reports, this.#sidebar));
   }
@@ -86,7 +86,7 @@ export class ClustersView {
   #draw(runs) {
     [this.#shown, this.#settings] = [runs, runs.at(-1).settings];
     const { isTable, hasChart, page } = this.#source;
-    const readColour = hasChart && ((colour) => this.#readAgainAt(this.#place, { colors: [colour] }));
+    const readColour = hasChart && ((colour) => this.#review.readAgainAt(this.#place, { colors: [colour] }));
     const actions = { setK: (k) => this.#change({ k }), readColour };
     this.#reports.classList.toggle("two", runs.length === 2);
     show(this.#reports, runs.map((run) => report(run, { isTable, picture: page?.picture }, DRAWING_WIDTH / runs.length, actions)));
@@ -111,7 +111,7 @@ export class ClustersView {
     return card("Runs",
       field("Show", select(choices, current.id, (run) => go({ ...this.#place, run }))),
       field("Compare with", select([[undefined, "nothing"], ...choices], this.#place.compare, (compare) => go({ ...this.#place, run: current.id, compare }))),
-      row(button("↓ Labels", save), hasChart && button("Extract with this method and weights", () => this.#readAgainAt(this.#place, { cluster }))),
+      row(button("↓ Labels", save), hasChart && button("Extract with this method and weights", () => this.#review.readAgainAt(this.#place, { cluster }))),
       curlBox(this.#request(page?.number > 1 ? page.file : { name: nameOf(job).split("/").at(-1) })));
   }
 }

@@ -1,6 +1,6 @@
 // The charts of a batch or a file, least confident first.
 
-import { call, get, getAll, isLive } from "../api.js";
+import { call, getAll, isLive } from "../api.js";
 import { levelOf } from "../data/summary.js";
 import { h } from "../dom.js";
 import { count, twoDigits } from "../format.js";
@@ -15,24 +15,21 @@ const WAIT = { Prefer: "wait=2" };
 export class Queue {
   /** `{job, chart, confidence, reviewed}`. A file with no chart has one entry, without `chart`. */
   entries = [];
-  batch = null;
+  unread = 0; // files of the batch that are queued or running
   #jobs = new Map();
   #read = new Set(); // the jobs whose charts this tab knows better than a list does
 
   /** Lists the batch, again and again until it has ended. */
   async follow(id, signal, onChange) {
-    const path = `batches/${encodeURIComponent(id)}`;
-    let batch = await get(path, signal);
-    for (;;) {
-      if (JSON.stringify(batch.counts) !== JSON.stringify(this.batch?.counts)) {
-        const jobs = await getAll("jobs", "jobs", { batch: id }, signal);
-        for (const job of jobs) if (!this.#read.has(job.id)) this.#jobs.set(job.id, job);
-        this.batch = batch;
-        this.#order();
-        onChange();
-      }
-      if (!isLive(batch)) return;
-      batch = await (await call(path, { headers: WAIT, signal })).json();
+    const progress = async () => JSON.stringify((await (await call(`batches/${id}`, { headers: WAIT, signal })).json()).counts);
+    for (let counts = null; ; ) {
+      const jobs = await getAll("jobs", "jobs", { batch: id }, signal);
+      for (const job of jobs) if (!this.#read.has(job.id)) this.#jobs.set(job.id, job);
+      this.unread = jobs.filter(isLive).length;
+      this.#order();
+      onChange();
+      if (!this.unread) return;
+      for (const listed = counts; counts === listed; ) counts = await progress();
     }
   }
 
@@ -63,10 +60,9 @@ export function placeOf({ job, chart }) {
   return { job: job.id, chart };
 }
 
-export function queueCard({ entries, batch }, current, page, turn) {
+export function queueCard({ entries, unread }, current, page, turn) {
   const charts = entries.filter(({ chart }) => chart !== undefined);
   const done = charts.length - charts.filter(isWaiting).length;
-  const unread = (batch?.counts.queued ?? 0) + (batch?.counts.running ?? 0);
   const [shown, pager] = paged(entries, QUEUE_PAGE, page, turn);
   return h("section", { class: "card queue", "aria-label": "Charts" },
     h("h2", {}, "Least confident first"),

@@ -74,7 +74,7 @@ export class ReviewView {
     const listed = () => {
       const first = this.#queue.waitingAfter(-1) ?? this.#queue.entries[0];
       if (here().batch && first) go(placeOf(first), { replace: true });
-      this.#draw();
+      else this.#drawSoon();
     };
     if (batch) this.#queue.follow(batch, signal, listed).catch((error) => signal.aborted || this.#activity.fail(error));
   }
@@ -140,7 +140,7 @@ export class ReviewView {
       this.#draw();
     };
     const page = this.#queuePage ?? Math.floor(this.#current / QUEUE_PAGE);
-    const isListed = this.#queue.batch || this.#queue.entries.length > 1 || !this.#subject.reading;
+    const isListed = !this.#subject.reading || this.#subject.reading.job.batch || this.#queue.entries.length > 1;
     followingCurrent(queue, () => update(queue, isListed && queueCard(this.#queue, this.#current, page, turn)));
     update(bar, this.#subject.reading && this.#buttons());
     update(notices, this.#notices());
