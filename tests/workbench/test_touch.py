@@ -10,15 +10,17 @@ from tests.workbench.charts import RISING, chart
 from tests.workbench.driving import Spot, column, on_screen, open_file, pixel_of, settle, stored
 
 STEPS = 6
+REST_MS = 200  # a finger that lifts while it moves flings, and the next tap only stops the fling
 
 
 def swipe(page: Page, *fingers: tuple[Spot, Spot]) -> None:
     """Each finger goes from its first place on the screen to its second."""
     touch = page.context.new_cdp_session(page)
-    for step in [*range(STEPS + 1), STEPS]:
+    for step in range(STEPS + 1):
         spots = [[a + (b - a) * step / STEPS for a, b in zip(*finger, strict=True)] for finger in fingers]
         points = [{"id": index, "x": x, "y": y} for index, (x, y) in enumerate(spots)]
         touch.send("Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": points})
+    page.wait_for_timeout(REST_MS)
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     settle(page)
 
