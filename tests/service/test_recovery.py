@@ -192,5 +192,6 @@ def test_a_full_disk_still_reads_and_deletes() -> None:
         assert http.post("/extract", content=BLANK).status_code == 503
         assert http.get(f"/jobs/{job['id']}").json() == job
         assert http.get(f"/jobs/{job['id']}/result?format=csv").status_code == 200
+        assert http.get(f"/jobs/{job['id']}/result?format=overlay").json()["detail"].startswith("The store is full")
         assert [http.delete(path).status_code for path in (f"/jobs/{job['id']}", "/collections/c")] == [204, 204]
         assert not any(name.startswith(job["id"]) for name in deployment.blobs())

@@ -1,7 +1,12 @@
 """Running claimed jobs, and clearing up after them."""
 
-from tests.deployment import BLANK, chart_png
+import time
+
+import pytest
+
+from tests.deployment import BLANK, chart_png, eventually
 from unchart_workers import janitor
+from unchart_workers.errors import Unavailable
 from unchart_workers.jobs import new_id
 from unchart_workers.layout import CARD, JOBS, MARKER, input_key
 from unchart_workers.ledger.client import Ledger
@@ -65,3 +70,25 @@ def test_only_old_blobs_that_nothing_names_are_orphans(ledger: Ledger, store: St
     assert inputs_after_a_sweep(1) == set(map(input_key, (known, forgotten, young, before_the_marker)))
     assert inputs_after_a_sweep(-(10**9)) == set(map(input_key, (known, forgotten, before_the_marker)))
     assert [record.blob for record in caplog.records] == [input_key(old), input_key(young)]
+
+
+def test_an_input_that_a_working_store_cannot_give_fails_its_job(ledger: Ledger, store: Store, enter) -> None:
+    (job_id,) = enter()
+    (store.folder / input_key(job_id)).mkdir()
+    for _ in range(3):
+        with pytest.raises(Unavailable):
+            Runner(ledger, Settings()).run(ledger.claim("w", 1, 1))
+    assert (ledger.get(job_id, "ann").error.code, ledger.claim("w", 1, 1)) == ("unavailable", [])
+
+
+def test_a_run_from_before_a_rebuild_records_nothing(ledger: Ledger, store: Store, enter) -> None:
+    (job_id,) = enter()
+    store.put(input_key(job_id), b"{")
+    (stale,) = ledger.claim("w", 1, 1)
+    ledger.redis.flushall()
+    ledger.pair(rebuild=True)
+    ledger.heartbeat("w", 2)
+    eventually(lambda: time.time() * 1000 > stale.started + 1)
+    (fresh,) = ledger.claim("w", 2, 1)
+    Runner(ledger, Settings()).run([stale])
+    assert (fresh.attempts, ledger.get(job_id, "ann").status) == (stale.attempts, "running")

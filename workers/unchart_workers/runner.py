@@ -88,8 +88,13 @@ class Runner:
         blobs[record_key(job.id, entry.attempts)] = job.model_dump_json().encode()
         if not self.ledger.holds(entry):
             return
-        for key, data in blobs.items():
-            self.ledger.store.create(key, data)
+        try:
+            for key, data in blobs.items():
+                self.ledger.store.create(key, data)
+        except Unavailable as error:
+            if entry.lane == "errand":  # a job can wait for the store, but this one's caller is waiting
+                self.ledger.stumble(entry, error)
+            raise
         if not self.ledger.commit(entry, job, metrics.increments(seconds, stages)):
             self.ledger.store.delete(blobs)
         elif entry.lane != "errand":

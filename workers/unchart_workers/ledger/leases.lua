@@ -111,7 +111,7 @@ function ops.fetched(args)
   return true
 end
 
--- The store works but this job's input cannot be had from it.
+-- The store has failed this job, in a way that waiting may never mend.
 function ops.stumble(args)
   local job = held(args)
   if job and call('HINCRBY', key('entry', job.id), 'strikes', 1) >= MAX_STRIKES then fail(job, args.problem) end
