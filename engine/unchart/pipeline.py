@@ -41,7 +41,9 @@ def read_page(
         read = [chart for index in own if (chart := _read_panel(figure, index, options, timed))]
         try:
             with timed("trend"):
-                charts += with_second_look(figure.page, read, options, whole and figure.page.is_whole)
+                charts += with_second_look(
+                    figure.page, read, options, figure.page.is_whole and (whole or _fills_page(read, figure))
+                )
         except (NoChartFound, UnsupportedChart) as error:
             refusal = error if isinstance(error, UnsupportedChart) else refusal
         lines += [figure.page.text_as_sent(text) for text in figure.texts if text.confidence < 1]
@@ -50,6 +52,10 @@ def read_page(
     charts = [chart for chart in charts if not any(_repeats(chart, other) for other in charts)]
     add_captions(charts, lines + layer())
     return in_reading_order(charts, lambda chart: Box(*chart.bbox))
+
+
+def _fills_page(charts: list[Chart], figure: Figure) -> bool:
+    return any(Box(*chart.bbox).area > 0.4 * figure.page.size[0] * figure.page.size[1] for chart in charts)
 
 
 def _repeats(chart: Chart, other: Chart) -> bool:

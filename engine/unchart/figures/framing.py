@@ -22,6 +22,8 @@ def quarter_turns(page: Page, texts: Sequence[Text], panels: Sequence[Panel]) ->
     """
     odd = sum(abs(text.angle) > 70 or text.confidence < 0.9 for text in texts)
     level = sum(len(text.string) > 1 for text in texts if abs(text.angle) < 20 and text.confidence > 0.95)
+    if any(text.confidence == 1 and abs(text.angle) < 20 and len(text.string) > 3 for text in texts):
+        return 0
     if len(texts) < 5 or odd < 0.4 * len(texts) or level > 3 or (level and legibility(panels) > 5):
         return 0
     places = np.array([text.centre for text in texts]) / page.rgb.shape[1::-1]

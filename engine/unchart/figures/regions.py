@@ -1,5 +1,6 @@
 """The parts of a vector page that may hold figures: clusters of graphics, with the labels around them."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,7 +18,8 @@ SMALLEST = 0.045  # of the page's longer side, for the graphics of a figure
 GAP = 1.5  # ems of clear space between the parts of one figure
 APART = 4.5  # ems from a figure to text that goes with it
 LABELS = 24.0  # ems from a figure's graphics to the far end of its labels
-PROSE = 5  # words in a line of running text, at least
+WORD = re.compile(r"[\u3000-\ud7ff]{3}|[^\W\d]{2,}")  # or three characters of a script with no spaces
+PROSE = 4  # words in a line of running text, at least
 PARAGRAPH = 3  # such lines, one under another
 LETTER = 19.0  # pixels to the em at which a figure is drawn
 UNLETTERED = 1_000_000  # pixels of a figure that has no text layer to show its scale
@@ -97,7 +99,7 @@ def _paragraphs(lines: Sequence[Run]) -> set[Run]:
     ems = np.repeat([line.em for line in lines], [len(line.text.string) for line in lines])
     least = 0.8 * float(np.median(ems)) if len(ems) else 0
     lines = [line for line in lines if line.em > least or len(line.text.string) > 60]
-    for line in (line for line in lines if line.text.string.count(" ") >= PROSE - 1 or len(line.text.string) > 28):
+    for line in (line for line in lines if len(WORD.findall(line.text.string)) >= PROSE):
         last = blocks[-1][-1] if blocks else None
         if (
             last
@@ -107,7 +109,8 @@ def _paragraphs(lines: Sequence[Run]) -> set[Run]:
             blocks[-1].append(line)
         else:
             blocks.append([line])
-    return {line for block in blocks if len(block) >= PARAGRAPH for line in block}
+    prose = {line for block in blocks if len(block) >= PARAGRAPH for line in block}
+    return prose if len(prose) > 2 * PARAGRAPH else set()
 
 
 def _is_backdrop(graphic: Graphic, prose: Floats, frame: Box) -> bool:

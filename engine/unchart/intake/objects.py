@@ -67,3 +67,4 @@ class Run:
     end: tuple[float, float]
     em: float
     font: int
+    paint: Paint | None = None  # of a lone glyph that is no letter but a picture, such as a disc

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from ctypes import addressof, c_double, c_float, c_uint
+from ctypes import addressof, c_double, c_float, c_uint, create_string_buffer
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from pypdfium2 import raw
 
 from unchart.arrays import Floats
 from unchart.drawing.text import Role, Text
-from unchart.intake.objects import Run
+from unchart.intake.objects import Paint, Run
 from unchart.intake.pdf_paths import Matrix
 
 MOST_LETTERS = 100_000  # on a page; with more, its text is read from the picture
@@ -22,7 +22,8 @@ WIDEST_SPACE = 0.7  # ems; past it they are two runs, even where the file draws 
 OFF_LINE = 0.12  # ems by which a letter may be off the baseline of its run
 UNMAPPED = "\ufffd"
 DASHES = re.compile("[‐‑‒–—−\x02\ufffe]")  # the last two are how PDFium marks a hyphen at the end of a line
-BULLETS = re.compile("[•━▬\u25a0-\u25ff\u2b1b\u2b24\ufffd]")
+PICTURES = frozenset("•" + "".join(map(chr, (*range(0x25A0, 0x2600), 0x2605, 0x2666, 0x2B1B, 0x2B24))))
+DINGBATS = re.compile(rb"(?i)dingbat|wingding|webding")
 NOTE = tuple(float(role == Role.NOTE) for role in Role)
 
 
@@ -35,6 +36,8 @@ class _Setting(NamedTuple):
     font: int
     colour: tuple[int, ...]
     visible: bool
+    dingbats: bool
+    paint: Paint
 
 
 def read_runs(page: Any, to_sent: Matrix) -> list[Run]:
@@ -54,9 +57,26 @@ def _setting(layer: Any, index: int, handle: Any, to_sent: Matrix) -> _Setting:
     raw.FPDFText_GetFillColor(layer, index, *colour)
     a, b, c, d, _, _ = Matrix(matrix.a, matrix.b, matrix.c, matrix.d, 0, 0).then(to_sent)
     length, font = math.copysign(math.hypot(a, b) or 1, size.value), raw.FPDFTextObj_GetFont(handle)
-    visible = raw.FPDFTextObj_GetTextRenderMode(handle) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    mode, name = raw.FPDFTextObj_GetTextRenderMode(handle), create_string_buffer(128)
+    raw.FPDFFont_GetBaseFontName(font, name, len(name))
+    fill = (colour[0].value, colour[1].value, colour[2].value, colour[3].value)
+    paint = Paint(fill, None)
+    if mode in (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_FILL_STROKE):
+        raw.FPDFText_GetStrokeColor(layer, index, *colour)
+        stroke = (colour[0].value, colour[1].value, colour[2].value, colour[3].value)
+        paint = Paint(None if mode == raw.FPDF_TEXTRENDERMODE_STROKE else fill, stroke, 1.0)
+    visible = mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE
     em, shade = abs(size.value) * math.hypot(c, d), tuple(part.value for part in colour[:3])
-    return _Setting(a / length, b / length, em, addressof(font.contents) if font else 0, shade, visible)
+    return _Setting(
+        a / length,
+        b / length,
+        em,
+        addressof(font.contents) if font else 0,
+        shade,
+        visible,
+        bool(DINGBATS.search(name.value)),
+        paint,
+    )
 
 
 def _letters(layer: Any, count: int, to_sent: Matrix) -> tuple[list[str], list[int], list[_Setting], Floats]:
@@ -107,11 +127,10 @@ def _runs(layer: Any, count: int, to_sent: Matrix) -> Iterator[Run]:
         gap < -0.9
     )
     breaks |= (np.abs(np.diff(base)) > OFF_LINE * em[1:]) | (np.abs(np.diff(cos)) + np.abs(np.diff(sin)) > 0.02)
-    shades, signs = (
-        np.array([setting.colour for setting in settings])[owners],
-        [BULLETS.match(letter) for letter in letters],
+    shades = np.array([setting.colour for setting in settings])[owners]
+    sign = np.array(
+        [settings[owner].dingbats or letter[0] in PICTURES for owner, letter in zip(owners, letters, strict=True)]
     )
-    sign = np.array([bool(match) for match in signs])
     breaks |= sign[1:] | sign[:-1] | (lone[:-1] & np.diff(shades, axis=0).any(axis=1))
     for index in np.flatnonzero((gap > SPACE) & ~spaced).tolist():
         letters[index] += " "
@@ -123,11 +142,17 @@ def _runs(layer: Any, count: int, to_sent: Matrix) -> Iterator[Run]:
         setting = settings[owners[first]]
         if setting.visible and size[0] > 0:
             ends = ((origin[first], base[first]), (end[last - 1], base[first]))
-            yield _run("".join(letters[first:last]), setting, middle, size, ends, float(em[first]))
+            yield _run("".join(letters[first:last]), setting, middle, size, ends, float(em[first]), bool(sign[first]))
 
 
 def _run(
-    string: str, setting: _Setting, middle: list[float], size: list[float], ends: tuple[Any, Any], em: float
+    string: str,
+    setting: _Setting,
+    middle: list[float],
+    size: list[float],
+    ends: tuple[Any, Any],
+    em: float,
+    pictorial: bool,
 ) -> Run:
     def placed(along: float, across: float) -> tuple[float, float]:
         return along * setting.cos - across * setting.sin, along * setting.sin + across * setting.cos
@@ -136,4 +161,4 @@ def _run(
     angle = round(math.degrees(math.atan2(-setting.sin, setting.cos)), 1) + 0.0
     colour = np.array(setting.colour, float)
     text = Text(DASHES.sub("-", string), 1.0, placed(*middle), size[0], size[1], angle, NOTE, colour)
-    return Run(text, placed(*ends[0]), placed(*ends[1]), em, setting.font)
+    return Run(text, placed(*ends[0]), placed(*ends[1]), em, setting.font, setting.paint if pictorial else None)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from unchart.arrays import Floats
 from unchart.drawing.text import Role, Text
@@ -13,6 +14,7 @@ from unchart.intake.objects import Run, Shape
 
 SPACE = 0.17  # ems between two runs, from which they are two words
 WIDEST_SPACE = 0.75  # ems
+APART = 0.4  # ems: the widest space between runs that the file does not give in turn
 SCRIPT = 0.88  # of the line's em: smaller type off its baseline is a superscript or a subscript
 MOST_DASHES = 300
 RAISED = 0.15  # ems
@@ -43,14 +45,27 @@ def _down(run: Run) -> Floats:
 
 
 def join_runs(runs: Sequence[Run]) -> list[Run]:
-    """Runs join where they follow one another in the file and on the page, unless they are labels in a row."""
+    """Runs join where they follow one another on the page, unless they are labels in a row.
+
+    Most files give a line's runs in order. Some give superscripts apart, so what is left is joined by place.
+    """
     lines: list[list[Run]] = []
     for run in runs:
-        if lines and _continues(lines[-1], run):
+        if lines and _continues(lines[-1], run, WIDEST_SPACE):
             lines[-1].append(run)
         else:
             lines.append([run])
-    return [_whole(line) for line in lines]
+    if len(lines) > 1:
+        ends, starts = KDTree([line[-1].end for line in lines]), [line[0].start for line in lines]
+        heads = list(range(len(lines)))
+        for index, near in enumerate(ends.query_ball_point(starts, [1.2 * line[0].em for line in lines])):
+            for other in (other for other in near if heads[other] != heads[index]):
+                before, after = lines[heads[other]], lines[index]
+                if after and before[-1].end == tuple(ends.data[other]) and _continues(before, after[0], APART):
+                    before += after
+                    lines[index], heads = [], [heads[other] if head == index else head for head in heads]
+                    break
+    return [_whole(line) for line in lines if line]
 
 
 def offset(run: Run, start: tuple[float, float], point: tuple[float, float]) -> tuple[float, float]:
@@ -60,7 +75,7 @@ def offset(run: Run, start: tuple[float, float], point: tuple[float, float]) -> 
     return x * cos - y * sin, -x * sin - y * cos
 
 
-def _continues(line: list[Run], run: Run) -> bool:
+def _continues(line: list[Run], run: Run, widest: float) -> bool:
     main, last = max(line, key=lambda part: part.em), line[-1]
     gap, rise = offset(main, last.end, run.start)[0], offset(main, main.start, run.start)[1]
     scripted = min(run.em, main.em) < SCRIPT * max(run.em, main.em)
@@ -68,7 +83,8 @@ def _continues(line: list[Run], run: Run) -> bool:
         return False
     in_row = any(_is_in_row(part.text) for part in (last, run))
     whole = last.text.string[-1:] not in "·×=-+$€£(<>" and run.text.string[:1] not in "·×=%)"
-    return gap < (SPACE if in_row and whole else WIDEST_SPACE)
+    widest = min(widest, APART) if scripted and in_row else widest
+    return gap < (SPACE if in_row and whole and not scripted else widest)
 
 
 def _is_in_row(text: Text) -> bool:

@@ -23,16 +23,18 @@ def completed(
     if not shapes or not texts:
         return list(plots)
     height = float(np.median([text.height for text in texts]))
-    found = _along_axes(_parted_by_frames(plots, shapes), shapes, height)
+    found = _along_axes(_parted_by_frames(plots, shapes, maps), shapes, height)
     for horizontal in (False, True):
         for row in _rows_of_bars(shapes, horizontal, height):
             found = _with_row(found, row, horizontal, maps, texts, height)
     return [plot.within(frame) for plot in found]
 
 
-def _parted_by_frames(plots: Sequence[Box], shapes: Sequence[Shape]) -> list[Box]:
-    """Panels that touch look like one plot area, but each clips its own marks."""
-    clips = sorted({shape.clip for shape in shapes}, key=lambda clip: -clip.area)[:MOST_CLIPS]
+def _parted_by_frames(plots: Sequence[Box], shapes: Sequence[Shape], maps: Maps) -> list[Box]:
+    """Panels that touch look like one plot area, but each has its own frame or clips its own marks."""
+    frames = {shape.box for shape in shapes if not shape.paint.fill and len(shape.points) == 5 and is_rectangle(shape)}
+    frames = {box for box in frames if maps.mean(box, Ink.BAR) < 0.5} if len(frames) < MOST_CLIPS else set()
+    clips = sorted({shape.clip for shape in shapes} | frames, key=lambda clip: -clip.area)[:MOST_CLIPS]
     parted = []
     for plot in plots:
         parts: list[Box] = []
@@ -43,7 +45,7 @@ def _parted_by_frames(plots: Sequence[Box], shapes: Sequence[Shape]) -> list[Box
                 fits
                 and spans
                 and all(clip.share_in(other) < 0.1 for other in parts)
-                and sum(shape.clip == clip and shape.paint.fill != UNKNOWN for shape in shapes) > 1
+                and (clip in frames or sum(shape.clip == clip and shape.paint.fill != UNKNOWN for shape in shapes) > 1)
             ):
                 parts.append(clip)
         parted += parts if len(parts) > 1 and sum(part.area for part in parts) > 0.75 * plot.area else [plot]

@@ -1,6 +1,7 @@
 """A figure's text: from the file's text layer where the picture bears it out, and from the picture elsewhere."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -19,6 +20,8 @@ COVERED = 0.3  # of a line that was read from the picture lies under the layer's
 SURE = 0.9  # the confidence from which the recogniser may contradict the layer
 GARBLED = 0.45  # likeness to what the picture shows, under which a font's letters are mapped wrongly
 LAST = 10**9  # the place of a glyph in the painting order
+ROUND = "•●○◦⬤lm"  # the last two in fonts of dingbats
+LIGATURE = re.compile(r"[a-z][!#$%*:;<=>?@\d][a-z]{2}")  # how some programs map a ligature such as ti
 UNMAPPED = "\ufffd"
 
 
@@ -29,8 +32,8 @@ def read_layer(page: Page, maps: Maps, runs: Sequence[Run], shapes: Sequence[Sha
     sent = page.box_as_sent(page.frame)
     signed = with_drawn_signs([run for run in runs if sent.holds(run.text.centre)], shapes)
     placed = [run for run in _placed(page, signed) if _shows(page, run.text)]
-    solid = [run for run in placed if _is_solid(page, run.text)]
-    placed = [run for run in placed if run not in solid]
+    solid = {run: run.paint for run in placed if run.paint}
+    placed = [run for run in placed if not run.paint]
     lines = join_runs([replace(run, text=replace(run.text, roles=_roles(maps, run.text))) for run in _once(placed)])
     mapped = [line for line in lines if UNMAPPED not in line.text.string]
     seen = read_text(page.rgb, maps, settled=[line.text.box for line in mapped])
@@ -44,25 +47,18 @@ def read_layer(page: Page, maps: Maps, runs: Sequence[Run], shapes: Sequence[Sha
         covered = sum(text.box.share_in(line.text.box.grown(1)) for line in own if kept.get(line))
         if covered < COVERED and (own or len(mapped) < len(seen) / 2 or _is_drawn(page, text, letters)):
             texts.append(text)
-    texts = [text for text in texts if not any(text.box.share_in(run.text.box.grown(3)) > 0.7 for run in solid)]
-    return sorted(texts, key=lambda text: text.centre[1]), [_as_shape(page, run) for run in solid]
+    texts = [
+        t for t in texts if t.confidence == 1 or not any(t.box.share_in(run.text.box.grown(3)) > 0.7 for run in solid)
+    ]
+    return sorted(texts, key=lambda text: text.centre[1]), [_as_shape(page, *item) for item in solid.items()]
 
 
-def _is_solid(page: Page, text: Text) -> bool:
-    """Whether a lone glyph is a square, a disc or the like: its middle is all of its colour."""
-    if len(text.string) > 1 or min(text.length, text.height) < 4 or not 0.6 < text.length / text.height < 2.5:
-        return False
-    middle = page.rgb[text.box.grown(-0.3 * min(text.length, text.height)).window]
-    return bool(middle.size) and bool(np.abs(middle - text.colour).max() < FAINTEST * 2)
-
-
-def _as_shape(page: Page, run: Run) -> Shape:
-    left, top, right, bottom = page.box_as_sent(run.text.box)
-    corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
-    red, green, blue = run.text.colour.astype(int).tolist()
-    return Shape(
-        corners, np.ones(5, bool), True, Paint((red, green, blue, 255), None), LAST, page.box_as_sent(page.frame)
-    )
+def _as_shape(page: Page, run: Run, paint: Paint) -> Shape:
+    """A glyph that is a picture, as a polygon in its box. Glyphs that differ get polygons that differ."""
+    box, code = page.box_as_sent(run.text.box), ord(run.text.string[:1] or " ")
+    turns = np.linspace(0, 2 * np.pi, 17 if run.text.string in ROUND else 6 + code % 7)
+    corners = np.column_stack([np.cos(turns) * box.width, np.sin(turns) * box.height]) / 2 + box.centre
+    return Shape(corners, np.ones(len(corners), bool), True, paint, LAST, page.box_as_sent(page.frame))
 
 
 def _is_drawn(page: Page, text: Text, shapes: Sequence[Shape]) -> bool:
@@ -86,7 +82,7 @@ def _placed(page: Page, runs: Sequence[Run]) -> list[Run]:
         text = replace(
             run.text, centre=tuple(centre), angle=round((run.text.angle + turn + 180) % 360 - 180, 1), **size
         )
-        placed.append(Run(text, tuple(start), tuple(end), run.em * zoom, run.font))
+        placed.append(Run(text, tuple(start), tuple(end), run.em * zoom, run.font, run.paint))
     return placed
 
 
@@ -128,6 +124,8 @@ def _checked(text: Text, seen: Text | None) -> Text | None:
     """A layer often lacks a sign that is drawn as a path, or has no letter for it. `None` to use the picture's."""
     if seen and seen.string.startswith("-") and seen.string[1:] == text.string.lstrip(UNMAPPED):
         return replace(seen, roles=text.roles, confidence=1.0)
+    if seen and seen.confidence > SURE and LIGATURE.search(text.string) and not LIGATURE.search(seen.string):
+        return replace(text, string=seen.string)
     if UNMAPPED not in text.string:
         return text
     rest = text.string.replace(UNMAPPED, "")
