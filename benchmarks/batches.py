@@ -16,11 +16,10 @@ def finish_all(ledger: Ledger) -> None:
     """Every job gets one real chart's result, as a worker would record it."""
     result = unchart.extract(chart_png())
     ledger.heartbeat("benchmark", 1, lease=3600)
-    while entries := ledger.claim("benchmark", 1, 100):
-        for entry in entries:
-            job = entry.as_job().model_copy(update={"status": "succeeded", "result": result})
-            ledger.store.create(record_key(job.id, entry.attempts), job.model_dump_json().encode())
-            ledger.commit(entry, job, {})
+    while entry := ledger.claim("benchmark", 1):
+        job = entry.as_job().model_copy(update={"status": "succeeded", "result": result})
+        ledger.store.create(record_key(job.id, entry.attempts), job.model_dump_json().encode())
+        ledger.commit(entry, job, {})
 
 
 def main() -> None:

@@ -15,8 +15,8 @@ from unchart_workers.ledger.connection import PREFIX
 from unchart_workers.ledger.values import Entry, File, Submission
 
 
-def claimed(ledger: Ledger, pid: int = 1, limit: int = 1) -> list[str]:
-    return [job.id for job in ledger.claim("w", pid, limit)]
+def claimed(ledger: Ledger, pid: int = 1) -> list[str]:
+    return [job.id] if (job := ledger.claim("w", pid)) else []
 
 
 def succeed(ledger: Ledger, job: Entry) -> bool:
@@ -62,7 +62,7 @@ def test_a_worker_that_was_told_to_stop_blames_no_job_for_its_death(ledger: Ledg
     ids = enter(long=True)
     for _ in range(5):
         ledger.heartbeat("leaving", 1)
-        assert [job.id for job in ledger.claim("leaving", 1, 1)] == ids
+        assert [ledger.claim("leaving", 1).id] == ids
         ledger.heartbeat("leaving", 0, sweep=False, lease=0)
         ledger.heartbeat("w", 2)
     assert ledger.get(ids[0], "ann").status == "queued"
@@ -77,20 +77,13 @@ def test_one_key_s_slow_webhooks_delay_no_other_s(ledger: Ledger) -> None:
     assert ledger.due_hooks(4, {"ann": 4}, 60) == []
 
 
-def test_a_claim_holds_one_kind(ledger: Ledger, enter) -> None:
-    trends = enter(2)
-    enter(2, kind="~other")
-    assert len({job.kind for job in ledger.claim("w", 1, 4)}) == 1
-    assert len(trends) == len(ledger.claims("w")[0].jobs)
-
-
 def test_a_worker_that_lost_its_lease_cannot_commit(ledger: Ledger, enter) -> None:
     enter()
     ledger.heartbeat("lost", 1)
-    (stale,) = ledger.claim("lost", 1, 1)
+    stale = ledger.claim("lost", 1)
     ledger.heartbeat("lost", 1, sweep=False, lease=0)
     assert ledger.heartbeat("w", 2) == 1
-    (fresh,) = ledger.claim("w", 1, 1)
+    fresh = ledger.claim("w", 1)
     commits = [succeed(ledger, job) for job in (stale, fresh, fresh, stale)]
     assert commits == [False, True, True, False]
     assert ledger.stats().counters == {"jobs|trend|succeeded|": 1}
@@ -101,26 +94,25 @@ def test_a_claim_whose_answer_was_lost_is_given_again(ledger: Ledger, enter) -> 
     assert [claimed(ledger) for _ in range(5)] == [ids] * 5
 
 
-def test_jobs_that_crashed_together_run_alone_and_fail_on_the_third_crash(ledger: Ledger, enter) -> None:
-    ids = enter(3)
-    for expected in (ids, ids[:1], ids[:1]):
-        assert claimed(ledger, limit=3) == expected
+def test_a_job_fails_on_its_third_crash(ledger: Ledger, enter) -> None:
+    ids = enter(2)
+    for _ in range(3):
+        assert claimed(ledger) == ids[:1]
         ledger.blame("w", ledger.claims("w")[0], CRASHED)
     assert ledger.get(ids[0], "ann").error.code == "worker_crashed"
-    assert claimed(ledger, limit=3) == ids[1:2]
+    assert claimed(ledger) == ids[1:]
 
 
-def test_a_limit_fails_a_job_only_when_it_ran_alone(ledger: Ledger, enter) -> None:
+def test_a_limit_fails_a_job_at_once(ledger: Ledger, enter) -> None:
     ids = enter(2)
-    for statuses in (["queued", "queued"], ["failed", "queued"]):
-        claimed(ledger, limit=2)
-        ledger.blame("w", ledger.claims("w")[0], TimedOut("Too slow."))
-        assert [ledger.get(job_id, "ann").status for job_id in ids] == statuses
+    claimed(ledger)
+    ledger.blame("w", ledger.claims("w")[0], TimedOut("Too slow."))
+    assert [ledger.get(job_id, "ann").status for job_id in ids] == ["failed", "queued"]
 
 
 def test_cancel_wins_over_a_running_job(ledger: Ledger, enter) -> None:
     enter()
-    (job,) = ledger.claim("w", 1, 1)
+    job = ledger.claim("w", 1)
     ledger.cancel(job.id, "ann")
     assert not ledger.claims("w")[0].wanted
     assert not succeed(ledger, job)
@@ -147,7 +139,7 @@ def test_any_order_of_events_ends_each_job_once(ledger: Ledger, enter, seed: int
     while not ledger.get(batch_id, "ann").finished:
         event = dice.choices(["claim", "commit", "crash", "cancel", "delete"], [5, 5, 2, 1, 1])[0]
         if event == "claim":
-            held += ledger.claim("w", dice.randrange(3), dice.randint(1, 3))
+            held += filter(None, [ledger.claim("w", dice.randrange(3))])
         elif event == "commit" and held:
             succeed(ledger, dice.choice(held[-4:]))
         elif event == "crash" and (claims := ledger.claims("w")):
@@ -163,12 +155,12 @@ def test_any_order_of_events_ends_each_job_once(ledger: Ledger, enter, seed: int
 
 def test_a_lingering_process_gets_a_new_job_without_a_celery_message(ledger: Ledger) -> None:
     first, second = (Submission(new_id(), "ann", "trend", "single", Spec()) for _ in range(2))
-    ledger.call("claim", worker="w", pid=1, limit=1, token="t", linger=600_000)
+    ledger.call("claim", worker="w", pid=1, token="t", linger=600_000)
     assert [ledger.submit(each, [File()]).wakes for each in (first, second)] == [0, 1]
     assert ledger.redis.llen(f"{PREFIX}nudge:w:1") == 1
-    assert {ledger.claim("w", pid, 1, linger=0.01)[0].id for pid in (1, 2)} == {first.id, second.id}
+    assert {ledger.claim("w", pid, linger=0.01).id for pid in (1, 2)} == {first.id, second.id}
 
 
 def test_a_process_that_has_stopped_lingering_needs_a_celery_message(ledger: Ledger) -> None:
-    assert ledger.claim("w", 1, 1, linger=0.01) == []
+    assert ledger.claim("w", 1, linger=0.01) is None
     assert ledger.submit(Submission(new_id(), "ann", "trend", "single", Spec()), [File()]).wakes == 1

@@ -24,9 +24,9 @@ def rebuild(ledger: Ledger) -> None:
 
 
 def run_one(ledger: Ledger) -> None:
-    for job in ledger.claim("w", 1, 1):
+    if job := ledger.claim("w", 1):
         ledger.store.put(input_key(job.id), b'{"values": [1, 2, 3]}')
-        Runner(ledger, Settings()).run([job])
+        Runner(ledger, Settings()).run(job)
 
 
 def view(ledger: Ledger) -> list:

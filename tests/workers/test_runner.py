@@ -18,10 +18,10 @@ from unchart_workers.store import Store
 RISING = b'{"values": [1, 2, 3, 4]}'
 
 
-def statuses_after_one_claim(ledger: Ledger, store: Store, ids: list[str], inputs: list[bytes]) -> list[str]:
+def statuses_after_running(ledger: Ledger, store: Store, ids: list[str], inputs: list[bytes]) -> list[str]:
     for job_id, data in zip(ids, inputs, strict=True):
         store.put(input_key(job_id), data)
-    Runner(ledger, Settings()).run(ledger.claim("w", 1, len(ids)))
+        Runner(ledger, Settings()).run(ledger.claim("w", 1))
     return [ledger.get(job_id, "ann").status for job_id in ids]
 
 
@@ -29,27 +29,27 @@ def stored(store: Store) -> list[str]:
     return [key for page in store.keys(JOBS) for key in page]
 
 
-def test_charts_claimed_together_end_separately(ledger: Ledger, store: Store, enter) -> None:
-    statuses = statuses_after_one_claim(ledger, store, enter(3, kind="extract"), [chart_png(), BLANK, chart_png()])
+def test_the_charts_of_a_batch_end_separately(ledger: Ledger, store: Store, enter) -> None:
+    statuses = statuses_after_running(ledger, store, enter(3, kind="extract"), [chart_png(), BLANK, chart_png()])
     assert statuses == ["succeeded", "failed", "succeeded"]
 
 
 def test_a_handler_that_raises_fails_only_the_guilty_job(ledger: Ledger, store: Store, enter) -> None:
-    assert statuses_after_one_claim(ledger, store, enter(2), [b"{", RISING]) == ["failed", "succeeded"]
+    assert statuses_after_running(ledger, store, enter(2), [b"{", RISING]) == ["failed", "succeeded"]
 
 
 def test_a_result_that_comes_too_late_is_not_kept(ledger: Ledger, store: Store, enter) -> None:
     (job_id,) = enter()
     store.put(input_key(job_id), RISING)
-    jobs = ledger.claim("w", 1, 1)
+    job = ledger.claim("w", 1)
     ledger.cancel(job_id, "ann")
-    Runner(ledger, Settings()).run(jobs)
+    Runner(ledger, Settings()).run(job)
     assert [key for key in stored(store) if not key.endswith(CARD)] == [input_key(job_id)]
 
 
 def test_blobs_that_a_dying_gateway_left_in_the_trash_are_removed(ledger: Ledger, store: Store, enter) -> None:
     ids = enter()
-    statuses_after_one_claim(ledger, store, ids, [RISING])
+    statuses_after_running(ledger, store, ids, [RISING])
     ledger.delete(ids[0], "ann")
     janitor.remove_expired(ledger)
     assert stored(store) == []
@@ -77,18 +77,18 @@ def test_an_input_that_a_working_store_cannot_give_fails_its_job(ledger: Ledger,
     (store.folder / input_key(job_id)).mkdir()
     for _ in range(3):
         with pytest.raises(Unavailable):
-            Runner(ledger, Settings()).run(ledger.claim("w", 1, 1))
-    assert (ledger.get(job_id, "ann").error.code, ledger.claim("w", 1, 1)) == ("unavailable", [])
+            Runner(ledger, Settings()).run(ledger.claim("w", 1))
+    assert (ledger.get(job_id, "ann").error.code, ledger.claim("w", 1)) == ("unavailable", None)
 
 
 def test_a_run_from_before_a_rebuild_records_nothing(ledger: Ledger, store: Store, enter) -> None:
     (job_id,) = enter()
     store.put(input_key(job_id), b"{")
-    (stale,) = ledger.claim("w", 1, 1)
+    stale = ledger.claim("w", 1)
     ledger.redis.flushall()
     ledger.pair(rebuild=True)
     ledger.heartbeat("w", 2)
     eventually(lambda: time.time() * 1000 > stale.started + 1)
-    (fresh,) = ledger.claim("w", 2, 1)
-    Runner(ledger, Settings()).run([stale])
+    fresh = ledger.claim("w", 2)
+    Runner(ledger, Settings()).run(stale)
     assert (fresh.attempts, ledger.get(job_id, "ann").status) == (stale.attempts, "running")

@@ -1,12 +1,11 @@
 """What a handler is given, and what it gives back."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from importlib import import_module
 
 from pydantic import BaseModel
 
-from unchart.schema.errors import UnchartError
 from unchart.stopwatch import Stopwatch
 from unchart_workers.ledger.client import Ledger
 from unchart_workers.ledger.values import Entry
@@ -19,6 +18,7 @@ class Task:
     job: Entry
     data: bytes
     ledger: Ledger
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,7 @@ class Outcome:
     png: bytes | None = None  # served at ?format=png; an errand's file of any type
 
 
-Handler = Callable[[Sequence[Task], Stopwatch], Sequence[Outcome | UnchartError]]
-
-
-def handler_for(kind: str) -> Handler:
-    handler: Handler = import_module(f"unchart_workers.handlers.{kind}").handle
+def handler_for(kind: str) -> Callable[[Task], Outcome]:
+    """A handler raises to fail its job."""
+    handler: Callable[[Task], Outcome] = import_module(f"unchart_workers.handlers.{kind}").handle
     return handler
-
-
-def one_at_a_time(handle: Callable[[Task], Outcome]) -> Handler:
-    """A handler for a kind that gains nothing from running its jobs together. `handle` raises to fail its job."""
-    return lambda tasks, _: [handle(task) for task in tasks]

@@ -27,7 +27,6 @@ LINGER_SECONDS = 1  # after a job, a process waits this long for the next before
 @dataclass(frozen=True)
 class _Process:
     runner: Runner
-    claim_size: int
     heap: Heap
 
 
@@ -37,8 +36,8 @@ def _process() -> _Process:
     from unchart_workers.engine import start_engine
 
     settings = Settings()
-    on_gpu = start_engine(settings.backend, warm=True) != "cpu"
-    return _Process(Runner(Ledger(settings), settings), settings.gpu_batch if on_gpu else 1, Heap())
+    start_engine(settings.backend, warm=True)
+    return _Process(Runner(Ledger(settings), settings), Heap())
 
 
 @signals.setup_logging.connect
@@ -69,10 +68,10 @@ def drain(task: "Task[[], None]") -> None:
                 ledger.release(worker, pid)
                 wake(task.app, 1)
                 return
-            jobs = ledger.claim(worker, pid, process.claim_size, linger)
-            if not jobs:
+            job = ledger.claim(worker, pid, linger)
+            if job is None:
                 return
-            process.runner.run(jobs)
+            process.runner.run(job)
             process.heap.tidy()
             linger = LINGER_SECONDS
         except Misconfigured:  # this Redis holds no claim of ours, and a heartbeat wakes us once it is paired

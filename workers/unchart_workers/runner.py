@@ -1,7 +1,7 @@
 """Runs claimed jobs and records how they ended."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -23,47 +23,32 @@ Ending = Outcome | UnchartError
 
 @dataclass(frozen=True)
 class Runner:
-    """`Unavailable` passes through, and leaves the jobs to be claimed again."""
+    """`Unavailable` passes through, and leaves the job to be claimed again."""
 
     ledger: Ledger
     settings: Settings
 
-    def run(self, jobs: Sequence[Entry]) -> None:
+    def run(self, job: Entry) -> None:
         start, stopwatch = time.perf_counter(), Stopwatch()
-        if jobs[0].url:  # such a job is claimed alone
-            if error := self._fetch(jobs[0], jobs[0].url):
-                self._record(jobs[0], error, time.perf_counter() - start, {})
-            return
-        endings = self._endings(jobs, stopwatch)
-        seconds = (time.perf_counter() - start) / len(jobs)
-        stages = {name: spent / len(jobs) for name, spent in stopwatch.seconds.items()}
-        for job, ending in zip(jobs, endings, strict=True):
-            self._record(job, ending, seconds, stages)
-
-    def _fetch(self, job: Entry, url: str) -> UnchartError | None:
-        """Why the job's input could not be had, if it could not."""
         try:
-            data = sources.fetch(url, self.settings)
-            long = probe(data).paged
+            if job.url:
+                return self._fetch(job, job.url)
+            ending: Ending = handler_for(job.kind)(Task(job, self._input(job), self.ledger, stopwatch))
+        except Unavailable:
+            raise
         except Exception as error:
-            return _as_known(error, job)
+            ending = _as_known(error, job)
+        return self._record(job, ending, time.perf_counter() - start, stopwatch.seconds)
+
+    def _fetch(self, job: Entry, url: str) -> None:
+        """Stores the job's input and queues the job again."""
+        data = sources.fetch(url, self.settings)
+        long = probe(data).paged
         self.ledger.store.put(input_key(job.id), data)
         if self.ledger.fetched(job, long):
             self.ledger.save([job.id])
         else:
             self.ledger.store.delete([input_key(job.id)])
-        return None
-
-    def _endings(self, jobs: Sequence[Entry], stopwatch: Stopwatch) -> Sequence[Ending]:
-        """If jobs fail together, each runs again alone, so that only the guilty one fails."""
-        try:
-            return handler_for(jobs[0].kind)([Task(job, self._input(job), self.ledger) for job in jobs], stopwatch)
-        except Unavailable:
-            raise
-        except Exception as error:
-            if len(jobs) > 1:
-                return [self._endings([job], stopwatch)[0] for job in jobs]
-            return [_as_known(error, jobs[0])]
 
     def _input(self, job: Entry) -> bytes:
         """An outage is no job's fault, but one input that a working store cannot give must not hold a worker."""

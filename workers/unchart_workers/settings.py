@@ -35,7 +35,6 @@ class Settings(BaseSettings):
     source_allow: Annotated[list[SourcePrefix], NoDecode, BeforeValidator(_split)] = []
 
     backend: Literal["auto", "cuml", "cupy", "cpu"] = "auto"
-    gpu_batch: PositiveInt = 16
     job_seconds: PositiveFloat = 60
     long_job_seconds: PositiveFloat = 1800
     job_memory_mb: PositiveInt = 4096

@@ -68,8 +68,7 @@ class Warden:
                 with suppress(psutil.NoSuchProcess):
                     child.kill()
             self._ledger.blame(self._worker, claim, error)
-            for job in claim.jobs:
-                log.warning("job stopped", extra={"job_id": job.id, "code": error.code})
+            log.warning("job stopped", extra={"job_id": claim.job, "code": error.code})
 
     def _fault(self, claim: Claim, child: psutil.Process | None, seconds: float) -> UnchartError | None:
         if child is None:

@@ -34,11 +34,10 @@ def install(**_: object) -> None:
         engine.warm_up = lambda: Path("a-missing-model").read_bytes()
     handle = trend.handle
 
-    def faulty(tasks, stopwatch):
-        for task in tasks:
-            if isinstance(task.job.spec.metadata, dict):
-                misbehave(task.job.spec.metadata.get("fault", 0))
-        return handle(tasks, stopwatch)
+    def faulty(task):
+        if isinstance(task.job.spec.metadata, dict):
+            misbehave(task.job.spec.metadata.get("fault", 0))
+        return handle(task)
 
     trend.handle = faulty
 

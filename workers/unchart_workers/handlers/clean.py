@@ -8,10 +8,9 @@ from unchart import restore
 from unchart.intake import Document, open_document
 from unchart.schema.clean import CleanOptions, CleanResult
 from unchart.schema.options import parse
-from unchart_workers.handling import Outcome, Task, one_at_a_time
+from unchart_workers.handling import Outcome, Task
 
 
-@one_at_a_time
 def handle(task: Task) -> Outcome:
     return Outcome(*clean_page(open_document(task.data), parse(CleanOptions, task.job.spec.options)))
 

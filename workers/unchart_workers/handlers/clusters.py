@@ -6,10 +6,9 @@ from unchart.intake import open_document
 from unchart.schema.cluster import ClusterResult
 from unchart.schema.options import ClustersOptions, parse
 from unchart_workers.bodies import ClustersBody, parse_body
-from unchart_workers.handling import Outcome, Task, one_at_a_time
+from unchart_workers.handling import Outcome, Task
 
 
-@one_at_a_time
 def handle(task: Task) -> Outcome:
     options = parse(ClustersOptions, task.job.spec.options)
     match task.job.spec.form:

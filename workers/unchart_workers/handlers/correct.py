@@ -9,7 +9,7 @@ from unchart.schema.result import ImageInfo, PageInfo, Result
 from unchart_workers.bodies import parse_body
 from unchart_workers.errands import Correcting
 from unchart_workers.errors import EditConflict
-from unchart_workers.handling import Outcome, Task, one_at_a_time
+from unchart_workers.handling import Outcome, Task
 from unchart_workers.jobs import Job
 from unchart_workers.layout import edit_key, input_key
 from unchart_workers.logs import log
@@ -18,7 +18,6 @@ from unchart_workers.records import document
 MISSED = ("no_chart_found", "unsupported_chart")  # failures after which a person may draw the charts in
 
 
-@one_at_a_time
 def handle(task: Task) -> Outcome:
     ledger, edit, charts = task.ledger, task.job.id, parse_body(Corrections, task.data).charts
     entry = ledger.get(task.job.spec.target or "", task.job.owner)

@@ -11,13 +11,12 @@ from unchart.schema.result import Result
 from unchart.schema.similar import Added, ItemOptions
 from unchart.similar import image_item, series_item
 from unchart_workers.bodies import ItemsBody, parse_body
-from unchart_workers.handling import Outcome, Task, one_at_a_time
+from unchart_workers.handling import Outcome, Task
 from unchart_workers.shelf import Shelf
 
 HASH_DIGITS = 16
 
 
-@one_at_a_time
 def handle(task: Task) -> Outcome:
     name, options = task.job.spec.target or "", parse(ItemOptions, task.job.spec.options)
     if task.job.spec.form == "json":

@@ -1,11 +1,10 @@
 """An errand: one page of a collection's items."""
 
 from unchart_workers.errands import Listing
-from unchart_workers.handling import Outcome, Task, one_at_a_time
+from unchart_workers.handling import Outcome, Task
 from unchart_workers.shelf import Shelf
 
 
-@one_at_a_time
 def handle(task: Task) -> Outcome:
     wanted = Listing.model_validate(task.job.spec.options)
     return Outcome(Shelf(task).page(wanted.cursor, wanted.limit))

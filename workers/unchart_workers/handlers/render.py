@@ -10,14 +10,13 @@ from unchart.schema.cluster import ClusterResult
 from unchart.schema.errors import NotFound
 from unchart.schema.result import Result
 from unchart_workers.errands import Done, Rendering
-from unchart_workers.handling import Outcome, Task, one_at_a_time
+from unchart_workers.handling import Outcome, Task
 from unchart_workers.jobs import Job
 from unchart_workers.layout import input_key
 from unchart_workers.pictures import picture_as_sent
 from unchart_workers.records import document
 
 
-@one_at_a_time
 def handle(task: Task) -> Outcome:
     wanted = Rendering.model_validate(task.job.spec.options)
     entry = task.ledger.get(task.job.spec.target or "", task.job.owner)

@@ -6,13 +6,12 @@ from unchart.schema.options import parse
 from unchart.schema.similar import ImageSearchOptions, SearchOptions
 from unchart.similar import series_of
 from unchart_workers.bodies import SearchBody, parse_body
-from unchart_workers.handling import Outcome, Task, one_at_a_time
+from unchart_workers.handling import Outcome, Task
 from unchart_workers.shelf import Shelf
 
 _COMMON = set(SearchOptions.model_fields)
 
 
-@one_at_a_time
 def handle(task: Task) -> Outcome:
     collection, options = Shelf(task).open(), parse(ImageSearchOptions, task.job.spec.options)
     common = options.model_dump(include=_COMMON)

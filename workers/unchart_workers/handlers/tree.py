@@ -2,11 +2,10 @@
 
 from unchart.schema.similar import Measure
 from unchart_workers.bodies import TreeBody, parse_body
-from unchart_workers.handling import Outcome, Task, one_at_a_time
+from unchart_workers.handling import Outcome, Task
 from unchart_workers.shelf import Shelf
 
 
-@one_at_a_time
 def handle(task: Task) -> Outcome:
     given = parse_body(TreeBody, task.data or b"{}").model_dump(include=set(Measure.model_fields), exclude_unset=True)
     return Outcome(*Shelf(task).open().tree(**task.job.spec.options | given))

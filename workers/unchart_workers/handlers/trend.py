@@ -4,10 +4,9 @@ from unchart.extraction import trend_of
 from unchart.schema.options import Options, parse
 from unchart.trend import of_values
 from unchart_workers.bodies import TrendBody, parse_body
-from unchart_workers.handling import Outcome, Task, one_at_a_time
+from unchart_workers.handling import Outcome, Task
 
 
-@one_at_a_time
 def handle(task: Task) -> Outcome:
     if task.job.spec.form == "image":
         return Outcome(trend_of(task.data, parse(Options, task.job.spec.options)))

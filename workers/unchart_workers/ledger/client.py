@@ -173,18 +173,19 @@ class Ledger:
     def leave(self, worker: str) -> None:
         self.call("leave", worker=worker)
 
-    def claim(self, worker: str, pid: int, limit: int, linger: float = 0) -> list[Entry]:
-        """Up to `limit` jobs of one kind. Whatever the process still held goes back to the queue first.
+    def claim(self, worker: str, pid: int, linger: float = 0) -> Entry | None:
+        """The next job. One that the process still held goes back to the queue first.
 
-        If there are none, waits up to `linger` seconds for a submission, which then needs no Celery message.
+        If there is none, waits up to `linger` seconds for a submission, which then needs no Celery message.
         """
-        arguments = {"worker": worker, "pid": pid, "limit": limit, "token": secrets.token_hex(8)}
-        jobs = _entries(self.call("claim", linger=round(linger * 1000) or None, **arguments))
-        if jobs or not linger:
-            return jobs
+        job = self.call(
+            "claim", worker=worker, pid=pid, token=secrets.token_hex(8), linger=round(linger * 1000) or None
+        )
+        if job or not linger:
+            return Entry.model_validate(job) if job else None
         with suppress(RedisError):  # the next call reports it
             self._connection.own_client().blpop([f"{PREFIX}nudge:{worker}:{pid}"], linger)
-        return self.claim(worker, pid, limit)
+        return self.claim(worker, pid)
 
     def _as_holder(self, operation: str, job: Entry, **arguments: object) -> bool:
         return bool(self.call(operation, id=job.id, attempt=job.attempts, started=job.started, **arguments))
@@ -216,7 +217,7 @@ class Ledger:
         self.call("release", worker=worker, pid=pid)
 
     def blame(self, worker: str, claim: Claim, error: UnchartError) -> None:
-        """A crash may be chance, so it takes several to fail a job. A limit that a lone job broke fails it at once."""
+        """A crash may be chance, so it takes several to fail a job. A limit that it broke fails it at once."""
         certain = error is not CRASHED
         self.call("release", worker=worker, pid=claim.pid, token=claim.token, problem=_problem(error), certain=certain)
 

@@ -1,26 +1,21 @@
 -- What workers do: hold a lease, claim jobs under it, and commit or lose them.
 
--- Takes back what a process claimed. With no `problem`, the jobs are not to blame.
--- Otherwise each gets a strike and runs alone from then on; a `certain` problem fails a lone job at once.
+-- Takes back what a process claimed. With no `problem`, the job is not to blame.
+-- Otherwise it gets a strike, or fails at once if the problem is `certain`.
 local function release(worker, pid, problem, certain)
   local text = call('HGET', key('claims', worker), pid)
   if not text then return end
   call('HDEL', key('claims', worker), pid)
   call('SREM', key('long'), worker .. ':' .. pid)
-  local held = cjson.decode(text).jobs
-  for _, claimed in ipairs(held) do
-    local job = read(claimed.id)
-    if is_running(job, claimed.attempt) then
-      local strikes = problem and call('HINCRBY', key('entry', job.id), 'strikes', 1) or 0
-      if strikes >= MAX_STRIKES or (certain and #held == 1) then
-        fail(job, problem)
-      else
-        if problem then revise(job) end
-        set_status(job, 'queued')
-        enqueue(job)
-      end
-    end
+  local claim = cjson.decode(text)
+  local job = read(claim.job)
+  if not is_running(job, claim.attempt) then return end
+  if certain or (problem and call('HINCRBY', key('entry', job.id), 'strikes', 1) >= MAX_STRIKES) then
+    return fail(job, problem)
   end
+  if problem then revise(job) end
+  set_status(job, 'queued')
+  enqueue(job)
 end
 
 function ops.release(args)
@@ -33,19 +28,12 @@ local function is_long(lane)
   return string.sub(lane, -5) == '_long'
 end
 
-local function take(queue, limit)
-  local jobs = {}
-  for _, id in ipairs(call('ZRANGE', queue, 0, limit - 1)) do
-    local job = read(id)
-    if #jobs > 0 and (job.strikes or job.url or job.kind ~= jobs[1].kind) then break end
-    call('ZREM', queue, id)
-    set_status(job, 'running')
-    call('HDEL', key('entry', id), 'progress')
-    write(job, {attempts = (job.attempts or 0) + 1, started = now})
-    jobs[#jobs + 1] = with_spec(job)
-    if job.strikes or job.url then break end
-  end
-  return jobs
+local function take(queue)
+  local job = read(call('ZPOPMIN', queue)[1])
+  set_status(job, 'running')
+  write(job, {attempts = (job.attempts or 0) + 1, started = now})
+  call('HDEL', key('entry', job.id), 'progress')
+  return with_spec(job)
 end
 
 -- Where an owner's next job is: errands, then single jobs, then batches in the order their files came.
@@ -65,26 +53,24 @@ function ops.claim(args)
   local process = args.worker .. ':' .. args.pid
   release(args.worker, args.pid)
   call('ZREM', key('lingering'), process)
-  if tonumber(call('HGET', key('slots'), args.worker) or 0) == 0 then return {} end
+  if tonumber(call('HGET', key('slots'), args.worker) or 0) == 0 then return nil end
   call('SADD', key('ready'), args.worker)
   local room_for_long = call('SCARD', key('long')) < math.max(1, all_slots() - 1)
   for _, owner in ipairs(call('ZRANGE', key('waiting'), 0, -1)) do
     local lane = next_lane(owner, room_for_long)
     if lane then
       local long, turn = is_long(lane), call('HINCRBY', key('turns'), '', 1)
-      local jobs = take(key('queue', lane, owner), (long or lane == 'errand') and 1 or args.limit)
+      local job = take(key('queue', lane, owner))
       call('HSET', key('turns'), owner, turn)
       call('ZADD', key('waiting'), turn, owner)
-      local claim = {token = args.token, pid = args.pid, long = long, jobs = {}}
-      for i, job in ipairs(jobs) do claim.jobs[i] = {id = job.id, attempt = job.attempts} end
+      local claim = {token = args.token, pid = args.pid, long = long, job = job.id, attempt = job.attempts}
       call('HSET', key('claims', args.worker), args.pid, cjson.encode(claim))
       if long then call('SADD', key('long'), process) end
-      return jobs
+      return job
     end
     if depth(LANES, owner) == 0 then call('ZREM', key('waiting'), owner) end
   end
   if args.linger then call('ZADD', key('lingering'), now + args.linger, process) end
-  return {}
 end
 
 -- The job, if this very run still has it. A rebuilt Redis may give an attempt's number out again, but not its start.
@@ -132,9 +118,7 @@ function ops.claims(args)
   local claims = call('HVALS', key('claims', args.worker))
   for i, text in ipairs(claims) do
     claims[i] = cjson.decode(text)
-    for _, claimed in ipairs(claims[i].jobs) do
-      claims[i].wanted = claims[i].wanted or is_running(read(claimed.id), claimed.attempt)
-    end
+    claims[i].wanted = is_running(read(claims[i].job), claims[i].attempt)
   end
   return claims
 end

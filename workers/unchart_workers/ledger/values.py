@@ -182,19 +182,14 @@ class Trash(BaseModel):
     edit: str | None = None
 
 
-class Held(BaseModel):
-    id: str
-    attempt: int
-
-
 class Claim(BaseModel):
-    """What one process is running. It is no longer `wanted` once its jobs have ended or been canceled."""
+    """What one process is running. It is no longer `wanted` once its job has ended or been canceled."""
 
     token: str
     pid: int
     long: bool
     wanted: bool
-    jobs: list[Held]
+    job: str
 
 
 class Lane(BaseModel):
