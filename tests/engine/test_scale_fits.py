@@ -61,6 +61,9 @@ CHANCES = np.array([1, 5, 20, 50, 80, 95, 99])
         ("1|5|20|50|80|95|99", norm.ppf(CHANCES / 100), "probit", 50),
         ("0.001|0.01|0.1|0.5|0.9|0.99", np.log([1 / 999, 1 / 99, 1 / 9, 1, 9, 99]), "logit", 0.2394),
         ("0|25|50|75|100", np.sqrt([0, 25, 50, 75, 100]), "root", 25),
+        ("10^-2|10^-1|1|1-10^-1|1 -10^-2", np.log([1 / 99, 1 / 9, 1, 9, 99]), "logit", 0.5),
+        ("1/8|1/4|1/2|1|2", None, "log", 0.5),
+        ("0|π/2|π|3π/2|2π", None, "linear", np.pi),
         ("0|1|10|100|1000|10000", None, "symlog", 10**1.5),
     ],
 )
@@ -116,6 +119,7 @@ def test_numbers_out_of_order_and_printed_values_are_no_scale(labels):
         ("0|2|.4|6|8|1", 0, 1, None),
         ("4.1950|4.1960|4.1970|4.1980", 4.195, 4.198, None),
         ("$0|$50 тыс.|$100 тыс.", 0, 100_000, "$"),
+        ("1 Mio.|2 Mio,|3 Mio.", 1e6, 3e6, None),
         ("0|5万|10万|15万", 0, 150_000, None),
         ("0 ms|400 ms|800 ms|1.2 s", 0, 1.2, "s"),
         ("256 MiB|512 MiB|768 MiB|1 GiB", 0.25, 1, "GiB"),
@@ -137,6 +141,12 @@ def test_turned_labels_get_back_their_leading_points():
     assert calibration.mended > 0.5
 
 
+@pytest.mark.parametrize(("push", "top"), [(0, 8), (2, 0.8)])
+def test_a_point_that_was_not_read_shows_in_the_places_of_turned_digits(push, top):
+    labels = row("0|2|4|6|8", [0, *(np.arange(100, 401, 100) + push)], LEFT, angle=90)
+    assert read(labels, margin=LEFT).value(100) == pytest.approx(top, rel=0.01)
+
+
 @pytest.mark.parametrize(
     ("strings", "first", "last"),
     [
@@ -144,6 +154,8 @@ def test_turned_labels_get_back_their_leading_points():
         ("13:30|'13:45|14:00", "13:30:00", "14:00:00"),
         ("Sep 19|Nov|Jan 20|Mar", "2019-09-01", "2020-03-01"),
         ("2023/01|04|07|10|2024/01", "2023-01-01", "2024-01-01"),
+        (":45|23:03|:15|:30", "23:02:45", "23:03:30"),
+        ("Jan'2010|Jan 20TT|Jan 2012|Jan 20I3", "2010-01-01", "2013-01-01"),
         ("10/15|10/17|10/19", "--10-15", "--10-19"),
         ("22:Q1|22:Q2|22:Q3|22:Q4", "2022-01-01", "2022-10-01"),
         ("janv. 2021|avr. 2021|juil. 2021|oct. 2021", "2021-01-01", "2021-10-01"),
@@ -169,6 +181,29 @@ def test_a_date_below_completes_the_times(strings, date):
     assert ends(read(row(strings), date)) == ["2020-11-05T22:00:00", "2020-11-06T01:00:00"]
 
 
+def test_seconds_take_their_minute_from_the_corner():
+    calibration = read(row("30|45|23:03|15"), text("2020-Nov-05 23:03", 650, 528))
+    assert ends(calibration) == ["2020-11-05T23:02:30", "2020-11-05T23:03:15"]
+
+
+def test_days_take_their_month_from_the_corner_or_from_the_rows_below():
+    cornered = read(row("03|04|05|06"), text("2021-Mar", 675, 528))
+    assert (ends(cornered), cornered.ambiguous) == (["2021-03-03T00:00:00", "2021-03-06T00:00:00"], False)
+    rows = read(row("26|29|01|04|07"), text("Jan", 400, 528), text("2020", 400, 542))
+    assert ends(rows) == ["2019-12-26T00:00:00", "2020-01-07T00:00:00"]
+
+
+def test_dates_that_were_read_in_pieces():
+    pieces = {"Jan": 88, "2010": 115, "Jan 2": 293, "2011": 315, "Jan 2012": 500, "Ja": 680, "an 2013": 703}
+    labels = [Label(string, x, (text(string, x, 512, Role.X_TICK),)) for string, x in pieces.items()]
+    days = [format_iso(day, "month", "full") for _, day in read(labels).ticks]
+    assert days == ["2010-01", "2011-01", "2012-01", "2013-01"]
+
+
+def test_a_date_that_strays_under_a_value_axis_does_not_make_it_one_of_dates():
+    assert read(row("Jan2010|2|4|6|8|10", margin=LEFT), margin=LEFT).scale == "linear"
+
+
 def test_years_below_complete_their_quarters():
     calibration = read(row("Q1|Q2|Q3|Q4|Q1|Q2|Q3|Q4"), text("2021", 228, 530), text("2022", 571, 530))
     days = [format_iso(day, "month", "full") for _, day in calibration.ticks]
@@ -183,7 +218,16 @@ def test_a_title_gives_the_century():
 
 @pytest.mark.parametrize(
     ("string", "two"),
-    [("·10⁶", 2e6), ("-10^6", 2e6), ("×10⁴", 2e4), ("x 10^-3", 2e-3), ("1e6", 2e6), ("+1.7e9", 1.7e9 + 2)],
+    [
+        ("·10⁶", 2e6),
+        ("-10^6", 2e6),
+        ("×10⁴", 2e4),
+        ("x 10^-3", 2e-3),
+        ("1e6", 2e6),
+        ("1el1", 2e11),
+        ("+1.7e9", 1.7e9 + 2),
+        ("-2 × 10^4", 2 - 2e4),
+    ],
 )
 @pytest.mark.parametrize(
     ("margin", "x", "y"),

@@ -148,3 +148,11 @@ def test_month_names_are_dates_only_with_points_between_them(every, x):
         d.ax.plot([3, 6, 2, 7, 4, 8, 5], "o-")
         d.ax.set_xticks(range(0, 7, every), MONTHS[::every])
         assert xs(d.read().series[0]) == x
+
+
+def test_dates_in_a_monospaced_font():
+    days = [datetime(2010 + year, 1, 1) for year in range(6)]
+    with drawing({"font.family": "monospace"}) as d:
+        d.ax.plot(days, RISING, "o")
+        d.ax.xaxis.set_major_formatter(matplotlib.dates.DateFormatter("%b %Y"))
+        assert xs(d.read().series[0]) == [f"{day:%Y-%m}" for day in days]

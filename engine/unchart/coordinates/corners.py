@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -12,30 +13,41 @@ from unchart.coordinates.fit import fit_axis
 from unchart.coordinates.guesses import Context
 from unchart.coordinates.margin import Margin
 from unchart.coordinates.panel import Label
+from unchart.coordinates.pieces import rejoined
 from unchart.drawing.text import Role, Text, is_level
 from unchart.notation.date_labels import is_date
 from unchart.notation.multipliers import Multiplier, looks_like_multiplier, parse_multiplier
 from unchart.notation.numbers import DecimalMark
 
+Fit = tuple[Calibration, Mask]
+
 REACH = 4.0  # text heights from the end of an axis to its multiplier
 ROWS = 4.0  # text heights from the labels to a multiplier that stands beyond them, and perhaps beyond the title
-SECOND_ROW = 2.5  # text heights from an axis's labels to the dates that complete them
+SECOND_ROW = 3.5  # text heights from an axis's labels to the dates that complete them
 
 
 def fit_in_margin(
     labels: Sequence[Label], margin: Margin, texts: Sequence[Text], decimal: DecimalMark | None, scale: str | None
-) -> tuple[Calibration, Mask] | None:
+) -> Fit | None:
     """The best map for labels, in the light of the texts around them, and which labels fit it."""
     hint = " ".join(text.string for text in texts if text.role in (Role.TITLE, Role.NOTE, Role.AXIS_TITLE))
-    context = Context(decimal, scale, hint)
-    plain = fit_axis(labels, margin.text_height, context)
-    if not (dates := _dates_below(labels, margin, texts)):
-        return plain
-    fits = [fit_axis(_with_dates(labels, dates), margin.text_height, context)]
+    context, dates = Context(decimal, scale, hint), _dates_below(labels, margin, texts)
+    fits = [*_fits_with(dates, labels, margin, context), fit_axis(labels, margin.text_height, context)]
+    complete = any(fit and fit[1].all() and not fit[0].uneven for fit in fits)
+    if not (complete or margin.along) and (whole := rejoined(labels, margin.text_height)):
+        for fit in [*_fits_with(dates, whole, margin, context), fit_axis(whole, margin.text_height, context)]:
+            if fit and fit[0].scale == "time":
+                lines = {line for label in compress(whole, fit[1]) for line in label.lines}
+                fits.append((fit[0], np.array([label.lines[0] in lines for label in labels])))
+    return max(filter(None, fits), key=lambda fit: fit[1].sum() - fit[0].uneven, default=None)
+
+
+def _fits_with(dates: Sequence[Text], labels: Sequence[Label], margin: Margin, context: Context) -> list[Fit]:
+    """The time scales that dates in a second row give: as that of the whole axis, and as those of single labels."""
+    fits = [fit_axis(_with_dates(labels, dates), margin.text_height, context)] if dates else []
     if len(dates) == 1 and dates[0].box.right > margin.plot.right - REACH * margin.text_height:
         fits.insert(0, fit_axis(labels, margin.text_height, replace(context, corner=dates[0].string)))
-    dated = [fit for fit in fits if fit and fit[0].scale == "time"]
-    return max([*dated, *filter(None, [plain])], key=lambda fit: fit[1].sum() - fit[0].uneven, default=None)
+    return [fit for fit in fits if fit and fit[0].scale == "time"]
 
 
 def _dates_below(labels: Sequence[Label], margin: Margin, texts: Sequence[Text]) -> list[Text]:
@@ -57,9 +69,9 @@ def _dates_below(labels: Sequence[Label], margin: Margin, texts: Sequence[Text])
 def _with_dates(labels: Sequence[Label], dates: Sequence[Text]) -> list[Label]:
     """Each date joined to the label above it."""
     joined = list(labels)
-    for date in dates:
+    for date in sorted(dates, key=lambda date: date.centre[1]):
         index = min(range(len(labels)), key=lambda index: abs(labels[index].pixel - date.centre[0]))
-        joined[index] = replace(labels[index], string=f"{labels[index].string} {date.string}")
+        joined[index] = replace(joined[index], string=f"{joined[index].string} {date.string}")
     return joined
 
 
@@ -106,7 +118,7 @@ def _is_meant(text: Text, multiplier: Multiplier, calibration: Calibration) -> b
     """A bare power may be a label of a log axis, and a bare signed number anything."""
     if calibration.scale != "linear":
         return calibration.scale == "log" and not multiplier.offset and text.string[:1] in "x×·"
-    return multiplier.factor != 1 or text.role == Role.OFFSET or bool(re.fullmatch(r"\+.*e.*", text.string))
+    return multiplier.factor != 1 or text.role == Role.OFFSET or bool(re.search(r"[e^]", text.string))
 
 
 def _is_stray(text: Text, calibration: Calibration) -> bool:

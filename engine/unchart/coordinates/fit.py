@@ -12,6 +12,7 @@ from unchart.arrays import Floats, Mask
 from unchart.coordinates.calibration import Calibration, Scale
 from unchart.coordinates.guesses import Context, Guess, guesses
 from unchart.coordinates.panel import Label
+from unchart.coordinates.pieces import form
 from unchart.drawing.text import Role
 from unchart.notation.formulas import straightest
 from unchart.notation.numbers import may_be_thousands
@@ -20,6 +21,7 @@ TOLERANCE = 0.3  # text heights by which a label may miss its place
 MONTH_SLACK = 2.0  # days by which evenly spaced months miss their places on a calendar
 LEAST_SHARE = 0.5  # of an axis's labels must fit
 MOST_MISREAD = 0.25  # of the labels; if more than this are in order and miss their places, they were read right
+SKIPPING = 3.0  # times as many days to a pixel, on a stretch of an axis that skips weekends or nights
 ROUND_STEPS = {f"{step:.3f}" for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 7.5, 8, 9)}
 
 
@@ -51,7 +53,7 @@ def fit_axis(labels: Sequence[Label], text_height: float, context: Context) -> t
     missed = int((~best.fitting).sum())
     unexplained = not straight or missed > max(1, MOST_MISREAD * len(labels))
     if context.scale == "uneven" or (not context.scale and unexplained and _are_ticks(labels)):
-        in_order = [trial for trial in trials if _runs_in_order(pixels, trial.guess)]
+        in_order = [trial for trial in trials if _runs_in_order(labels, trial.guess)]
         if in_order:
             guess = min(in_order, key=lambda trial: trial.guess.penalty).guess
             calibration = tick_to_tick(pixels, guess.values, dates=guess.calendar is not None)
@@ -93,10 +95,17 @@ def _are_ticks(labels: Sequence[Label]) -> bool:
     return len(labels) > 2 and all(label.lines[0].role in (Role.X_TICK, Role.Y_TICK) for label in labels)
 
 
-def _runs_in_order(pixels: Floats, guess: Guess) -> bool:
-    """Whether every label is taken as it was read, and each lies beyond the one before."""
-    steps = np.diff(guess.values)
-    return not guess.mended and bool(((steps > 0).all() or (steps < 0).all()) and (np.diff(pixels) > 1).all())
+def _runs_in_order(labels: Sequence[Label], guess: Guess) -> bool:
+    """Whether every label is taken as it was read, and each lies beyond the one before.
+
+    Dates that leave out a year or month can always be put in order, so they must also be written alike or keep pace.
+    """
+    steps, gaps = np.diff(guess.values), np.diff([label.pixel for label in labels])
+    if guess.mended or not ((steps > 0).all() or (steps < 0).all()) or gaps.min() <= 1:
+        return False
+    forms = {form(label.string) for label in labels}
+    pace = np.abs(steps / gaps)
+    return not guess.calendar or len(forms) == 1 or bool(pace.max() < SKIPPING * pace.min())
 
 
 def _described(calibration: Calibration, guess: Guess, fitting: Mask) -> Calibration:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from unchart.arrays import Floats
 from unchart.coordinates.mending import as_digits, mendings, without_specks
 from unchart.coordinates.panel import Label
 from unchart.notation.dates import Calendar, read_dates
+from unchart.notation.expressions import evaluate
 from unchart.notation.formulas import LINEAR, LOGS, Formula, curved_formulas
-from unchart.notation.numbers import DecimalMark, decimal_marks
+from unchart.notation.numbers import DecimalMark, decimal_marks, parse_number
 from unchart.notation.units import read_numbers
 from unchart.notation.years import read_years
 
@@ -51,16 +53,21 @@ class Guess:
 def guesses(labels: Sequence[Label], context: Context) -> Iterator[Guess]:
     """In order of preference, since the first of equals wins."""
     strings = [label.string for label in labels]
-    for dates in read_dates(strings, context.hint, context.corner, context.bare_months):
+    dated = read_dates(strings, context.hint, context.corner, context.bare_months)
+    for dates in dated:
         yield Guess(np.array(dates.days, float), calendar=dates.calendar)
     if years := read_years(strings, context.hint):
         yield Guess(np.array(years, float))
     strings = [as_digits(string) for string in strings]
     readings = [_numbers(strings, mark) for mark in ((context.decimal,) if context.decimal else decimal_marks(strings))]
+    sums = np.array(evaluate(strings), float)
+    needed = any(not parse_number(string) for string in compress(strings, np.isfinite(sums)))
+    if needed and all(None in dates.days for dates in dated):
+        readings.insert(0, Guess(np.where(np.isfinite(sums), sums, readings[0].values)))
     for plain in readings:
         yield from _common_spacings(plain, strings)
     yield from _rare_spacings(readings[0], context.scale)
-    for mending in mendings(strings, labels[0].lines[0], context.decimal):
+    for mending in mendings(labels, context.decimal):
         changed = tuple(index for index, string in enumerate(strings) if string != mending.strings[index])
         if not changed:
             continue

@@ -1,15 +1,19 @@
 """Put back what small or blurred labels lose: points, commas and exponents. Each is worth a factor of ten or more."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from unchart.drawing.text import Role, Text, is_level
+import numpy as np
+
+from unchart.coordinates.panel import Label
+from unchart.drawing.text import Role
 from unchart.notation.date_labels import is_clock
 from unchart.notation.numbers import DecimalMark, parse_number
 
 DOUBT = 0.5  # labels by which mended ones must fit better than those that were read
 CERTAIN = -0.1  # in place of that, where the labels cannot be right as they were read
+PUSH = (0.14, 0.7)  # text heights by which a point moves the digit after it: half its width, or all of it
 _LOOKALIKES = str.maketrans("OolI|", "00111")
 _GROUP_MARK = r"(?<=\d)[.,] ?(?=\d{3}(?!\d))"
 
@@ -27,21 +31,40 @@ def as_digits(string: str) -> str:
 
 def without_specks(string: str, decimal: DecimalMark) -> str:
     """The label as a number, if it is one but for a tick mark beside it or wide letter spacing."""
-    unticked = re.sub(r"^(?:[_,:]|\.(?=\d+\.)|\d (?!0\d|0\D|0$))|[-_.,:^| ]+$", "", string)
-    return next((text for text in (string, unticked, string.replace(" ", "")) if parse_number(text, decimal)), string)
+    trimmed = string.rstrip("-_.,:^| ")
+    unticked = re.sub(r"^(?:[_,:]|\.(?=\d+\.)|\d (?!0\d|0\D|0$))", "", trimmed)
+    forms = (string, trimmed, unticked, string.replace(" ", ""))
+    return next((text for text in forms if parse_number(text, decimal)), string)
 
 
-def mendings(strings: list[str], sample: Text, decimal: DecimalMark | None) -> Iterator[Mending]:
-    """The labels with each kind of loss undone that they show some sign of. `sample` is one of them as printed."""
+def mendings(labels: Sequence[Label], decimal: DecimalMark | None) -> Iterator[Mending]:
+    """The labels with each kind of loss undone that they show some sign of. `decimal` is the caller's."""
+    strings, upright = [as_digits(label.string) for label in labels], labels[0].lines[0].role == Role.Y_TICK
     if 2 * sum(map(is_clock, strings)) >= len(strings):
         return
     yield from _with_one_mark(strings, decimal)
     lost = any(re.fullmatch(r"0\d+", string) for string in strings)
-    yield Mending(_with_points(strings, sample.role == Role.Y_TICK), ".", CERTAIN if lost else DOUBT)
-    if any(re.match(r"-?\.\d", string) for string in strings) or not is_level(sample):
+    yield Mending(_with_points(strings, upright), ".", CERTAIN if lost else DOUBT)
+    if upright or any(re.match(r"-?\.\d", string) for string in strings):  # a leading point is the first to go
         for bare in (r"[2-9]|\d\d", r"[1-9]|\d\d"):  # 1 may end the axis, or be .1
-            yield Mending([re.sub(rf"^(-?)({bare})$", r"\1.\2", string) for string in strings], ".", DOUBT)
+            pointed = [re.sub(rf"^(-?)({bare})$", r"\1.\2", string) for string in strings]
+            yield Mending(pointed, ".", CERTAIN if _are_pushed_up(labels) else DOUBT)
     yield Mending(_with_exponents(strings), decimal or ".", DOUBT)
+
+
+def _are_pushed_up(labels: Sequence[Label]) -> bool:
+    """Whether turned digits stand above their places, as 0 does not: each is centred with a point that was not read."""
+    *digits, zero = labels
+    if zero.string != "0" or len(digits) < 3 or not all(re.fullmatch("[1-9]", label.string) for label in digits):
+        return False
+    if not all(label.lines[0].angle > 78 for label in labels):
+        return False
+    values, pixels = np.array([(int(label.string), label.pixel) for label in digits]).T
+    if len(set(values)) < len(values):
+        return False
+    line = np.polyfit(values, pixels, 1)
+    scatter, push = np.abs(np.polyval(line, values) - pixels).max(), zero.pixel - line[1]
+    return bool(max(PUSH[0] * zero.lines[0].height, 3 * scatter) < push < PUSH[1] * zero.lines[0].height)
 
 
 def _with_one_mark(strings: list[str], decimal: DecimalMark | None) -> Iterator[Mending]:

@@ -23,6 +23,7 @@ class Parts(NamedTuple):
 _PLAIN = str.maketrans(
     dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys('’‘`´"', "'") | {"：": ":", "\u202f": " ", "\xa0": " "}
 )
+_DIGITS = str.maketrans("olit", "0111")
 _TIME = r"(\d\d?)(?::(\d\d)(?::(\d\d))?z? ?([ap]m)?| ?([ap]m)|[時时시]|h(\d\d))(?![\d:])"
 _CLOCKS = (re.compile(rf"(?:(?<=\d)t|(?<![\d:])){_TIME}$"), re.compile(rf"^{_TIME}(?=[ ,])"))
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? ?")
@@ -69,6 +70,8 @@ def tidied(label: str) -> str:
     """In lower case, with plain signs, and without the spaces that a monospaced font leaves around them."""
     text = label[:LONGEST].casefold().translate(_PLAIN).strip(" *")
     text = re.sub(r"\b([ap])\. ?m\.?", r"\1m", re.sub(r" ?([-/:]) ?", r"\1", text))
+    text = re.sub(r"'(?=(?:19|20)\w\w$)", " ", text)  # a tick mark that touches the label
+    text = re.sub(r"(?<=[^\W\d]) +((?:19|20)[\dolit]{2})$", lambda year: f" {year[1].translate(_DIGITS)}", text)
     text = re.sub(r"^['|](?=\d\d?:\d\d)", "", text)  # a tick mark
     return re.sub(r"(\d\.) (?=\d\d?\.)", r"\1", text)
 
@@ -79,9 +82,9 @@ def is_clock(label: str) -> bool:
 
 
 def is_date(label: str) -> bool:
-    """Whether the label names a year, or a month with its day or year."""
+    """Whether the label names a year or a month, and is no time of day alone."""
     readings = (parts_of(tidied(label), convention) for convention in CONVENTIONS)
-    return any(parts and (parts.year or (parts.month and parts.day)) for parts in readings)
+    return any(parts and (parts.year or parts.month) for parts in readings)
 
 
 def parts_of(text: str, convention: Convention) -> Parts | None:

@@ -35,7 +35,7 @@ def read_dates(labels: Sequence[str], hint: str = "", corner: str = "", bare_mon
     the axis, such as `2020-Nov-06` or `2020`, which completes the last label. Bare years are not dates, and neither
     are bare month names unless `bare_months` is set.
     """
-    texts = _with_clocks_mended([tidied(label) for label in labels])
+    texts = _with_clocks_mended(_with_seconds([tidied(label) for label in labels], tidied(corner)))
     if not (bare_months or corner or any(re.search(r"\d", text) for text in texts)) or _only_look_like_dates(texts):
         return []
     candidates = []
@@ -65,6 +65,22 @@ def _with_clocks_mended(texts: list[str]) -> list[str]:
     return [_DAMAGED_CLOCK.sub(_clock_text, text) for text in texts]
 
 
+def _with_seconds(texts: list[str], corner: str) -> list[str]:
+    """Seconds with the minute before them: `:45, 23:03, :15`, or `45, 23:03, 15` over a corner that has the time."""
+    ending = re.search(r"\d\d?:\d\d$", corner)
+    seconds = [re.fullmatch(r":?([0-5]\d)" if ending else r":([0-5]\d)", text) for text in texts]
+    minutes = [text for text in (*texts, ending[0] if ending else "") if re.fullmatch(r"\d\d?:\d\d", text)]
+    if not minutes or not any(seconds):
+        return texts
+    hour, minute = map(int, minutes[0].split(":"))
+    before = divmod((60 * hour + minute - (minutes[0] in texts)) % 1440, 60)
+    current, completed = f"{before[0]}:{before[1]:02}", []
+    for text, second in zip(texts, seconds, strict=True):
+        current = text if text in minutes else current
+        completed.append(f"{current}:{second[1]}" if second else text)
+    return completed
+
+
 def _clock_text(match: re.Match[str]) -> str:
     return ":".join(filter(None, match.groups()[:3])) + (match[4] or "")
 
@@ -91,10 +107,13 @@ def _with_bare_numbers_settled(labels: Labels, corner: Parts | None) -> Iterator
     known = [parts for parts in (*labels, corner) if parts]
     bare = [parts.bare for parts in known if parts.bare]
     bare = bare if 4 * len(bare) >= len(known) else []  # a stray one is more likely a speck
+    falls = sum(after < before for before, after in pairwise(bare))
+    bare = bare if falls < 2 or 4 * falls < 3 * (len(bare) - 1) else []  # as do the numbers down a value axis
     timed = any(parts.bare and parts.seconds is not None for parts in known)
     years = [parts.year for parts in known if parts.year]
     has_month = any(parts.month for parts in known)
     as_months = bool(years) and (has_month or any(after - before == 1 for before, after in pairwise(years)))
+    as_months = as_months and not (corner and corner.month)
     if bare and as_months and max(bare) <= 12 and not timed and not any(parts.day for parts in known):
         yield [Parts(month=parts.bare) if parts and parts.bare else parts for parts in labels]
     if bare and has_month:

@@ -26,7 +26,7 @@ def parse_multiplier(text: str, decimal: DecimalMark = ".") -> Multiplier | None
     `10⁶`, `1e6` and `-5` may also be tick labels, so only their place beside the axis makes them multipliers.
     """
     text = normalised(text).replace(" ", "").lower().strip("()[]")
-    text = re.sub(r"^[li|](?=e[-+]?\d)", "1", text)  # as a small 1 is often read
+    text = re.sub(r"^[1li|]e[-+]?[\dli|]+", lambda power: re.sub("[li|]", "1", power[0]), text)  # a small 1, misread
     text = re.sub(r"^[-,:'](?=10\^[-+]?\d+$)", "·", text)  # and a raised dot
     if not text or not (match := _MULTIPLIER.fullmatch(text)):
         return None
