@@ -116,7 +116,14 @@ def test_a_percentage_in_a_doughnut_is_that_of_its_slice():
 def test_a_printed_value_wins_over_the_drawn_share():
     table = read([50, 30, 20], around([50, 30, 20], ["A 50%", "B 38%", "C 20%"]))
     assert [(point.y, point.measured) for point in table.series[0].points] == [(50, None), (38, 30), (20, None)]
-    assert [(warning.code, "“B”" in warning.message) for warning in table.warnings] == [("label_disagrees", True)]
+
+
+def test_a_warning_names_the_slice_that_is_not_drawn_to_its_value():
+    with drawing() as d:
+        d.ax.pie([50, 30, 20], labels=["Wind 50%", "Coal 38%", "Gas 20%"], startangle=90, counterclock=False)
+        chart = d.read()
+    assert ys(chart.series[0]) == [50, 38, 20]
+    assert [(warning.code, "Coal" in warning.message) for warning in chart.warnings] == [("label_disagrees", True)]
 
 
 def test_a_doubtful_value_does_not():

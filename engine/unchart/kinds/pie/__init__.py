@@ -8,7 +8,7 @@ from unchart.drawing.primitives import Drawing
 from unchart.kinds.pie.disc import Disc
 from unchart.kinds.pie.labels import find_labels
 from unchart.kinds.pie.matching import costs_of, find_names, find_overruling, find_values, has_numbered_names
-from unchart.schema.result import Axes, Axis, ChartWarning, Point
+from unchart.schema.result import Axes, Axis, Point
 from unchart.series.marks import Candidate, Mark, Trace
 from unchart.series.table import Coordinates, Table, Valued
 from unchart.series.values import rounded
@@ -39,7 +39,7 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     printed = {index: figure.number for index, (_, figure) in values.agreed.items()}
     printed |= {index: figure.number for index, figure in overruling.items()}
     total = values.total if values.agreed or values.percent or not printed else sum(n.value for n in printed.values())
-    points, warnings = [], []
+    points = []
     for index, mark in enumerate(disc.marks):
         measured = rounded(mark.share * total, RESOLUTION * total)
         point = Point(
@@ -49,7 +49,6 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
             point.y, point.source = printed[index].value, "label"
         if index in overruling:
             point.measured = measured
-            warnings.append(_overruled(point, index))
         points.append(point)
     count = len(points)
     named = max(
@@ -66,10 +65,4 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     }
     unit = next((number.unit for number in printed.values() if number.unit), None) if printed else "%"
     axes = Axes(x=Axis(scale="category"), y=Axis(scale="linear", unit=unit))
-    return Table([Valued(candidate.traces[0], points, False, trend.unordered())], axes, evidence, warnings)
-
-
-def _overruled(point: Point, index: int) -> ChartWarning:
-    slice_name = f"The slice “{point.x}”" if point.x else f"Slice {index + 1}"
-    message = f"{slice_name} is printed as {point.y:g} but drawn as {point.measured:g}. The printed value is given."
-    return ChartWarning(code="label_disagrees", message=message, series=0)
+    return Table([Valued(candidate.traces[0], points, False, trend.unordered())], axes, evidence)
