@@ -81,9 +81,8 @@ def _accept_job(call: Call, kind: JobKind, parts: Sequence[Part], target: str | 
             check_name(filename)
             if envelope.only_of(IMAGE_KEYS, (*MAX_SIZES, "filename")) == "url":
                 file = to_fetch(envelope.text("url"), call.gateway.settings, filename, kind.always_long)
-                return accept(
-                    call, describe(call, kind, "single", parts, envelope, Spec(target=target)), 1, lambda: [file]
-                )
+                submission = describe(call, kind, "single", parts, envelope, Spec(target=target))
+                return accept(call, submission, 1, lambda: [file])
             part = envelope.image(filename)
     if part.size > (max_bytes := kind.max_file_bytes if form == "file" else MAX_BYTES):
         raise too_large(max_bytes)

@@ -1,8 +1,10 @@
 """Running claimed jobs, and clearing up after them."""
 
+import io
 import time
 
 import pytest
+from PIL import Image
 
 from tests.deployment import BLANK, chart_png, eventually
 from unchart_workers import janitor
@@ -92,3 +94,18 @@ def test_a_run_from_before_a_rebuild_records_nothing(ledger: Ledger, store: Stor
     fresh = ledger.claim("w", 2)
     Runner(ledger, Settings()).run(stale)
     assert (fresh.attempts, ledger.get(job_id, "ann").status) == (stale.attempts, "running")
+
+
+def test_a_running_file_shows_its_progress_in_pages(ledger: Ledger, store: Store, enter, monkeypatch) -> None:
+    page, file, holds, shown = Image.open(io.BytesIO(BLANK)), io.BytesIO(), ledger.holds, []
+    page.save(file, "TIFF", save_all=True, append_images=[page])
+
+    def watched(job, progress=None) -> bool:
+        held = holds(job, progress)
+        shown.extend([ledger.get(job.id, "ann").as_job().model_dump()["progress"]] if progress else [])
+        return held
+
+    monkeypatch.setattr(ledger, "holds", watched)
+    statuses_after_running(ledger, store, ids := enter(long=True, kind="extract"), [file.getvalue()])
+    assert shown == [{"done": done, "total": 2} for done in range(3)]
+    assert ledger.get(ids[0], "ann").as_job().progress is None

@@ -29,6 +29,14 @@ class Runner:
     settings: Settings
 
     def run(self, job: Entry) -> None:
+        try:
+            self._run(job)
+        except Unavailable as error:
+            if job.lane == "errand":  # a job can wait for the store, but this one's caller is waiting
+                self.ledger.stumble(job, error)
+            raise
+
+    def _run(self, job: Entry) -> None:
         start, stopwatch = time.perf_counter(), Stopwatch()
         try:
             if job.url:
@@ -73,13 +81,7 @@ class Runner:
         blobs[record_key(job.id, entry.attempts)] = job.model_dump_json().encode()
         if not self.ledger.holds(entry):
             return
-        try:
-            for key, data in blobs.items():
-                self.ledger.store.create(key, data)
-        except Unavailable as error:
-            if entry.lane == "errand":  # a job can wait for the store, but this one's caller is waiting
-                self.ledger.stumble(entry, error)
-            raise
+        self.ledger.store.create_all(blobs)
         if not self.ledger.commit(entry, job, metrics.increments(seconds, stages)):
             self.ledger.store.delete(blobs)
         elif entry.lane != "errand":

@@ -5,11 +5,12 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, ObjectStore, from_url
@@ -21,6 +22,18 @@ from unchart_workers.settings import MB, Settings
 
 RETRY_SECONDS = 5  # how long a request hangs on during an outage
 RESUMES = 3  # times running that a download may break off without getting further
+THREADS = 8
+
+Given = TypeVar("Given")
+Returned = TypeVar("Returned")
+
+
+def side_by_side(work: Callable[[Given], Returned], items: Sequence[Given]) -> list[Returned]:
+    """For work on many small blobs, to hide the store's latency."""
+    if len(items) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(THREADS) as threads:
+        return list(threads.map(work, items))
 
 
 def open_bucket(url: str, retry_seconds: float = RETRY_SECONDS) -> ObjectStore:
@@ -58,10 +71,21 @@ class Store:
 
     def create(self, key: str, data: bytes) -> None:
         """A `put` that is cheaper for a new key. A crash can leave part of the blob."""
-        if self.folder:
-            with _reported(), suppress(FileExistsError):
-                return _create_durably(f"{self.folder}/{key}", data)
-        return self.put(key, data)
+        self.create_all({key: data})
+
+    def create_all(self, blobs: Mapping[str, bytes]) -> None:
+        """`create` for many small blobs, with one sync of their folder."""
+
+        def write(key: str) -> None:
+            if self.folder:
+                with suppress(FileExistsError):
+                    return _create_synced(f"{self.folder}/{key}", blobs[key])
+            return self.put(key, blobs[key])
+
+        with _reported():
+            side_by_side(write, list(blobs))
+            for folder in {key.rpartition("/")[0] for key in blobs} if self.folder else ():
+                _sync_folder(f"{self.folder}/{folder}")
 
     def get(self, key: str) -> bytes:
         with _reported(), _found():
@@ -153,7 +177,7 @@ def _write_durably(path: Path, source: IO[bytes]) -> None:
     _sync_folder(path.parent)
 
 
-def _create_durably(path: str, data: bytes) -> None:
+def _create_synced(path: str, data: bytes) -> None:
     """In few system calls, since each hands the interpreter to another thread and waits to get it back."""
     folder, flags = path.rpartition("/")[0], os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_SYNC
     try:
@@ -170,7 +194,6 @@ def _create_durably(path: str, data: bytes) -> None:
         raise
     finally:
         os.close(descriptor)
-    _sync_folder(folder)
 
 
 def _make_folder(folder: Path) -> None:

@@ -4,9 +4,8 @@ A card holds one revision of an entry and never changes, so writers need no orde
 cut short leaves the revision before it.
 """
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
+from collections.abc import Sequence
+from typing import Any, Protocol
 
 import msgspec
 
@@ -16,12 +15,9 @@ from unchart_workers.layout import FORMAT, card_key
 from unchart_workers.store import Store
 
 PAGE = 500
-THREADS = 8  # small blobs go side by side, to hide the store's latency
 _PASSING = {"saved", "progress", "queued", "running", "succeeded", "failed", "canceled"}  # a batch's counts among them
 
 Fields = dict[str, str]
-Given = TypeVar("Given")
-Returned = TypeVar("Returned")
 
 
 class Call(Protocol):
@@ -33,16 +29,12 @@ class _Card(msgspec.Struct):
     entry: Fields
 
 
-def side_by_side(work: Callable[[Given], Returned], items: Sequence[Given]) -> list[Returned]:
-    if len(items) < 2:
-        return [work(item) for item in items]
-    with ThreadPoolExecutor(THREADS) as threads:
-        return list(threads.map(work, items))
+def write_cards(store: Store, entries: Sequence[Fields]) -> None:
+    store.create_all({card_key(entry["id"], int(entry["revision"])): _card_of(entry) for entry in entries})
 
 
-def write_card(store: Store, entry: Fields) -> None:
-    card = _Card(FORMAT, {name: value for name, value in entry.items() if name not in _PASSING})
-    store.create(card_key(entry["id"], int(entry["revision"])), msgspec.json.encode(card))
+def _card_of(entry: Fields) -> bytes:
+    return msgspec.json.encode(_Card(FORMAT, {name: value for name, value in entry.items() if name not in _PASSING}))
 
 
 def read_card(store: Store, entry_id: str, revision: int) -> Fields | None:
@@ -64,7 +56,7 @@ def save(call: Call, store: Store, ids: Sequence[str]) -> bool:
         _save_jobs_of(call, store, batch["id"], int(batch["size"]))
     if not entries:
         return bool(found["present"])
-    side_by_side(lambda entry: write_card(store, entry), entries)
+    write_cards(store, entries)
     revisions = {entry["id"]: int(entry["revision"]) for entry in entries}
     gone = call("saved", revisions=revisions)
     store.delete(card_key(entry_id, revisions[entry_id]) for entry_id in gone)

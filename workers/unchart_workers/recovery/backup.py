@@ -6,13 +6,12 @@ from pathlib import Path
 from unchart.schema.errors import InvalidInput, NotFound
 from unchart_workers.errors import Unavailable, operator_told
 from unchart_workers.layout import CARD, JOBS, MARKER, SECRETS, SEGMENTS, id_of, segment_key
-from unchart_workers.ledger.cards import side_by_side
 from unchart_workers.ledger.client import Ledger
 from unchart_workers.ledger.connection import STORE_KEY, reported
 from unchart_workers.recovery.marker import holds_work, mark, read_marker
 from unchart_workers.recovery.rebuild import latest_manifests
 from unchart_workers.settings import Settings
-from unchart_workers.store import Store
+from unchart_workers.store import Store, side_by_side
 
 PASSES = 100  # over one folder; each copies only what the last one missed, so few are needed
 
@@ -78,6 +77,8 @@ def _copy_folder(source: Store, target: Store, folder: str) -> int:
 
     for _ in range(PASSES):
         listed = source.sizes(folder)
+        if folder == SEGMENTS:  # one listing can miss both a card that is removed meanwhile and its successor
+            listed |= source.sizes(folder)
         wanted = {key: listed.get(key, -1) for key in _needed(source, folder, listed)}
         side_by_side(copy, [key for key, size in wanted.items() if copied.get(key) != size])
         if all(copied.get(key) == size for key, size in wanted.items()):

@@ -11,11 +11,11 @@ from pydantic import ValidationError
 from unchart.schema.errors import NotFound
 from unchart_workers.jobs import BATCH_ID_DIGITS, is_younger
 from unchart_workers.layout import CARD, JOBS, SECRETS, SEGMENTS, edit_key, id_of, name_of, number_of, record_key
-from unchart_workers.ledger.cards import PAGE, Call, Fields, read_card, side_by_side
+from unchart_workers.ledger.cards import PAGE, Call, Fields, read_card
 from unchart_workers.ledger.manifests import Manifest
 from unchart_workers.logs import log
 from unchart_workers.recovery.marker import Marker
-from unchart_workers.store import Store
+from unchart_workers.store import Store, side_by_side
 
 LEASE_MS = 30_000
 
@@ -49,7 +49,8 @@ class Rebuild:
         batches: set[str] = set()
         for start in range(0, len(blobs), PAGE):
             page, entries = blobs[start : start + PAGE], []
-            for entry in filter(None, side_by_side(self._entry_among, page)):
+            read = map(self._entry_among, page) if self.store.folder else side_by_side(self._entry_among, page)
+            for entry in filter(None, read):
                 if entry["kind"] == "batch":
                     batches.add(entry["id"])
                 if "batch" not in entry or entry["batch"] in batches:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -13,12 +14,13 @@ from unchart.schema.errors import NotFound
 from unchart_workers.errors import Misconfigured
 from unchart_workers.jobs import JOB_ID_DIGITS, Job
 from unchart_workers.layout import input_key, picture_key, record_key, secret_key, segment_key
-from unchart_workers.ledger.cards import PAGE, Fields, side_by_side, write_card
+from unchart_workers.ledger import cards
+from unchart_workers.ledger.cards import PAGE, Fields
 from unchart_workers.ledger.connection import text
 from unchart_workers.ledger.manifests import Listed, Manifest
 from unchart_workers.ledger.values import digest
 from unchart_workers.logs import log
-from unchart_workers.store import Store
+from unchart_workers.store import Store, side_by_side
 
 OLD = "unchart:v1:"
 _WRITTEN = f"{OLD}upgraded"  # the cards are in the store, and what is left here is only waiting to be forgotten
@@ -35,7 +37,7 @@ def write_cards(redis: Redis, store: Store, alive: Callable[[], object] = lambda
     _require_own_store(redis, store)
     ids, count = _names(redis, "entry"), 0
     while page := list(islice(ids, PAGE)):
-        side_by_side(lambda entry_id: write_card(store, _entry(redis, store, entry_id)), page)
+        cards.write_cards(store, side_by_side(partial(_entry, redis, store), page))
         count += len(page)
         alive()
     for name in _names(redis, "collection_facts"):
