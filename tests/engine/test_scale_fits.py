@@ -99,12 +99,32 @@ def test_dates_in_order_are_a_scale():
     assert format_iso(float(calibration.value(175)), "day", "full") == "2020-01-02"
 
 
+@pytest.mark.parametrize("pushes", [(10, 0), (0, -8), (10, -8)])
+def test_end_labels_may_be_pushed_inwards(pushes):
+    places = np.array([100 + pushes[0], 300, 500, 700 + pushes[1]])
+    labels = [
+        Label(s, x, (text(s, x, 512, Role.X_TICK),))
+        for s, x in zip(["1000", "2000", "3000", "4000"], places, strict=True)
+    ]
+    calibration = read(labels)
+    assert (calibration.uneven, calibration.misfit, ends(calibration)) == (False, 0, pytest.approx([1000, 4000]))
+
+
+@pytest.mark.parametrize(("strings", "second"), [("0|3|5|8|10", 2.5), ("0|250 M|500 M|750 M|1 B|1.3 B", 2.5e8)])
+def test_rounded_labels_stand_for_even_steps(strings, second):
+    calibration = read(row(strings, margin=LEFT), margin=LEFT)
+    assert (calibration.uneven, calibration.misfit) == (False, 0)
+    assert calibration.ticks[-2][1] == pytest.approx(second)
+
+
 def test_one_misread_label_does_not_make_an_axis_uneven():
     calibration = read(row("0|10|20|30|40|80"))
     assert (calibration.uneven, ends(calibration)) == (False, pytest.approx([0, 50]))
 
 
-@pytest.mark.parametrize("labels", [row("7|3|19|12|40"), row("3|7|19|22|60", role=Role.VALUE)])
+@pytest.mark.parametrize(
+    "labels", [row("7|3|19|12|40"), row("1e-320|1e308|-1e308"), row("3|7|19|22|60", role=Role.VALUE)]
+)
 def test_numbers_out_of_order_and_printed_values_are_no_scale(labels):
     assert read(labels) is None
 
@@ -120,6 +140,7 @@ def test_numbers_out_of_order_and_printed_values_are_no_scale(labels):
         ("4.1950|4.1960|4.1970|4.1980", 4.195, 4.198, None),
         ("$0|$50 тыс.|$100 тыс.", 0, 100_000, "$"),
         ("1 Mio.|2 Mio,|3 Mio.", 1e6, 3e6, None),
+        ("OK|50OK|1000K|1500K", 0, 1.5e6, None),
         ("0|5万|10万|15万", 0, 150_000, None),
         ("0 ms|400 ms|800 ms|1.2 s", 0, 1.2, "s"),
         ("256 MiB|512 MiB|768 MiB|1 GiB", 0.25, 1, "GiB"),

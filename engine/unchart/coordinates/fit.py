@@ -28,6 +28,7 @@ ROUND_STEPS = {f"{step:.3f}" for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 7.
 class _Trial(NamedTuple):
     guess: Guess
     fitting: Mask
+    pixels: Floats  # where the labels point
 
     @property
     def score(self) -> float:
@@ -41,7 +42,7 @@ def fit_axis(labels: Sequence[Label], text_height: float, context: Context) -> t
     pixels = np.array([label.pixel for label in labels])
     tolerance = max(1.5, min(TOLERANCE * text_height, 0.2 * float(np.median(np.diff(pixels)))))
     allowed = [guess for guess in guesses(labels, context) if _is_allowed(guess, context.scale)]
-    trials = [_Trial(guess, _fitting(labels, pixels, guess, tolerance)) for guess in allowed]
+    trials = [_tried(labels, pixels, guess, tolerance) for guess in allowed]
     trials = [t for t in trials if not t.guess.whole or (t.fitting == np.isfinite(t.guess.values)).all()]
     if not trials:
         return None
@@ -60,12 +61,13 @@ def fit_axis(labels: Sequence[Label], text_height: float, context: Context) -> t
             return _described(calibration, guess, every := np.ones(len(labels), bool)), every
     if not straight:
         return None
-    guess, fitting = best
+    guess, fitting, pixels = best
     calibration = through("time" if guess.calendar else guess.formula.spacing, pixels[fitting], guess.levels[fitting])
     if guess.calendar:
         ambiguous = sum(bool(trial.guess.calendar) and trial.score == best.score for trial in trials) > 1
     else:
-        ambiguous = not context.decimal and may_be_thousands([label.string for label in compress(labels, fitting)])
+        strings = [label.string for label in compress(labels, fitting)]
+        ambiguous = guess.ambiguous or (not context.decimal and may_be_thousands(strings))
     return _described(replace(calibration, size=guess.formula.size, ambiguous=ambiguous), guess, fitting), fitting
 
 
@@ -74,13 +76,14 @@ def _is_allowed(guess: Guess, given: str | None) -> bool:
     return given in (None, "uneven", scale)
 
 
-def _fitting(labels: Sequence[Label], pixels: Floats, guess: Guess, tolerance: float) -> Mask:
+def _tried(labels: Sequence[Label], pixels: Floats, guess: Guess, tolerance: float) -> _Trial:
     levels = guess.levels
     days = np.diff(levels[np.isfinite(levels)]) if guess.calendar else np.zeros(0)
     if len(days) and 28 <= days.min() <= 92:
         tolerance += MONTH_SLACK * float(np.median(np.diff(pixels)) / np.median(days))
     fitting = _consensus(pixels, levels, tolerance)
-    return fitting if fitting.all() or guess.whole else _with_flush_ends(labels, levels, fitting, tolerance)
+    flush = None if fitting.all() or guess.whole else _with_flush_ends(labels, pixels, levels, tolerance)
+    return _Trial(guess, fitting, pixels) if flush is None else _Trial(guess, np.ones(len(labels), bool), flush)
 
 
 def _is_believed(trial: _Trial) -> bool:
@@ -175,13 +178,20 @@ def _consensus(pixels: Floats, levels: Floats, tolerance: float) -> Mask:
     return best
 
 
-def _with_flush_ends(labels: Sequence[Label], levels: Floats, fitting: Mask, tolerance: float) -> Mask:
-    """The first and last labels are often pushed inwards, to start or end at their ticks."""
-    pixels = np.array([label.pixel for label in labels])
-    pixels[0] -= labels[0].lines[0].length / 2
-    pixels[-1] += labels[-1].lines[0].length / 2
-    flush = _consensus(pixels, levels, tolerance)
-    return flush if flush.all() and len(labels) > 3 else fitting
+def _with_flush_ends(labels: Sequence[Label], pixels: Floats, levels: Floats, tolerance: float) -> Floats | None:
+    """Where the labels point, if all fit but the first or last, which is pushed inwards and still covers its tick."""
+    if len(labels) < 4 or not np.isfinite(levels).all() or not _consensus(pixels[1:-1], levels[1:-1], tolerance).all():
+        return None
+    slope, start = _line(levels[1:-1], pixels[1:-1])
+    placed = pixels.copy()
+    for end, inwards in ((0, 1), (-1, -1)):
+        text = labels[end].lines[0]
+        size = text.box.height if text.role == Role.Y_TICK else text.box.width
+        push = inwards * (pixels[end] - slope * levels[end] - start)
+        if not -tolerance <= push <= size / 2 + tolerance:
+            return None
+        placed[end] -= inwards * push * (push > tolerance)
+    return placed
 
 
 def _broken(pixels: Floats, guess: Guess, fitting: Mask, tolerance: float) -> Calibration | None:

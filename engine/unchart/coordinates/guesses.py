@@ -10,14 +10,16 @@ import numpy as np
 from unchart.arrays import Floats
 from unchart.coordinates.mending import as_digits, mendings, without_specks
 from unchart.coordinates.panel import Label
+from unchart.drawing.text import Role
 from unchart.notation.dates import Calendar, read_dates
 from unchart.notation.expressions import evaluate
 from unchart.notation.formulas import LINEAR, LOGS, Formula, curved_formulas
-from unchart.notation.numbers import DecimalMark, decimal_marks, parse_number
+from unchart.notation.numbers import DecimalMark, decimal_marks, is_usable, parse_number
 from unchart.notation.units import read_numbers
 from unchart.notation.years import read_years
 
 RARE = 0.6  # labels by which a formula other than linear or log must do better than they do
+SPLIT_STEPS = (1.25, 1.5, 2.5, 5, 7.5)  # times a power of ten: steps that need a digit more than labels may have
 FEWEST_CURVED = 4  # labels; some formula or other fits any three
 
 
@@ -41,8 +43,10 @@ class Guess:
     calendar: Calendar | None = None  # of dates
     decimal: DecimalMark = "."
     units: tuple[str | None, ...] = ()  # of each label
+    digits: tuple[float, ...] = ()  # what the last printed digit of each label is worth
     penalty: float = 0.0  # in labels
     mended: tuple[int, ...] = ()  # the labels that are not taken as they were read
+    ambiguous: bool = False  # whether thousands were taken for granted
     whole: bool = False  # whether it is too rare to be believed unless every number fits
 
     @property
@@ -66,22 +70,27 @@ def guesses(labels: Sequence[Label], context: Context) -> Iterator[Guess]:
         readings.insert(0, Guess(np.where(np.isfinite(sums), sums, readings[0].values)))
     for plain in readings:
         yield from _common_spacings(plain, strings)
+    if labels[0].lines[0].role == Role.Y_TICK:
+        yield from _unrounded(readings[0])
     yield from _rare_spacings(readings[0], context.scale)
     for mending in mendings(labels, context.decimal):
         changed = tuple(index for index, string in enumerate(strings) if string != mending.strings[index])
         if not changed:
             continue
-        plain = replace(_numbers(mending.strings, mending.decimal), penalty=mending.penalty, mended=changed)
+        plain = _numbers(mending.strings, mending.decimal)
+        plain = replace(plain, penalty=mending.penalty, mended=changed, ambiguous=mending.ambiguous)
         yield from _common_spacings(plain, mending.strings)
 
 
 def _numbers(strings: list[str], decimal: DecimalMark) -> Guess:
     numbers = read_numbers([without_specks(string, decimal) for string in strings], decimal)
+    numbers = [number if number and is_usable(number.value) else None for number in numbers]
     worded = [index for index, number in enumerate(numbers) if number and number.unit]
     if len(worded) == 1 and 0 < worded[0] < len(strings) - 1 and re.search(r"\d [^\W\d]", strings[worded[0]]):
         numbers[worded[0]] = None  # the axis's title, taken for a second line of the label above it
     values = np.array([number.value if number else np.nan for number in numbers])
-    return Guess(values, decimal=decimal, units=tuple(number.unit if number else None for number in numbers))
+    units = tuple(number.unit if number else None for number in numbers)
+    return Guess(values, decimal=decimal, units=units, digits=tuple(number.step if number else 0 for number in numbers))
 
 
 def _common_spacings(plain: Guess, strings: list[str]) -> Iterator[Guess]:
@@ -95,6 +104,18 @@ def _common_spacings(plain: Guess, strings: list[str]) -> Iterator[Guess]:
     yield log
     if (filled := _with_mantissas(strings, plain.values)) is not None:
         yield replace(plain, values=filled, formula=Formula("log"), penalty=plain.penalty + 0.2)
+
+
+def _unrounded(plain: Guess) -> Iterator[Guess]:
+    """Even steps that labels with too few digits round: 0, 3, 5, 8, 10 stand for steps of 2.5."""
+    values = plain.values
+    if len(values) < FEWEST_CURVED or not plain.digits or not np.isfinite(values).all() or values[0] == values[-1]:
+        return
+    mean = (values[-1] - values[0]) / (len(values) - 1)
+    for step in np.multiply(SPLIT_STEPS, np.sign(mean) * 10 ** np.floor(np.log10(abs(mean)))):
+        exact = step * (np.rint(values[0] / step) + np.arange(len(values)))
+        if (np.abs(exact - values) <= 0.501 * np.array(plain.digits)).all():
+            yield replace(plain, values=exact, penalty=RARE, whole=True)
 
 
 def _rare_spacings(plain: Guess, given: str | None) -> Iterator[Guess]:

@@ -22,11 +22,12 @@ class Mending(NamedTuple):
     strings: list[str]
     decimal: DecimalMark
     penalty: float  # in labels
+    ambiguous: bool = False  # whether the mark may as well be the decimal one as part thousands
 
 
 def as_digits(string: str) -> str:
     """The label with digits for the letters that look like them, if it is otherwise a number."""
-    return string.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OolI|]+(e[-+ ]*\d+)?", string) else string
+    return string.translate(_LOOKALIKES) if re.fullmatch(r"[-\d.,%OolI|]+(e[-+ ]*\d+|[kKMB])?", string) else string
 
 
 def without_specks(string: str, decimal: DecimalMark) -> str:
@@ -69,11 +70,15 @@ def _are_pushed_up(labels: Sequence[Label]) -> bool:
 
 def _with_one_mark(strings: list[str], decimal: DecimalMark | None) -> Iterator[Mending]:
     """Blurred commas look like points. An axis has one mark before groups of three digits, whichever it seems."""
-    marks = {mark[0] for string in strings for mark in re.findall(_GROUP_MARK, string)}
-    if not marks or (len(marks) < 2 and not any(re.search(r"\d{4}", string) for string in strings)):
+    marks = [mark[0] for string in strings for mark in re.findall(_GROUP_MARK, string)]
+    if len(set(marks)) < 2:
         return
-    if not any(re.match(r"\D*0[.,]\d", string) for string in strings):
-        yield Mending([re.sub(_GROUP_MARK, "", string) for string in strings], decimal or ".", DOUBT - 0.1)
+    mark: DecimalMark = "." if marks.count(".") > marks.count(",") else ","
+    alike = [re.sub(_GROUP_MARK, mark, string) for string in strings]
+    other: DecimalMark = "," if mark == "." else "."
+    unproven = mark == "." and all(re.fullmatch(r"\D*[1-9]\d{0,2}\.\d{3}\D*", string) for string in alike)
+    for reading in (decimal,) if decimal else (other, mark):
+        yield Mending(alike, reading, DOUBT - 0.1, ambiguous=unproven and not decimal)
 
 
 def _with_points(strings: list[str], upright: bool) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from unchart.notation.numbers import TIMES, DecimalMark, normalised, parse_number
+from unchart.notation.numbers import TIMES, DecimalMark, is_usable, normalised, parse_number
 
 _POWER = r"10\^[-+]?\d{1,3}"
 _FACTOR = rf"1e[-+]?\d{{1,3}}|{TIMES}(?:1e[-+]?\d{{1,3}}|10\^?-?\d{{1,2}}|1[0,.]+)|\.?{_POWER}"
@@ -36,7 +36,9 @@ def parse_multiplier(text: str, decimal: DecimalMark = ".") -> Multiplier | None
     else:
         printed = re.sub(r"^10(?=-?\d)", "10^", printed)  # a superscript that was read as plain type
     factor, offset = parse_number(printed), parse_number(match["offset"] or "0", decimal)
-    return Multiplier(factor.value, offset.value) if factor and factor.value and offset else None
+    if not (factor and factor.value and offset and is_usable(factor.value) and is_usable(offset.value)):
+        return None
+    return Multiplier(factor.value, offset.value)
 
 
 def looks_like_multiplier(text: str) -> bool:

@@ -11,6 +11,7 @@ DecimalMark = Literal[".", ","]
 
 LONGEST = 40  # characters; anything longer is prose
 LONGEST_UNIT = 12
+LARGEST = 1e100  # and its inverse the smallest: their products and ratios are still numbers
 TIMES = "[xX×·*]"
 SYMBOL_POWERS = {"k": 3, "K": 3, "M": 6, "B": 9, "b": 9, "G": 9, "T": 12}
 MONEY_POWERS = {"m": 6, "mm": 6, "MM": 6, "t": 12}  # only after a currency: £5m is money, and 5m a length
@@ -69,6 +70,11 @@ def parse_number(text: str, decimal: DecimalMark = ".") -> Number | None:
     if number is None or not math.isfinite(abs(number.value) + number.step):
         return None
     return number._replace(value=-abs(number.value)) if bracketed else number
+
+
+def is_usable(value: float) -> bool:
+    """Whether a number is of a size that an axis can be fitted to."""
+    return value == 0 or 1 / LARGEST <= abs(value) <= LARGEST
 
 
 def normalised(text: str) -> str:

@@ -42,7 +42,9 @@ def find_labels(panel: Panel, disc: Disc, given: DecimalMark | None) -> list[Lab
     strings = [text.string for text in panel.loose] + [key.name for key in panel.legend]
     decimal = given or decimal_marks(re.findall(r"\d[\d.,]*\d|\d", " ".join(strings)))[0]
     columns = {key: _values_after(key, panel, disc) for key in panel.legend}
-    texts = [t for t in panel.loose if _may_label(t, disc, panel) and all(t not in row for row in columns.values())]
+    free = [text for text in panel.loose if all(text not in row for row in columns.values())]
+    texts = [text for text in free if _may_label(text, disc, panel)]
+    texts += [text for text in free if text not in texts and any(_runs_on(line, text) for line in texts)]
     labels = [_label(lines, decimal) for block in wrap(texts, 0.85) for lines in _parted(block, decimal)]
     labels = [
         replace(label, name="", numeral="", central=True) if disc.is_in_hole(label.box) else label for label in labels
@@ -63,6 +65,12 @@ def _may_label(text: Text, disc: Disc, panel: Panel) -> bool:
         level = abs(text.centre[1] - disc.centre[1]) < disc.radius + panel.text_height
         return level and not panel.legend and text.roles[Role.LEGEND] + text.roles[Role.VALUE] > LABELLING
     return distance < disc.radius or text.roles[Role.NOTE] + text.roles[Role.TITLE] < 0.75
+
+
+def _runs_on(line: Text, text: Text) -> bool:
+    """Whether a text that seems to be a note is the next line of a label. A note would be longer."""
+    below = text.centre[1] > line.centre[1] and text.length < 1.5 * line.length
+    return below and len(wrap([line, text])) == 1
 
 
 def _values_after(key: Key, panel: Panel, disc: Disc) -> list[Text]:
