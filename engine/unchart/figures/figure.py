@@ -59,7 +59,7 @@ def study(seen: Glance, source: "VectorPage | None", options: Options, timed: St
     with timed("paths"):
         shapes = source.shapes(page.box_as_sent(page.frame)) if source else []
     with timed("text"):
-        if source and source.runs:
+        if source:
             lines, glyphs = read_layer(page, maps, source.runs, shapes)
             texts, shapes = tuple(lines), shapes + glyphs
         else:

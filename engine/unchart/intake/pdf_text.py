@@ -21,7 +21,9 @@ WORD_GAP = 0.45  # ems; past it, words that are drawn letter by letter may be tw
 WIDEST_SPACE = 0.7  # ems; past it they are two runs, even where the file draws them together
 OFF_LINE = 0.12  # ems by which a letter may be off the baseline of its run
 UNMAPPED = "\ufffd"
-DASHES = re.compile("[‐‑‒–—−\x02\ufffe]")  # the last two are how PDFium marks a hyphen at the end of a line
+DASHES = re.compile(
+    "-\xad[‐-]|[\xad‐‑‒–—−\x02\ufffe]"
+)  # the last two are how PDFium marks a hyphen at the end of a line
 PICTURES = frozenset("•" + "".join(map(chr, (*range(0x25A0, 0x2600), 0x2605, 0x2666, 0x2B1B, 0x2B24))))
 DINGBATS = re.compile(rb"(?i)dingbat|wingding|webding")
 NOTE = tuple(float(role == Role.NOTE) for role in Role)
@@ -95,6 +97,8 @@ def _letters(layer: Any, count: int, to_sent: Matrix) -> tuple[list[str], list[i
         if (address := addressof(handle.contents)) != last:
             last = address
             settings.append(_setting(layer, index, handle, to_sent))
+        if 160 < code < 256 and raw.FPDFText_HasUnicodeMapError(layer, index) == 1:
+            code = 0
         raw.FPDFText_GetCharOrigin(layer, index, x, y)
         raw.FPDFText_GetCharBox(layer, index, left, right, low, high)
         letters.append(

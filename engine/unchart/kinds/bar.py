@@ -39,7 +39,7 @@ def _candidates(drawing: Drawing, panel: Panel, rects: list[Rect], horizontal: b
     widths = np.array([block.width for block in blocks])
     uneven = float(np.abs(widths - np.median(widths)).mean() / max(widths.mean(), 1))
     cost = bars.irregular + UNEVEN * uneven + AXES_WEIGHT * max(lean(panel) * (-1 if horizontal else 1), 0)
-    binned = are_bins(bars, panel, horizontal, len(explains) > len(rects))
+    binned = are_bins(bars, panel, horizontal, len(explains) > 1.3 * len(rects))
     kinds: list[MarkKind] = ["bar", "histogram"] if sides(panel, horizontal)[0].calibration else ["bar"]
     common = Candidate([], explains, horizontal, bars.stacked, baseline, evidence={"irregular": bars.irregular})
     return [

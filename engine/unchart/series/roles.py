@@ -6,6 +6,8 @@ from unchart.drawing.box import Box
 from unchart.drawing.colour import is_grey
 from unchart.series.marks import Trace
 
+NEAR = 0.1  # of the height of the plot, between a fit and half of its points
+
 
 def assign_roles(traces: list[Trace], plot: Box) -> None:
     """A bare line among markers is a fit, and a level one among other marks is a threshold."""
@@ -19,11 +21,21 @@ def assign_roles(traces: list[Trace], plot: Box) -> None:
         plain = trace.dash != "solid" or is_grey(trace.colour)
         if level and plain and len(traces) > 1 and not has_own_key(trace, scattered):
             trace.role = "reference"
-        elif len(dots) >= 3 and np.ptp(dots) > 0.1 * plot.width:
+        elif len(dots) >= 3 and np.ptp(dots) > 0.1 * plot.width and _passes_among(trace, scattered, plot):
             trace.role = "fit"
     if all(trace.role != "data" for trace in traces):
         for trace in traces:
             trace.role = "data"
+
+
+def _passes_among(line: Trace, scattered: list[Trace], plot: Box) -> bool:
+    """Whether some series has points on both sides of a line, or close along it."""
+    x, y = line.path[line.path[:, 0].argsort()].T
+    for trace in scattered:
+        off = trace.path[:, 1] - np.interp(trace.path[:, 0], x, y)
+        if 0.15 < (off > 0).mean() < 0.85 or np.median(np.abs(off)) < NEAR * plot.height:
+            return True
+    return False
 
 
 def has_own_key(trace: Trace, others: list[Trace]) -> bool:

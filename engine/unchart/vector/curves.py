@@ -158,6 +158,8 @@ def with_markers(
     for group, used in zip(groups, taken, strict=True):
         ends = np.array([curve.points[end] for curve in curves for end in (0, -1)]).reshape(-1, 2)
         ending = curves and (KDTree(ends).query([symbol.centre for symbol in group])[0] < group[0].size).all()
+        own = [c for c in curves if len(group) < 3 and c.paint.stroke in group[0].paint[:2]]
+        ending = ending or any(KDTree(along(c.points, 500)).query(group[0].centre)[0] < 1.5 for c in own)
         if (~used).sum() > 0.3 * len(group) and not ending:
             yield None, [symbol for symbol, gone in zip(group, used, strict=True) if not gone]
 

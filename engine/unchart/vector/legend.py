@@ -15,7 +15,7 @@ from unchart.vector.shapes import is_rectangle, rule_axis
 from unchart.vision.maps import Ink, Maps
 
 WIDEST, TALLEST = 10.0, 3.2  # text heights: the largest swatch
-FARTHEST = 2.6  # text heights from a swatch to its name
+FARTHEST = 4.5  # text heights from a swatch to its name
 IN_LINE = 0.75  # pixels within which the swatches of one legend line up
 LIKELY = 0.75  # the support from which a name and the shapes beside it are an entry
 

@@ -115,7 +115,7 @@ def _outlines(chain: Chain, bars: set[Shape], regions: list[Shape]) -> bool:
     if any(chain.box.share_in(bar.box.grown(ON_EDGE)) > 0.99 or bar in chain.shapes for bar in bars if len(points) < 8):
         return True
     probes = along(points, 12)
-    for region in regions:
+    for region in (region for region in regions if chain.box.width < 1.1 * region.box.width):
         edges = np.array(extent_at(region.points, probes[:, 0]))
         if (np.abs(edges - probes[:, 1]) < ON_EDGE).any(axis=0).mean() > 0.8 and np.nanmean(
             edges[1] - edges[0]

@@ -39,16 +39,14 @@ def _parted_by_frames(plots: Sequence[Box], shapes: Sequence[Shape], maps: Maps)
     for plot in plots:
         parts: list[Box] = []
         for clip in clips:
-            fits = 0.1 * plot.area < clip.area < 0.8 * plot.area and clip.share_in(plot) > 0.85
-            spans = max(clip.width / plot.width, clip.height / plot.height) > 0.9
+            fits = 0.02 * plot.area < clip.area < 0.8 * plot.area and clip.share_in(plot) > 0.85
             if (
                 fits
-                and spans
                 and all(clip.share_in(other) < 0.1 for other in parts)
                 and (clip in frames or sum(shape.clip == clip and shape.paint.fill != UNKNOWN for shape in shapes) > 1)
             ):
                 parts.append(clip)
-        parted += parts if len(parts) > 1 and sum(part.area for part in parts) > 0.75 * plot.area else [plot]
+        parted += parts if len(parts) > 1 and sum(part.area for part in parts) > 0.7 * plot.area else [plot]
     return parted
 
 

@@ -12,6 +12,7 @@ from unchart.drawing.text import Role, Text
 from unchart.intake.objects import UNKNOWN, Paint, Run, Shape
 from unchart.page import Page
 from unchart.vector.lines import join_runs, with_drawn_signs
+from unchart.vector.outlines import outlined_lines
 from unchart.vision.maps import Ink, Maps
 from unchart.vision.text import read_text
 
@@ -36,7 +37,8 @@ def read_layer(page: Page, maps: Maps, runs: Sequence[Run], shapes: Sequence[Sha
     placed = [run for run in placed if not run.paint]
     lines = join_runs([replace(run, text=replace(run.text, roles=_roles(maps, run.text))) for run in _once(placed)])
     mapped = [line for line in lines if UNMAPPED not in line.text.string]
-    seen = read_text(page.rgb, maps, settled=[line.text.box for line in mapped])
+    outlined = [replace(line, roles=_roles(maps, line)) for line in outlined_lines(page, maps, shapes)]
+    seen = read_text(page.rgb, maps, [line.text.box for line in mapped], outlined)
     under = {text: [line for line in lines if text.box.share_in(line.text.box) > 0.05] for text in seen}
     twins = {own[0]: text for text, own in under.items() if len(own) == 1 and own[0].text.box.share_in(text.box) > 0.6}
     garbled = _garbled_fonts(twins)

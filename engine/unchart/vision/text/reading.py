@@ -32,18 +32,26 @@ WORD = 3.0  # text heights: the least length of a note that is worth reading in 
 LATIN_A_RUN = 6  # Latin letters for each run of unknown ones, from which a line counts as Latin
 
 
-def read_text(rgb: Rgb, maps: Maps, settled: Sequence[Box] = ()) -> list[Text]:
-    """One Text for each line, from the top of the picture down. Those in `settled` boxes get no second opinion."""
+def read_text(rgb: Rgb, maps: Maps, settled: Sequence[Box] = (), known: Sequence[Text] = ()) -> list[Text]:
+    """One Text for each line, from the top of the picture down.
+
+    Those in `settled` boxes get no second opinion. `known` lines, with no strings yet, replace those that they cover.
+    """
     grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
-    lines = _read(grey, find_lines(grey, maps))
-    known = [line for line in lines if any(box.holds(line.centre) for box in settled)]
-    lines = [line for line in lines if line not in known]
-    lines = _second_opinions(rgb, _loosened(grey, _right_way_up(grey, _digits_turned(grey, lines)))) + known
+    found = [line for line in find_lines(grey, maps) if not any(_overlap(line, other) for other in known)]
+    lines = _read(grey, [*found, *known])
+    plain = [line for line in lines if any(box.holds(line.centre) for box in settled)]
+    lines = [line for line in lines if line not in plain]
+    lines = _second_opinions(rgb, _loosened(grey, _right_way_up(grey, _digits_turned(grey, lines)))) + plain
     lines = [
         replace(line, string=STRAYS[line.role].sub("", line.string)) if line.role in STRAYS else line for line in lines
     ]
     lines = [replace(line, confidence=min(line.confidence, SUREST)) for line in lines]
     return [line for line in lines if len(line.string) > 1 or _is_character(line)]
+
+
+def _overlap(line: Text, other: Text) -> bool:
+    return line.box.share_in(other.box) > 0.5 or other.box.holds(line.centre) or line.box.holds(other.centre)
 
 
 def _is_character(line: Text) -> bool:
