@@ -15,7 +15,7 @@ from unchart.series.axes import axis_evidence, category_axis, relative, scaled_a
 from unchart.series.categories import Slots, find_slots, labels_among, one_series, without_highlights
 from unchart.series.evidence import series_evidence, slot_evidence
 from unchart.series.marks import Candidate, Mark, Trace
-from unchart.series.names import name_by_labels, names_for, on_second_axis
+from unchart.series.names import has_second_axis, name_by_labels, names_for, on_second_axis
 from unchart.series.printed import SLACK, Printed, calibrate_by_values, decimal_mark, find_printed
 from unchart.series.roles import assign_roles
 from unchart.series.sampling import resampled
@@ -27,7 +27,7 @@ from unchart.trend.order import order_of
 
 def to_series(candidate: Candidate, system: Coordinates) -> Table:
     panel, options, placement = system.panel, system.options, system.placement
-    assign_roles(candidate.traces, panel.box)
+    assign_roles(candidate.traces, panel.box, fitted=not has_second_axis(panel))
     along_axis = int(candidate.horizontal)
     along, across, categorical = settle_sides(candidate, system)
     if categorical and not along.labels:

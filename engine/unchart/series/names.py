@@ -75,14 +75,17 @@ def _cost(candidate: Candidate, trace: Trace, name: Key, panel: Panel) -> float:
     return 0.4 * distance + min(unlike, 2 * SAME_COLOUR) / 25
 
 
+def has_second_axis(panel: Panel) -> bool:
+    """False also where one axis is printed on both sides."""
+    left, right, ends = panel.left.calibration, panel.right.calibration, panel.box.span(1)
+    if not left or not right:
+        return False
+    return bool(np.abs(left.level(ends) - right.level(ends)).max() > max(2, 0.02 * panel.box.height) * left.resolution)
+
+
 def on_second_axis(traces: Sequence[Trace], panel: Panel) -> tuple[list[bool], bool]:
     """Whether each series belongs to the right-hand axis, and whether that is only a convention."""
-    left, right = panel.left.calibration, panel.right.calibration
-    if not left or not right or len(traces) < 2:
-        return [False] * len(traces), False
-    ends = panel.box.span(1)
-    apart = np.abs(left.level(ends) - right.level(ends)).max()
-    if apart < max(2, 0.02 * panel.box.height) * left.resolution:  # one axis, printed on both sides
+    if not has_second_axis(panel) or len(traces) < 2:
         return [False] * len(traces), False
     lean = np.array(
         [_affinity(t, panel.right, "right|rhs", panel) - _affinity(t, panel.left, "left|lhs", panel) for t in traces]

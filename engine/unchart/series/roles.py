@@ -9,8 +9,8 @@ from unchart.series.marks import Trace
 NEAR = 0.1  # of the height of the plot, between a fit and half of its points
 
 
-def assign_roles(traces: list[Trace], plot: Box) -> None:
-    """A bare line among markers is a fit, and a level one among other marks is a threshold."""
+def assign_roles(traces: list[Trace], plot: Box, fitted: bool = True) -> None:
+    """A bare line among markers is a fit, if any may be `fitted`, and a level one among other marks is a threshold."""
     scattered = [trace for trace in traces if trace.kind == "scatter"]
     dots = [mark.along for trace in scattered for mark in trace.marks]
     for trace in traces:
@@ -21,7 +21,7 @@ def assign_roles(traces: list[Trace], plot: Box) -> None:
         plain = trace.dash != "solid" or is_grey(trace.colour)
         if level and plain and len(traces) > 1 and not has_own_key(trace, scattered):
             trace.role = "reference"
-        elif len(dots) >= 3 and np.ptp(dots) > 0.1 * plot.width and _passes_among(trace, scattered, plot):
+        elif fitted and len(dots) >= 3 and np.ptp(dots) > 0.1 * plot.width and _passes_among(trace, scattered, plot):
             trace.role = "fit"
     if all(trace.role != "data" for trace in traces):
         for trace in traces:

@@ -7,13 +7,14 @@ from itertools import groupby
 import numpy as np
 
 from unchart.arrays import Floats
+from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text
 from unchart.intake.objects import UNKNOWN, Shape
 from unchart.page import Page
 from unchart.vision.maps import Maps
 
 TALLEST = 0.08  # of the figure's longer side, for a letter
-SPACE = 0.75  # letter sizes between two letters of one line, at most
+SPACE = 0.95  # letter sizes between two letters of one line, at most
 OFF_LINE = 0.75  # letter sizes by which a letter may be off the line through those before it
 ANGLES = np.array([0, 30, 45, 60, 90, -30, -45, -60, -90])  # degrees; a short line takes the nearest
 SEEN = 0.15  # the network's mean probability of text over a line's letters
@@ -50,10 +51,10 @@ def _follows(run: list[Shape], shape: Shape) -> bool:
     size = max(max(part.box.width, part.box.height) for part in (*run[-6:], shape))
     if shape.order - run[-1].order > 1 or min(shape.box.distance(part.box) for part in run[-4:]) > SPACE * size:
         return False
-    first = np.array(run[0].box.centre)
-    heading, step = np.subtract(run[-1].box.centre, first), np.subtract(shape.box.centre, first)
+    first, last = (np.array(Box.around(part.box for part in end).centre) for end in (run[:2], run[-3:]))
+    heading, step = last - first, np.subtract(shape.box.centre, first)
     length = float(np.hypot(*heading))
-    if length < 1.2 * size:
+    if length < 1.5 * size:
         return True
     off, ahead = abs(heading[0] * step[1] - heading[1] * step[0]) / length, heading @ step / length - length
     return bool(off < OFF_LINE * size and ahead > -size)

@@ -32,7 +32,7 @@ def completed(
 
 def _parted_by_frames(plots: Sequence[Box], shapes: Sequence[Shape], maps: Maps) -> list[Box]:
     """Panels that touch look like one plot area, but each has its own frame or clips its own marks."""
-    frames = {shape.box for shape in shapes if not shape.paint.fill and len(shape.points) == 5 and is_rectangle(shape)}
+    frames = {shape.box for shape in shapes if shape.paint.stroke and len(shape.points) == 5 and is_rectangle(shape)}
     frames = {box for box in frames if maps.mean(box, Ink.BAR) < 0.5} if len(frames) < MOST_CLIPS else set()
     clips = sorted({shape.clip for shape in shapes} | frames, key=lambda clip: -clip.area)[:MOST_CLIPS]
     parted = []

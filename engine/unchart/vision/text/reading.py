@@ -13,6 +13,7 @@ from unchart.drawing.text import Role, Text
 from unchart.vision.maps import Maps
 from unchart.vision.text.boxes import UPRIGHT, find_lines
 from unchart.vision.text.crops import Bytes
+from unchart.vision.text.fragments import mended
 from unchart.vision.text.general import columns, read_general
 from unchart.vision.text.latin import UNKNOWN, read_latin
 
@@ -26,7 +27,7 @@ SCRIPT_BUDGET = 6000  # and for lines in other scripts, which have no other read
 NAMING = (Role.X_TICK, Role.Y_TICK, Role.LEGEND, Role.OFFSET)  # they end up in the data, and no geometry checks them
 STRAYS = {  # how a tick mark behind a label reads, and a key or a leader beside a name
     Role.Y_TICK: re.compile(r" -$"),
-    Role.LEGEND: re.compile(r"^[-+=]+ ?(?=[A-Z][A-Za-z]{2})|^[-=]+ | -$"),
+    Role.LEGEND: re.compile(r"^[-+=·.]+ ?(?=[A-Z][A-Za-z]{2})|^[-=]+ | -$"),
 }
 WORD = 3.0  # text heights: the least length of a note that is worth reading in another script
 LATIN_A_RUN = 6  # Latin letters for each run of unknown ones, from which a line counts as Latin
@@ -39,7 +40,7 @@ def read_text(rgb: Rgb, maps: Maps, settled: Sequence[Box] = (), known: Sequence
     """
     grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     found = [line for line in find_lines(grey, maps) if not any(_overlap(line, other) for other in known)]
-    lines = _read(grey, [*found, *known])
+    lines = _read(grey, [*found, *mended(list(known))])
     plain = [line for line in lines if any(box.holds(line.centre) for box in settled)]
     lines = [line for line in lines if line not in plain]
     lines = _second_opinions(rgb, _loosened(grey, _right_way_up(grey, _digits_turned(grey, lines)))) + plain
