@@ -30,11 +30,6 @@ class Page:
     def frame(self) -> Box:
         return Box(0, 0, self.rgb.shape[1], self.rgb.shape[0])
 
-    @property
-    def is_whole(self) -> bool:
-        """Whether it shows most of the image as sent."""
-        return self.box_as_sent(self.frame).area > self.size[0] * self.size[1] / 3
-
     def box_as_sent(self, box: Box) -> Box:
         return _around(self.as_sent(_corners(box)))
 
@@ -52,6 +47,8 @@ class Page:
         return replace(self, rgb=np.ascontiguousarray(self.rgb[rows, columns]), to_sent=self.to_sent @ shift)
 
     def scaled(self, zoom: float) -> "Page":
+        if zoom == 1:
+            return self
         size = max(round(self.frame.width * zoom), 1), max(round(self.frame.height * zoom), 1)
         back = np.diag([self.frame.width / size[0], self.frame.height / size[1], 1])
         rgb = np.asarray(Image.fromarray(self.rgb).resize(size, Image.Resampling.HAMMING))

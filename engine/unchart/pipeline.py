@@ -42,11 +42,12 @@ def read_page(
         try:
             with timed("trend"):
                 charts += with_second_look(
-                    figure.page, read, options, figure.page.is_whole and (whole or _fills_page(read, figure))
+                    figure.page, read, options, figure.alone and (whole or _fills_page(read, figure))
                 )
         except (NoChartFound, UnsupportedChart) as error:
             refusal = error if isinstance(error, UnsupportedChart) else refusal
         lines += [figure.page.text_as_sent(text) for text in figure.texts if text.confidence < 1]
+        lines += figure.around
     if not charts:
         raise refusal
     charts = [chart for chart in charts if not any(_repeats(chart, other) for other in charts)]

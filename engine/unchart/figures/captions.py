@@ -30,7 +30,11 @@ class _Caption(NamedTuple):
 
 def add_captions(charts: Sequence[Chart], lines: Sequence[Text]) -> None:
     """Set `figure`, `caption` and `panel`. The lines are those of the charts' page, in the same pixels."""
-    level = sorted(filter(is_level, lines), key=lambda line: line.box.top)
+    level: list[Text] = []
+    for line in sorted(filter(is_level, lines), key=lambda line: -line.length):  # figures that overlap read it twice
+        if line.confidence == 1 or not any(line.box.share_in(other.box) > 0.5 for other in level):
+            level.append(line)
+    level.sort(key=lambda line: line.box.top)
     captions = [caption for line in level if (caption := _caption(line, level))]
     plots = [Box(*chart.bbox) for chart in charts]
     captions = [caption for caption in captions if not any(plot.holds(caption.box.centre) for plot in plots)]

@@ -43,6 +43,8 @@ class Figure:
     drawing: Drawing  # with no marks yet
     panels: list[Panel]  # one for each of the drawing's plots
     paths: Paths | None = None  # of a vector file
+    alone: bool = False  # it is all that its picture shows
+    around: tuple[Text, ...] = ()  # the text just above and below it, in the pixels of the page as sent
     foreign: frozenset[int] = frozenset()  # the panels that are of a neighbouring figure
 
 

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import cv2
+
 from unchart import restore
 from unchart.coordinates.overrides import crop_box
 from unchart.drawing.box import Box
+from unchart.drawing.text import Text
 from unchart.figures.figure import Figure, Glance, glance, study
 from unchart.figures.framing import card, legibility, quarter_turns
 from unchart.figures.grouping import Group, group_plots
@@ -19,6 +22,7 @@ from unchart.vector.lines import join_runs
 from unchart.vision.maps import Ink
 from unchart.vision.network import CELL, LEGIBLE, MOST_PIXELS
 from unchart.vision.text.boxes import rough_lines
+from unchart.vision.text.reading import read_boxes
 
 if TYPE_CHECKING:
     from unchart.intake.pdf import VectorPage
@@ -26,6 +30,9 @@ if TYPE_CHECKING:
 Enlarger = Callable[[Box, float], Page]  # a box of the page as sent, at so many pixels to each of its own
 
 FILLS = 0.4  # of a picture lies in its figures, if a second look at them alone would show nothing new
+BLANK = 0.5  # of a picture, under which its content is cut out before the first look
+PLAIN = 6  # levels by which blank paper varies
+CAPTION = 7.0  # text heights from a figure to the end of its caption
 SHARP = 13.0  # pixels: the text height from which more pixels do not help the recogniser
 
 
@@ -33,7 +40,19 @@ def figures_of_picture(page: Page, enlarge: Enlarger | None, options: Options, t
     """`enlarge` is there if the file has more pixels than `page`."""
     with timed("restore"):
         page = restore.restore(page, options.clean)
+    with timed("intake"):
+        if not options.crop and (content := _content(page)).area < BLANK * page.frame.area:
+            page = _cut(page, content, None, enlarge)
     return _figures(page, None, None, enlarge, options, timed)
+
+
+def _content(page: Page) -> Box:
+    """The box around all that differs from a large picture's corner, with a margin."""
+    if page.frame.area < 2 * MOST_PIXELS:
+        return page.frame
+    corner = page.rgb[0, 0].astype(int)
+    left, top, width, height = cv2.boundingRect(cv2.bitwise_not(cv2.inRange(page.rgb, corner - PLAIN, corner + PLAIN)))
+    return Box(left, top, left + width, top + height).grown(8 + 0.02 * max(width, height)).within(page.frame)
 
 
 def figures_of_vector(source: "VectorPage", options: Options, timed: Stopwatch) -> Iterator[Figure]:
@@ -79,16 +98,33 @@ def _figures(
     if not groups and source and first.maps.ink[Ink.BAR].max() < 0.5:  # nothing that its paths could complete
         return
     if _suits(first, groups):
-        yield _settled(first, source, options, timed)
+        yield replace(_settled(first, source, options, timed), alone=True)
         return
     for group in groups:
         with timed("intake"):
-            part = _cut(page, group, enlarge)
+            part = _cut(page, group.box, group.text_height, enlarge)
         zoom = part.frame.width / group.box.width
         figure = _settled(glance(part, timed, group.text_height * zoom), source, options, timed)
         boxes = (page.box_from_sent(figure.page.box_as_sent(panel.box)) for panel in figure.panels)
         foreign = {index for index, box in enumerate(boxes) if _owner(box, groups) is not group}
-        yield replace(figure, foreign=frozenset(foreign))
+        with timed("text"):
+            around = () if source and source.runs else _captions(first, group)
+        yield replace(
+            figure,
+            foreign=frozenset(foreign),
+            around=around,
+            alone=len(groups) == 1 and group.box.area > page.frame.area / 3,
+        )
+
+
+def _captions(first: Glance, group: Group) -> tuple[Text, ...]:
+    box, reach = group.box, CAPTION * group.text_height
+    strips = [
+        box._replace(top=box.top - reach, bottom=box.top),
+        box._replace(top=box.bottom, bottom=box.bottom + reach),
+    ]
+    lines = read_boxes(first.page.rgb, first.maps, [strip.grown(group.text_height) for strip in strips])
+    return tuple(map(first.page.text_as_sent, lines))
 
 
 def _suits(first: Glance, groups: list[Group]) -> bool:
@@ -107,12 +143,13 @@ def _owner(box: Box, groups: list[Group]) -> Group:
     return max(groups, key=claim)
 
 
-def _cut(page: Page, group: Group, enlarge: Enlarger | None) -> Page:
-    if enlarge and not page.steps and group.text_height < SHARP:
-        sent = page.box_as_sent(group.box)
-        zoom = group.box.width / sent.width * SHARP / group.text_height
-        return enlarge(sent, min(zoom, largest_scale(sent.width, sent.height)))
-    return page.cut(group.box)
+def _cut(page: Page, box: Box, text_height: float | None, enlarge: Enlarger | None) -> Page:
+    """From the file's own pixels or paths, where the page's picture is too coarse for text of that height."""
+    if not enlarge or page.steps or (text_height and text_height >= SHARP):
+        return page.cut(box)
+    sent = page.box_as_sent(box)
+    zoom = box.width / sent.width * SHARP / text_height if text_height else 1.0
+    return enlarge(sent, min(1.0 if 0.7 < zoom < 1 else zoom, largest_scale(sent.width, sent.height)))
 
 
 def _settled(seen: Glance, source: "VectorPage | None", options: Options, timed: Stopwatch) -> Figure:

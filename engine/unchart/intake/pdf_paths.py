@@ -64,6 +64,7 @@ class Paths:
         self._floats, self._ints = [c_float() for _ in range(4)], [c_uint() for _ in range(4)]
         objects = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
         self._visit(objects, to_sent, frame, None)
+        self._check_size()
 
     @property
     def graphics(self) -> list[Graphic]:
@@ -93,11 +94,7 @@ class Paths:
         """`opacity` is that of the forms around the objects, or None on the page itself."""
         for handle in objects:
             self._objects += 1
-            if self._objects > MOST_OBJECTS or self._segments > MOST_SEGMENTS:
-                raise TooLarge(
-                    f"The page has over {MOST_OBJECTS:,} objects or {MOST_SEGMENTS:,} line segments, which is the "
-                    "limit. Send a picture of it."
-                )
+            self._check_size()
             kind = raw.FPDFPageObj_GetType(handle)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 continue
@@ -109,6 +106,13 @@ class Paths:
             elif graphic := self._graphic(handle, kind, outer, own, alpha):
                 self._segments += graphic.segments
                 self._entries.append(_Entry(graphic, handle, outer, own, opacity is not None))
+
+    def _check_size(self) -> None:
+        if self._objects > MOST_OBJECTS or self._segments > MOST_SEGMENTS:
+            raise TooLarge(
+                f"The page has over {MOST_OBJECTS:,} objects or {MOST_SEGMENTS:,} line segments, which is the "
+                "limit. Send a picture of it."
+            )
 
     def _graphic(self, handle: Any, kind: int, outer: Matrix, clip: Box, alpha: float) -> Graphic | None:
         raw.FPDFPageObj_GetBounds(handle, *self._floats)

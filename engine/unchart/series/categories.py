@@ -147,7 +147,7 @@ def _named(pixels: Floats, side: Side, wrapped: bool) -> Slots:
     if not labels:
         return Slots(pixels, [None] * len(pixels), 0.0)
     at = np.array([label.pixel for label in labels])
-    pitch = float(np.median(np.diff(pixels))) if len(pixels) > 1 else np.inf
+    pitch = float(np.median(np.diff(pixels))) if len(pixels) > 1 else _pitch(at, labels)
     if len(at) == len(pixels) and np.abs(at - pixels - np.median(at - pixels)).max() < 0.4 * pitch:
         return Slots(pixels, [label.string for label in labels], 0.0)
     lines: dict[int, list[Text]] = {}
@@ -177,6 +177,12 @@ def _named(pixels: Floats, side: Side, wrapped: bool) -> Slots:
         unused = len(labels) - len(lines)
     names = [join(lines[index]) if index in lines else None for index in range(len(pixels))]
     return Slots(pixels, _with_settled(names, pixels, side), min(unused / len(labels), 1.0))
+
+
+def _pitch(at: Floats, labels: Sequence[Label]) -> float:
+    """Of the labels around a lone mark. Lines one under another are one label."""
+    apart = float(np.diff(at).min()) if len(at) > 1 else 0.0
+    return apart if apart > 3 * labels[0].lines[0].height else np.inf
 
 
 def _parted(line: Text, pixels: Floats, pitch: float) -> list[Text]:

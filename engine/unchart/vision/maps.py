@@ -33,7 +33,7 @@ FILLED = (Ink.BAR, Ink.AREA, Ink.SLICE, Ink.BOX)
 STROKED = (Ink.LINE, Ink.MARKER)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Maps:
     """Probabilities on a grid of `(rows, columns)` cells. Cell `[r, c]` starts at pixel `(c, r) * stride`."""
 

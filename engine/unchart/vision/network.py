@@ -48,8 +48,8 @@ def working_scale(rgb: Rgb, text_height: float | None = None) -> float:
     scale = min(scale, max(LETTER / (letters or 1), math.sqrt(FEWEST_PIXELS / pixels)))
     if text_height:
         scale = max(scale, min(LEGIBLE / text_height, math.sqrt(MOST_CLOSE_PIXELS / pixels), MOST_ENLARGEMENT))
-    elif letters:
-        scale = max(scale, min(VISIBLE / letters, math.sqrt(MOST_PAGE_PIXELS / pixels), 1))
+    elif letters or pixels > LARGE:
+        scale = max(scale, min(VISIBLE / (letters or VISIBLE), math.sqrt(MOST_PAGE_PIXELS / pixels), 1))
     return 1.0 if 1 / SLACK < scale < SLACK else scale
 
 

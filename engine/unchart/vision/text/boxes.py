@@ -1,12 +1,15 @@
 """Turn the text cores of the maps into oriented boxes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from unchart.arrays import Floats
+from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text
 from unchart.vision.maps import CORE_INSET, Ink, Maps
 from unchart.vision.text.crops import Bytes
@@ -23,18 +26,20 @@ LONG = 2.5  # text heights of core from which its own direction is better than t
 ALIKE = 14.0  # degrees within which slanted labels are taken to share one angle
 
 
-def find_lines(grey: Bytes, maps: Maps) -> list[Text]:
-    """One Text for each line, as yet with no string."""
+def find_lines(grey: Bytes, maps: Maps, within: Sequence[Box] | None = None) -> list[Text]:
+    """One Text for each line, or each that touches one of some boxes, as yet with no string."""
     keys = _keys(maps)
-    return [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(rough_lines(maps))))]
+    rough = [line for line in rough_lines(maps) if within is None or any(not box.distance(line.box) for box in within)]
+    return [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(rough)))]
 
 
 def _keys(maps: Maps) -> Bytes:
     return np.asarray(cv2.dilate((maps.ink[Ink.SWATCH] > KEY).view(np.uint8), np.ones((3, 3), np.uint8)), np.uint8)
 
 
+@lru_cache(maxsize=1)
 def rough_lines(maps: Maps) -> list[Text]:
-    """One Text for each core of the maps."""
+    """One Text for each core of the maps. Finding figures and reading one both ask for them."""
     cores = (maps.text > CORE) & (_keys(maps) == 0)
     at = np.flatnonzero(cores)
     if not len(at):

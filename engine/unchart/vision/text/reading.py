@@ -51,6 +51,13 @@ def read_text(rgb: Rgb, maps: Maps, settled: Sequence[Box] = (), known: Sequence
     return [line for line in lines if len(line.string) > 1 or _is_character(line)]
 
 
+def read_boxes(rgb: Rgb, maps: Maps, boxes: Sequence[Box]) -> list[Text]:
+    """The lines that touch some boxes, by the small recogniser alone."""
+    grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
+    lines = _read(grey, find_lines(grey, maps, boxes))
+    return [replace(line, confidence=min(line.confidence, SUREST)) for line in lines if line.string]
+
+
 def _overlap(line: Text, other: Text) -> bool:
     return line.box.share_in(other.box) > 0.5 or other.box.holds(line.centre) or line.box.holds(other.centre)
 
