@@ -141,6 +141,7 @@ def test_numbers_out_of_order_and_printed_values_are_no_scale(labels):
         ("$0|$50 тыс.|$100 тыс.", 0, 100_000, "$"),
         ("1 Mio.|2 Mio,|3 Mio.", 1e6, 3e6, None),
         ("OK|50OK|1000K|1500K", 0, 1.5e6, None),
+        ("0^-|1|2-|3·", 0, 3, None),
         ("0|5万|10万|15万", 0, 150_000, None),
         ("0 ms|400 ms|800 ms|1.2 s", 0, 1.2, "s"),
         ("256 MiB|512 MiB|768 MiB|1 GiB", 0.25, 1, "GiB"),

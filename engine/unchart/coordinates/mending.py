@@ -32,7 +32,7 @@ def as_digits(string: str) -> str:
 
 def without_specks(string: str, decimal: DecimalMark) -> str:
     """The label as a number, if it is one but for a tick mark beside it or wide letter spacing."""
-    trimmed = string.rstrip("-_.,:^| ")
+    trimmed = string.rstrip("-_.,:·^| ")
     unticked = re.sub(r"^(?:[_,:]|\.(?=\d+\.)|\d (?!0\d|0\D|0$))", "", trimmed)
     forms = (string, trimmed, unticked, string.replace(" ", ""))
     return next((text for text in forms if parse_number(text, decimal)), string)
