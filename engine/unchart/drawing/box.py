@@ -54,10 +54,13 @@ class Box(NamedTuple):
 
     def within(self, other: Box) -> Box:
         """The part inside another box. Its width or height is negative where there is none."""
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return Box(max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3]))
 
     def share_in(self, other: Box) -> float:
         """How much of this box's area lies inside another."""
+        left, top, right, bottom = self
+        if left >= other[2] or right <= other[0] or top >= other[3] or bottom <= other[1]:
+            return 0.0
         part = self.within(other)
         return max(part.width, 0) * max(part.height, 0) / max(self.area, 1e-9)
 

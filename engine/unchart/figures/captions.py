@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from unchart.drawing.box import Box
-from unchart.drawing.text import Text, is_level, join
+from unchart.drawing.text import Role, Text, is_level, join
 from unchart.schema.result import Chart
 
 _WORDS = (
@@ -19,6 +19,7 @@ NUMBER = re.compile(
 )
 SPACED = re.compile(r"^(?:[A-Z] ){4,}[A-Z]\b")
 LETTER = re.compile(r"\(?([A-Za-z])[).]?|\(?([a-hA-H])\) .*|([A-H])\. .*")
+WORDED = (Role.NOTE, Role.TITLE, Role.AXIS_TITLE, Role.LEGEND)  # a bare letter in another role is a tick or a value
 LEADING = 1.0  # text heights of clear space between the lines of a caption, at most
 
 
@@ -42,7 +43,7 @@ def add_captions(charts: Sequence[Chart], lines: Sequence[Text]) -> None:
     for chart, plot in zip(charts, plots, strict=True):
         if caption := min(captions, key=lambda caption: _cost(plot, caption, below), default=None):
             chart.figure, chart.caption = caption.number, caption.text
-        chart.panel = _letter(plot, plots, level)
+        chart.panel = _letter(plot, level)
 
 
 def _caption(first: Text, lines: list[Text]) -> _Caption | None:
@@ -102,7 +103,7 @@ def _unpaired(plots: list[Box], captions: list[_Caption], below: bool) -> float:
     )
 
 
-def _letter(plot: Box, plots: list[Box], lines: list[Text]) -> str | None:
+def _letter(plot: Box, lines: list[Text]) -> str | None:
     """A lone letter at the top left corner, or one that starts a title above or below the plot."""
     found = []
     for line in lines:
@@ -111,12 +112,8 @@ def _letter(plot: Box, plots: list[Box], lines: list[Text]) -> str | None:
         (x, y), size = line.centre, line.height
         cornered = -9 * size < y - plot.top < 2.5 * size and -12 * size < line.box.left - plot.left < 4 * size
         titled = ")" in line.string[:3] and plot.left < x < plot.right and line.box.gap(plot, 1) < 9 * size
-        if (cornered or titled) and (line.role.name in ("NOTE", "TITLE", "AXIS_TITLE", "LEGEND")):
+        if (cornered or titled) and (")" in line.string[:3] or line.role in WORDED):
             corner = Box(plot.left, plot.top, plot.left, plot.top)
-            found.append(
-                (
-                    line.box.distance(corner) if cornered else plot.height + line.box.distance(plot),
-                    match[1] or match[2] or match[3],
-                )
-            )
+            distance = line.box.distance(corner) if cornered else plot.height + line.box.distance(plot)
+            found.append((distance, match[1] or match[2] or match[3]))
     return min(found)[1] if found else None

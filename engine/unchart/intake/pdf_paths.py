@@ -157,7 +157,9 @@ class Paths:
         for clip, index, count in self._clip_paths(handle):
             shared = addressof(raw.FPDFClipPath_GetPathSegment(clip, index, 0).contents)
             if shared not in self._clips:
-                points = np.vstack([part[0] for part in self._clip_parts(clip, index, count, outer)] or [[0, 0]])
+                points = np.vstack(
+                    [part[0] for part in self._clip_parts(clip, index, count, outer)] or [np.zeros((1, 2))]
+                )
                 self._clips[shared] = Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
             box = box.within(self._clips[shared])
         return box

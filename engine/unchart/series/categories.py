@@ -36,7 +36,8 @@ class Slots:
         """
         steps = np.diff(self.pixels)
         if len(labels) > 1 and len(self.pixels) > 2 * len(labels) and np.ptp(steps) > 0.5 * np.median(steps):
-            return ((along - labels[0]) / max(float(np.median(np.diff(labels))), 1)).round(3).tolist()
+            pitch = max(float(np.median(np.diff(labels))), 1)
+            return [round(float(pixel - labels[0]) / pitch, 3) for pixel in along]
         reach = 0.6 * float(steps.min()) if len(steps) else np.inf
         empty = labels[np.abs(labels[:, None] - self.pixels).min(axis=1, initial=np.inf) > reach]
         return [float(index + (empty < self.pixels[index]).sum()) for index in map(self.index, along.tolist())]
@@ -58,9 +59,9 @@ def labels_among(traces: Sequence[Trace], panel: Panel, horizontal: bool) -> Sid
     axis, room = int(horizontal), panel.box.grown(2 * panel.text_height)
     near = [t for t in panel.loose if room.holds(t.centre) and np.abs(lanes - t.centre[axis]).min() < reach]
     best: list[Text] = []
-    for place in (lambda t: t.box[1 - axis], lambda t: t.box[3 - axis], lambda t: t.centre[1 - axis]):
-        for first in near[:200]:
-            row = [text for text in near if abs(place(text) - place(first)) < 0.2 * panel.text_height]
+    for places in np.array([(t.box[1 - axis], t.box[3 - axis], t.centre[1 - axis]) for t in near]).T:
+        for place in places[:200]:
+            row = [near[index] for index in np.flatnonzero(np.abs(places - place) < 0.2 * panel.text_height)]
             if len(best) < len(row) <= len(lanes) and not _are_values(row):
                 best = row
     if len(best) < max(2, 0.8 * len(lanes) / len(traces)):

@@ -1,18 +1,14 @@
 """Positions along an axis as the numbers and dates that the picture supports."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from unchart.arrays import Floats
 from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.fit import MONTH_SLACK
-from unchart.notation.dates import Precision, format_iso, month_starts, parse_iso
-from unchart.schema.errors import InvalidOptions
-from unchart.schema.options import SampleAt, SampleCount
+from unchart.notation.dates import Precision, format_iso, month_starts
 from unchart.schema.result import Coordinate
-from unchart.series.marks import Mark, Trace
 
 SNAP = 1.3  # pixels within which every point must lie of a whole number or date, to be taken for it
 
@@ -65,43 +61,3 @@ def coordinates(calibration: Calibration, pixels: Floats) -> list[Coordinate]:
         unit = max(size for size in (1, 60, 3600) if size <= max(step * 86400, 1)) / 86400
         levels = np.rint(levels / unit) * unit
     return [format_iso(level, precision, calibration.calendar) for level in levels.tolist()]
-
-
-def resampled(trace: Trace, sampling: SampleCount | SampleAt, calibration: Calibration | None) -> Trace:
-    """A curve at the places that the caller asks for. Those beyond its ends or within its gaps are left out."""
-    x, y = trace.path.T
-    if trace.kind not in ("line", "area") or len(x) < 2 or (np.diff(x) < 0).any():
-        return trace
-    if isinstance(sampling, SampleCount):
-        columns = np.linspace(x[0], x[-1], sampling.count)
-    elif calibration is None or calibration.scale == "relative":
-        raise InvalidOptions("sampling.x needs a numeric or time x axis. Give `axes`, or sample by count.")
-    else:
-        columns = np.array([_pixel(value, calibration) for value in sampling.x])
-    marks, stretch = [], np.cumsum([mark.gap for mark in trace.marks])
-    reached = None
-    for column in columns[(columns > x[0] - SNAP) & (columns < x[-1] + SNAP)].tolist():
-        after = int(np.clip(np.searchsorted(x, column), 1, len(x) - 1))
-        first, second = trace.marks[after - 1 : after + 1]
-        share = float(np.clip((column - first.along) / max(second.along - first.along, 1e-9), 0, 1))
-        nearest = after - (share < 0.5)
-        if second.gap and abs(x[nearest] - column) > SNAP:
-            continue
-        bounds = [_between(a, b, share) for a, b in zip(first.bounds, second.bounds, strict=True)]
-        mark = Mark(column, y[after - 1] + share * (y[after] - y[after - 1]), _between(first.base, second.base, share))
-        mark.bounds, mark.hidden = (bounds[0], bounds[1]), first.hidden or second.hidden
-        mark.gap, reached = reached is not None and bool(stretch[nearest] != reached), stretch[nearest]
-        marks.append(mark)
-    return replace(trace, marks=marks)
-
-
-def _between(first: float | None, second: float | None, share: float) -> float | None:
-    return None if first is None or second is None else first + share * (second - first)
-
-
-def _pixel(value: float | str, calibration: Calibration) -> float:
-    level = parse_iso(value) if isinstance(value, str) else (value,)
-    if level is None or isinstance(value, str) != (calibration.scale == "time"):
-        wanted = "ISO 8601 dates" if calibration.scale == "time" else "numbers"
-        raise InvalidOptions(f"sampling.x: {value!r} is not on this chart's x axis, which takes {wanted}.")
-    return float(calibration.pixel(level[0]))  # NaN, and so on no curve, if the scale has no place for it

@@ -92,6 +92,7 @@ def _by_look(scene: Scene, shapes: list[Shape]) -> list[Fill]:
         same = [fill for fill in fills if fill.look.fill and fill.look.fill[:2] == shape.paint[:2]]
         sliver = min(shape.box.width, shape.box.height) < 4 + shape.paint.width
         same = same or [fill for fill in fills if sliver and fill.look.fill and fill.look.fill.fill == shape.paint.fill]
+        host: Fill | None
         if sliver and same:
             host = min(same, key=lambda fill: min(abs(other.order - shape.order) for other in fill.shapes[:50]))
         else:

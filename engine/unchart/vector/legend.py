@@ -59,10 +59,10 @@ def _entry(
     level = np.flatnonzero(beside & (np.abs(rows - rows[first]) < 0.3 * size) & (gaps >= gaps[first] - 0.6 * size))
     own, reach = [], gaps[first] + widths[first]
     for index in sorted(level.tolist(), key=lambda index: gaps[index])[:24]:
-        between = any(
-            other is not text and other.box.share_in(Box.around([Box(*boxes[index]), box])) > 0.5 for other in texts
-        )
-        if gaps[index] <= reach + 0.7 * size and not between:
+        if gaps[index] > reach + 0.7 * size:
+            break
+        span = Box.around([Box(*boxes[index].tolist()), box])
+        if not any(other is not text and other.box.share_in(span) > 0.5 for other in texts):
             own.append(index)
             reach = max(reach, gaps[index] + widths[index])
     if not own:

@@ -40,7 +40,7 @@ def visible(page: Page, shapes: Sequence[Shape], outlined: Sequence[Text]) -> li
 
 
 def seen_colour(rgba: Rgba, paper: Colour) -> Colour:
-    return paper + (np.array(rgba[:3], float) - paper) * rgba[3] / 255
+    return np.asarray(paper + (np.array(rgba[:3], float) - paper) * rgba[3] / 255)
 
 
 def is_rectangle(shape: Shape) -> bool:

@@ -79,12 +79,12 @@ def _placed(page: Page, runs: Sequence[Run]) -> list[Run]:
     zoom, turn = math.dist(origin, step), math.degrees(math.atan2(origin[1] - step[1], step[0] - origin[0]))
     points = page.from_sent(np.reshape([(run.text.centre, run.start, run.end) for run in runs], (-1, 2)))
     placed = []
-    for run, (centre, start, end) in zip(runs, points.reshape(-1, 3, 2).tolist(), strict=True):
-        size = {"length": run.text.length * zoom, "height": max(run.text.height * zoom, 1)}
-        text = replace(
-            run.text, centre=tuple(centre), angle=round((run.text.angle + turn + 180) % 360 - 180, 1), **size
-        )
-        placed.append(Run(text, tuple(start), tuple(end), run.em * zoom, run.font, run.paint))
+    for run, own in zip(runs, points.reshape(-1, 3, 2).tolist(), strict=True):
+        centre, start, end = ((column, row) for column, row in own)
+        length, height = run.text.length * zoom, max(run.text.height * zoom, 1)
+        angle = round((run.text.angle + turn + 180) % 360 - 180, 1)
+        text = replace(run.text, centre=centre, angle=angle, length=length, height=height)
+        placed.append(Run(text, start, end, run.em * zoom, run.font, run.paint))
     return placed
 
 
@@ -117,9 +117,9 @@ def _garbled_fonts(twins: dict[Run, Text]) -> set[int]:
     scores: dict[int, list[float]] = {}
     for line, seen in twins.items():
         if seen.confidence > SURE and len(seen.string) > 1:
-            strings = (string.casefold().replace(" ", "") for string in (line.text.string, seen.string))
-            scores.setdefault(line.font, []).append(SequenceMatcher(None, *strings).ratio())
-    return {font for font, own in scores.items() if len(own) > 1 and np.median(own) < GARBLED}
+            own, shown = (string.casefold().replace(" ", "") for string in (line.text.string, seen.string))
+            scores.setdefault(line.font, []).append(SequenceMatcher(None, own, shown).ratio())
+    return {font for font, ratios in scores.items() if len(ratios) > 1 and np.median(ratios) < GARBLED}
 
 
 def _checked(text: Text, seen: Text | None) -> Text | None:
