@@ -116,6 +116,18 @@ def test_any_axis_is_set_and_a_series_moves_to_a_new_one(page: Page, site: Deplo
     assert (saved["series"][1]["axis"], saved["axes"]["y2"]["unit"], saved["axes"]["x"]["scale"]) == ("y2", "t", "time")
 
 
+def test_ticks_in_perspective_keep_their_spacing(page: Page, site: Deployment) -> None:
+    open_file(page, chart())
+    [read] = stored(site, page.url)
+    for tick in read["axes"]["y"]["ticks"]:
+        tick["pixel"] += tick["value"] * (100 - tick["value"]) / 250
+    site.http.put(f"/jobs/{place(page.url)['job']}/charts", json={"charts": [read]}).raise_for_status()
+    reload(page)
+    before = column(page, 1)
+    correct_tick(page, "y", 100, "200")
+    assert column(page, 1) == pytest.approx([2 * value for value in before], abs=0.06)
+
+
 def test_a_stack_keeps_its_own_values(page: Page, site: Deployment) -> None:
     open_file(page, stack())
     correct_tick(page, "y", 0, "10")

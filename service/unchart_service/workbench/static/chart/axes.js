@@ -17,7 +17,17 @@ export function correctTick(chart, name, at, text) {
   const followsNoFormula = axis.scale === "uneven" || isBroken;
   const typed = ticks.filter((each) => each.typed);
   const references = followsNoFormula ? ticks : typed.length > 1 ? typed : [tick, partnerOf(tick, axis.ticks[at], axis)];
-  setTicks(chart, name, axis.scale, references, ticks);
+  const isBent = !followsNoFormula && typed.length <= 2 && mapOf(chart, name)?.isStraight === false;
+  setTicks(chart, name, axis.scale, isBent ? withSameBend(axis, references) : references, ticks);
+}
+
+/** In a photograph taken at an angle, equal steps are unequal in pixels. So each tick's place is told by its old value. */
+function withSameBend({ scale, ticks }, references) {
+  const line = mapThrough(scale, [ticks[0], ticks.at(-1)]);
+  const even = (pixel) => line.pixelOf(ticks.find((tick) => tick.pixel === pixel).value);
+  const map = mapThrough(scale, references.map(({ pixel, value }) => ({ pixel: even(pixel), value })));
+  const reread = ({ pixel, value }) => references.find((each) => each.pixel === pixel) ?? { pixel, value: map.valueAt(even(pixel), value) };
+  return map ? ticks.map(reread) : references;
 }
 
 /** A tick that is wrong by a power of ten has lost a decimal mark or a multiplier, and so have the others. */
