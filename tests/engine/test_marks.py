@@ -43,12 +43,12 @@ def test_printed_values_stand_in_for_a_missing_axis():
     assert chart.axes.y.unit == "%"
 
 
-def test_a_printed_value_that_disagrees_is_not_used():
+def test_a_printed_value_overrules_a_bar_that_is_not_drawn_to_it():
     with drawing() as d:
         d.ax.bar_label(d.ax.bar(FRUIT, OLD), ["23", "47", "12", "35"], padding=3)
         chart = d.read()
-    assert [point.source for point in chart.series[0].points] == ["label", "measured", "label", "label"]
-    assert ys(chart.series[0])[1] == approx(41, abs=0.15)
+    assert ys(chart.series[0]) == [23, 47, 12, 35]
+    assert [point.measured for point in chart.series[0].points] == [None, approx(41, abs=0.15), None, None]
     assert "label_disagrees" in [warning.code for warning in chart.warnings]
 
 

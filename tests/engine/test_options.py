@@ -104,6 +104,16 @@ def test_sampling(image):
     assert len(sampled("pixels").points) > 500
 
 
+def test_a_count_gives_all_series_the_same_x():
+    with drawing() as d:
+        d.ax.plot([0, 4, 10], [1, 5, 3], label="Long")
+        d.ax.plot([2, 5, 8], [7, 9, 8], label="Short")
+        d.ax.legend()
+        long, short = sorted(d.read(sampling={"count": 11}).series, key=lambda series: series.name)
+    assert xs(long) == list(range(11))
+    assert xs(short) == xs(long)[2:9]
+
+
 def test_decimal_mark_settles_an_ambiguous_axis():
     with drawing() as d:
         d.ax.plot(X, UP)

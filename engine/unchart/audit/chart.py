@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from unchart import trend
-from unchart.audit.confidence import confidence, warnings
+from unchart.audit.confidence import confidence
+from unchart.audit.reasons import warnings
 from unchart.audit.scorer import choose
 from unchart.audit.selection import selected
 from unchart.coordinates.panel import Panel
@@ -20,6 +21,8 @@ from unchart.schema.result import Caption, Chart, ChartWarning, Series
 from unchart.series.axes import Placement
 from unchart.series.table import Coordinates, Valued
 
+MOST_STRAY = 12  # texts, beyond which more say nothing new
+
 
 def build_chart(page: Page, drawing: Drawing, panel: Panel, options: Options) -> Chart | None:
     """`None` if no kind can read the drawing's marks, or no series has the caller's `colors`."""
@@ -31,6 +34,7 @@ def build_chart(page: Page, drawing: Drawing, panel: Panel, options: Options) ->
     if not valued:
         return None
     evidence = candidate.evidence | table.evidence | {"miscounted": float(missing)}
+    evidence["stray_words"] = _stray_words(panel, valued)
     sure = confidence(evidence)
     data = [series for series in valued if series.trace.role == "data"] or valued
     kinds = {series.trace.kind for series in data}
@@ -53,6 +57,14 @@ def build_chart(page: Page, drawing: Drawing, panel: Panel, options: Options) ->
     )
     chart.evidence = evidence
     return chart
+
+
+def _stray_words(panel: Panel, valued: list[Valued]) -> float:
+    """How much of the text in the plot is neither a value that was used nor a name."""
+    names = {series.trace.name for series in valued} | {point.x for series in valued for point in series.points[:100]}
+    used = sum(point.source == "label" for series in valued for point in series.points)
+    stray = sum(text.string not in names and panel.box.holds(text.centre) for text in panel.loose) - used
+    return min(max(stray, 0), MOST_STRAY) / MOST_STRAY
 
 
 def _series(valued: Valued, page: Page, sure: float) -> Series:

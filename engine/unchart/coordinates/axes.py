@@ -14,6 +14,7 @@ from unchart.coordinates.snapping import snap
 from unchart.drawing.box import Box
 from unchart.drawing.primitives import Ruling
 from unchart.drawing.text import Role, Text, is_level, join, wrap
+from unchart.notation.date_labels import is_clock
 from unchart.notation.numbers import DecimalMark, parse_number
 
 FARTHEST = 7.0  # text heights from the plot area to the nearest of its labels
@@ -43,7 +44,12 @@ def read_side(
     used = {line for label in labels for line in label.lines}
     if calibration:
         printed = Box.around(line.box for line in used).span(1 - margin.along)
-        calibration = snap(calibration, [r for r in rulings if margin.is_ruled_by(r, printed)], margin.text_height)
+        own = [ruling for ruling in rulings if margin.is_ruled_by(ruling, printed)]
+        calibration = snap(calibration, own, margin.text_height)
+        if not calibration.snapped and not margin.along:  # some styles start each label at its line
+            starts = calibration.moved(-float(np.median([line.box.width for line in used])) / 2)
+            flush = snap(replace(starts, snapped=True), own, margin.text_height)
+            calibration = flush if flush.snapped else calibration
         calibration, used = with_corner(calibration, margin, texts, labels)
     title = _title(margin, [text for text in texts if text not in used], used)
     sample = max(title or used, key=lambda text: (text.length, text.centre), default=None)
@@ -76,8 +82,9 @@ def _ranks(margin: Margin, texts: Sequence[Text]) -> list[list[Text]]:
     near = []
     for text in texts:
         start, end = margin.depth(text.box)
-        ticklike = text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] > 0.25 or parse_number(text.string)
-        depth = 0.5 if text.roles[role] > 0.6 else 0.2 * bool(margin.along and text.role != Role.VALUE)
+        timed = not margin.along and is_clock(text.string)
+        ticklike = text.roles[Role.X_TICK] + text.roles[Role.Y_TICK] > 0.25 or timed or parse_number(text.string)
+        depth = 0.5 if timed or text.roles[role] > 0.6 else 0.2 * bool(margin.along and text.role != Role.VALUE)
         inside = -depth * thickness if margin.edge in ("left", "bottom") else 0
         counted = text.roles[role] > 0.8 and bool(parse_number(text.string))  # the plot may be seen short of its ends
         outside = end > min(inside, -0.5 * margin.text_height) and margin.beside(margin.anchor(text), 0.35 * counted)

@@ -38,7 +38,7 @@ _POWER = re.compile(
 _NUMBER = re.compile(
     rf"(?P<sign>[-+])? ?(?P<currency>[A-Z]{{0,2}}[{_CURRENCY}]|(?:USD|EUR|GBP|CHF) ?)? ?(?P<late_sign>-)?"
     r"(?P<digits>[0-9][0-9., ]*?|[.,][0-9]+)(?:[eE](?P<power>[-+]?[0-9]{1,3}))?"
-    rf" ?(?P<suffix>(?:[^\W\d]|[%‰°{_CURRENCY}])(?:[^\W\d]|[ ./%°{_CURRENCY}{_VOWEL_SIGNS}])*)?"
+    rf" ?(?P<suffix>(?:[^\W\d]|[%‰°{_CURRENCY}]|×$)(?:[^\W\d]|[ ./%°{_CURRENCY}{_VOWEL_SIGNS}])*)?"
 )
 _MYRIADS = re.compile(r"(.*[万萬만亿億억兆조]) ?([0-9].*)")  # 1億2000万
 _DIGITS = {

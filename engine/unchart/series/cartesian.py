@@ -207,7 +207,7 @@ def _trend(
     if not direction or not points:
         return trend.unordered()
     x = x_map.level(along) if x_map else along * direction
-    order = x.argsort(kind="stable").tolist()
+    order, ends = x.argsort(kind="stable").tolist(), np.array(panel.box.span(1 - axis))
     return trend.of_series(
         x[order],
         [points[index].y for index in order],
@@ -215,6 +215,6 @@ def _trend(
         name=trace.name,
         unit=y_map.unit,
         log=y_map.scale == "log",
-        span=float(np.ptp(y_map.level(panel.box.span(1 - axis)))),
+        span=float(np.ptp(np.nan_to_num(y_map.level(ends) if y_map.scale == "log" else y_map.value(ends)))),
         calibrated="relative" not in (y_map.scale, x_map and x_map.scale),
     )

@@ -28,6 +28,7 @@ def series_evidence(valued: list[Valued], names: tuple[Key, ...], panel: Panel, 
         "short_lines": float(1 - spans.min() / max(panel.box.width, 1) > 0.3) if len(spans) else 0.0,
         "lone_mark": float(sum(len(trace.marks) for trace in traces) == 1 and options.sampling == "auto"),
         "not_data": float(len(traces) < len(valued)),
+        "many_series": min(len(traces) - 1, 16) / 16,
         "small_text": max(0.0, 8 - panel.text_height) / 2,
     }
 
@@ -35,9 +36,11 @@ def series_evidence(valued: list[Valued], names: tuple[Key, ...], panel: Panel, 
 def slot_evidence(candidate: Candidate, slots: Slots, side: Side) -> dict[str, float]:
     bars = [trace for trace in candidate.traces if trace.kind == "bar"]
     taken = [len({slots.index(mark.along) for mark in trace.marks}) for trace in bars]
+    numeric = sum(any(map(str.isdigit, label.string)) for label in side.labels)
     return {
         "unused_labels": slots.unused,
-        "unlabelled": slots.names.count(None) / len(slots.names) if bars else 0.0,
+        "unlabelled": slots.names.count(None) / len(slots.names) if bars or side.labels else 0.0,
+        "unscaled": 0.0 if bars else numeric / max(len(side.labels), 1),
         "missing_bars": 1 - sum(taken) / (len(bars) * len(slots.names)) if bars else 0.0,
         "crowded_slots": 1 - sum(taken) / sum(len(trace.marks) for trace in bars) if bars else 0.0,
         "unsure_labels": float(

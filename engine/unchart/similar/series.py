@@ -60,7 +60,7 @@ def series_of(result: Result, chart: int | None = None, series: int | None = Non
 def _places(chart: Chart, series: Series) -> Floats:
     """Where the points lie along the independent axis, in data order."""
     xs: list[Any] = [point.x for point in series.points]
-    if chart.axes.x.scale == "time":
+    if chart.axes.x.scale in ("time", "uneven") and all(isinstance(x, str) for x in xs):
         xs = [moment and moment[0] for moment in map(parse_iso, map(str, xs))]
     if chart.axes.x.scale == "category" or not all(isinstance(x, int | float) for x in xs):
         return np.arange(len(xs), dtype=float)

@@ -57,10 +57,8 @@ def _has_numbers(chart: Chart) -> bool:
     steps = np.diff(np.log10(np.abs(levels) + 1e-300) if chart.axes.y.scale == "log" else levels)
     ruled = len(steps) > 1 and np.isclose(steps, np.median(steps), rtol=0.02).mean() > 0.5
     placed = named > 0.3 and chart.axes.x.scale != "relative"
-    return (ruled and (len(points) > 1 or placed)) or (
-        len(points) > 1
-        and ((printed > 0.5 and (named > 0.3 or len(points) > 4)) or (placed and chart.confidence > 0.7))
-    )
+    labelled = printed > 0.5 and (named > 0.3 or len(points) > 4) and chart.evidence.get("irregular", 0) < 0.5
+    return (ruled and placed) or (len(points) > 1 and (ruled or labelled or (placed and chart.confidence > 0.7)))
 
 
 def _is_hopeless(chart: Chart) -> bool:

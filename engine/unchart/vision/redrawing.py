@@ -43,7 +43,8 @@ def comparison(scene: Scene, filled: Mask | None, stroked: Mask) -> dict[str, fl
         errors.append(stroke_errors(scene, stroked, filled))
     missed, invented = np.max(errors, axis=0).tolist()
     data, foreign = view.amount(*FILLED, *STROKED), view.amount(Ink.FOREIGN)
-    return {"unexplained": missed, "invented": invented, "foreign": foreign / max(data + foreign, 1)}
+    shares = {"unexplained": missed, "invented": invented, "foreign": foreign / max(data + foreign, 1)}
+    return shares | {"measured_pixels": 1.0}
 
 
 def stroke_errors(scene: Scene, stroked: Mask, filled: Mask | None = None) -> tuple[float, float]:

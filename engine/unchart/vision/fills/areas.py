@@ -1,6 +1,6 @@
 """Areas: single, stacked or overlapping."""
 
-from itertools import compress
+from itertools import combinations, compress
 
 import cv2
 import numpy as np
@@ -10,6 +10,7 @@ from unchart.arrays import Floats
 from unchart.drawing.box import Box
 from unchart.series.marks import Mark, Trace
 from unchart.vision.blobs import find_blobs
+from unchart.vision.fills.fading import Edge, fades, upper_edges
 from unchart.vision.fills.regions import members, region
 from unchart.vision.keys import Look, match_keys
 from unchart.vision.maps import Ink
@@ -29,7 +30,11 @@ RESTING = 0.7  # of an area's columns stand on the baseline or on another area; 
 
 def read(scene: Scene) -> list[Reading]:
     view = scene.view
-    if not scene.palette.fills.colours or not view.may_hold(Ink.AREA):
+    if not view.may_hold(Ink.AREA):
+        return []
+    if fades(view) and (faded := upper_edges(view)):
+        return [_over_one_another(scene, faded)]
+    if not scene.palette.fills.colours:
         return []
     series = members(scene)
     edges = {index: found for index, fills in series.items() if (found := _edges(scene, fills)) is not None}
@@ -63,6 +68,19 @@ def read(scene: Scene) -> list[Reading]:
         traces, layers = list(compress(traces, kept)), list(compress(layers, kept))
     stacked = any((base != baseline)[np.isfinite(top)].mean() > 0.2 for _, top, base in layers)
     return [Reading(traces, stacked=stacked, baseline=baseline)] if traces else []
+
+
+def _over_one_another(scene: Scene, edges: list[Edge]) -> Reading:
+    """Each fades towards the baseline, so each is taken to stand on it. Edges that cross prove that."""
+    floor = np.full(scene.view.shape[1], scene.view.local(scene.view.panel.box).bottom)
+    baseline = _baseline(scene, [(floor, floor)])
+    traces = [
+        Trace("area", edge.colour, _marks(scene, edge.rows, np.full(len(floor), baseline)), edge.key, fill="solid")
+        for edge in edges
+    ]
+    gaps = [one.rows - other.rows for one, other in combinations(edges, 2)]
+    crossed = any(min((gap > 2).sum(), (gap < -2).sum()) > FLANK for gap in gaps)
+    return Reading(traces, baseline=baseline, evidence={"maybe_stacked": float(bool(gaps) and not crossed)})
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:

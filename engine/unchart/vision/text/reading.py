@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from unicodedata import east_asian_width
 
 import cv2
 import numpy as np
@@ -24,6 +25,7 @@ DOUBT = 0.65  # the confidence under which a line is tried upside down, and then
 LEAST = 0.3  # the confidence under which a lone character is taken for a mark that only looks like text
 DOUBT_BUDGET = 350  # columns of PP-OCR's input for doubtful lines, at about 0.1 ms each
 SCRIPT_BUDGET = 6000  # and for lines in other scripts, which have no other reader
+MOST_SIBLINGS = 40  # labels that are read again because their chart has text in another script
 NAMING = (Role.X_TICK, Role.Y_TICK, Role.LEGEND, Role.OFFSET)  # they end up in the data, and no geometry checks them
 STRAYS = {  # how a tick mark behind a label reads, and a key or a leader beside a name
     Role.Y_TICK: re.compile(r" -$"),
@@ -143,4 +145,15 @@ def _second_opinions(rgb: Rgb, lines: list[Text]) -> list[Text]:
                 string, confidence = read_general(rgb, line)
                 if confidence > _quality(line):
                     revised[line] = replace(line, string=string, confidence=confidence)
+    scripted = {line.role for line in foreign if line in revised and _has_wide_letters(revised[line].string)}
+    roles = (scripted & set(NAMING)) | {Role.X_TICK} if scripted else set()
+    for line in [line for line in lines if line.role in roles and line not in revised][:MOST_SIBLINGS]:
+        string, confidence = read_general(rgb, line)  # the small recogniser may skip a letter that it does not know
+        if confidence > DOUBT and _has_wide_letters(string):
+            revised[line] = replace(line, string=string, confidence=confidence)
     return [revised.get(line, line) for line in lines]
+
+
+def _has_wide_letters(string: str) -> bool:
+    """Whether it holds Chinese, Japanese or Korean."""
+    return any(east_asian_width(letter) == "W" for letter in string)
