@@ -32,7 +32,7 @@ class Runner:
         try:
             self._run(job)
         except Unavailable as error:
-            if job.lane == "errand":  # a job can wait for the store, but this one's caller is waiting
+            if job.errand:  # a job can wait for the store, but this one's caller is waiting
                 self.ledger.stumble(job, error)
             raise
 
@@ -84,7 +84,7 @@ class Runner:
         self.ledger.store.create_all(blobs)
         if not self.ledger.commit(entry, job, metrics.increments(seconds, stages)):
             self.ledger.store.delete(blobs)
-        elif entry.lane != "errand":
+        elif not entry.errand:
             facts = {"job_id": job.id, "kind": job.kind, "status": job.status, "code": job.error and job.error.code}
             log.info("job finished", extra=facts | {"seconds": round(seconds, 4)})
 

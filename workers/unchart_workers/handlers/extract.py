@@ -1,27 +1,28 @@
 """A file's charts as data."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 
-from unchart.extraction import extract_batch
-from unchart.schema.errors import UnchartError
+from unchart.extraction import pages_wanted, read_pages, result_of
+from unchart.intake import open_document
 from unchart.schema.options import Options, parse
 from unchart.schema.similar import ItemOptions
-from unchart_workers.errors import Unavailable
 from unchart_workers.handlers.items import add_image
 from unchart_workers.handling import Outcome, Task
-from unchart_workers.jobs import Progress
+from unchart_workers.sharing import Part, read_shared
 
 
 def handle(task: Task) -> Outcome:
-    def report(_: int, done: int, total: int) -> None:
-        if task.job.is_long:
-            with suppress(Unavailable):
-                task.ledger.holds(task.job, Progress(done=done, total=total))
-
     options = parse(Options, task.job.spec.options)
-    [result] = extract_batch([(task.data, options)], task.stopwatch, progress=report)
-    if isinstance(result, UnchartError):
-        raise result
+    with task.stopwatch("intake"):
+        document = open_document(task.data)
+
+    def read(numbers: Sequence[int]) -> Part:
+        pages, charts = read_pages(document, list(numbers), options, task.stopwatch)
+        return Part(pages=pages, charts=charts)
+
+    numbers = pages_wanted(document, options)
+    whole = read_shared(task, numbers, read) if document.paged else read(numbers)
+    result = result_of(document, whole.pages, whole.charts)
     if options.collection:
         with task.stopwatch("collection"):
             pages = sorted({chart.page for chart in result.charts})

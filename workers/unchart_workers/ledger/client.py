@@ -23,7 +23,7 @@ from unchart_workers.settings import Settings
 from unchart_workers.store import Store
 
 LEASE_SECONDS = 10
-ERRAND_KEEP_MS = 600_000  # for one whose gateway died before it could erase it
+ERRAND_KEEP_MS = 600_000  # for one whose sender died before it could erase it
 SCAN = 2000  # jobs that one call of a filtered list looks at
 
 CRASHED = WorkerCrashed(
@@ -100,7 +100,7 @@ class Ledger:
     def submit(self, submission: Submission, inputs: Sequence[File]) -> Admission:
         """The submission may not be acknowledged before `confirm`."""
         spec = submission.spec.model_dump_json(exclude_defaults=True)
-        keep = ERRAND_KEEP_MS if submission.lanes == "errand" else self._settings.retention_ms
+        keep = self._settings.retention_ms if submission.lanes in ("single", "batch") else ERRAND_KEEP_MS
         return self._admission("submit", submission, count=len(inputs), files=inputs, spec=spec, keep=keep)
 
     def confirm(self, entry_id: str) -> None:
@@ -205,10 +205,15 @@ class Ledger:
     def commit(self, job: Entry, record: Job, metrics: Mapping[str, float]) -> bool:
         """False if the job was canceled, deleted or given to another worker meanwhile."""
         committed = self._as_holder("commit", job, status=record.status, metrics=metrics, **digest(record))
-        if committed and job.lane != "errand":
+        if committed and not job.errand:
             with suppress(Unavailable):  # the janitor tries again
                 self.save([job.id])
         return committed
+
+    def gather(self, part_ids: Sequence[str]) -> tuple[list[Entry], str | None]:
+        """The parts that have succeeded, and one that is not begun, failed or lost, which is now the caller's to do."""
+        answer = self.call("gather", ids=part_ids)
+        return _entries(answer["ended"]), answer.get("own")
 
     def claims(self, worker: str) -> list[Claim]:
         return [Claim.model_validate(claim) for claim in self.call("claims", worker=worker)]

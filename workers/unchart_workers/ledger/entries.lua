@@ -20,9 +20,10 @@ local function create_job(id, args, file, fields)
   local job = {id = id}
   fields.owner, fields.kind, fields.status = args.owner, args.kind, 'queued'
   fields.filename, fields.url, fields.lane = file.filename, file.url, args.lanes .. (file.long and '_long' or '')
+  fields.errand = (args.lanes == 'errand' or args.lanes == 'part') and 1 or nil
   write(job, fields)
   revise(job)
-  if job.lane ~= 'errand' then call('ZADD', key('list', args.owner), 0, id) end
+  if not job.errand then call('ZADD', key('list', args.owner), 0, id) end
   if file.error then fail(job, file.error) else enqueue(job) end
 end
 
@@ -156,6 +157,21 @@ end
 function ops.delete(args)
   local entry = owned(args)
   return entry and erase(entry, 'asked')
+end
+
+-- For the process that shared out these parts: those that have ended, and one that no other process has begun.
+function ops.gather(args)
+  local answer = {ended = {}}
+  for _, id in ipairs(args.ids) do
+    local status = call('HGET', key('entry', id), 'status')
+    if status == 'succeeded' then
+      answer.ended[#answer.ended + 1] = read(id)
+    elseif status ~= 'running' and not answer.own then
+      answer.own = id
+      if status then erase(read(id), 'taken back') end
+    end
+  end
+  return answer
 end
 
 -- Erases expired entries, about `limit` jobs a call, and returns some of the trash.

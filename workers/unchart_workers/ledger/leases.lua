@@ -37,6 +37,7 @@ local function take(queue)
 end
 
 -- Where an owner's next job is: errands, then single jobs, then batches in the order their files came.
+-- Parts of another process's job come last, so they only use a process that the owner has no other work for.
 local function next_lane(owner, room_for_long)
   local function first(lane)
     return (room_for_long or not is_long(lane)) and call('ZRANGE', key('queue', lane, owner), 0, 0)[1] or nil
@@ -45,7 +46,7 @@ local function next_lane(owner, room_for_long)
     if first(lane) then return lane end
   end
   local short, long = first('batch'), first('batch_long')
-  return (long and (not short or long < short) and 'batch_long') or (short and 'batch')
+  return (long and (not short or long < short) and 'batch_long') or (short and 'batch') or (first('part') and 'part')
 end
 
 -- Owners take turns. Long jobs leave one process free for short ones, unless there is only one.

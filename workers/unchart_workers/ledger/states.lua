@@ -25,7 +25,7 @@
 
 local ops = {}
 local call = redis.call
-local LANES = {'errand', 'single', 'single_long', 'batch', 'batch_long'}
+local LANES = {'errand', 'single', 'single_long', 'batch', 'batch_long', 'part'}
 
 local function key(...)
   return PREFIX .. table.concat({...}, ':')
@@ -54,7 +54,7 @@ end
 
 -- Marks a change that must outlive Redis. An errand need not.
 local function revise(entry)
-  if entry.lane == 'errand' then return end
+  if entry.errand then return end
   entry.revision = call('HINCRBY', key('entry', entry.id), 'revision', 1)
   call('ZADD', key('unsaved'), 'NX', now, entry.id)
 end
@@ -126,7 +126,7 @@ local function finish(job, status, code)
   write(job, {finished = now, code = code})
   revise(job)
   count_ending(job)
-  if not job.record or job.lane == 'errand' then announce(job.id) end  -- else once its worker has saved the card
+  if not job.record or job.errand then announce(job.id) end  -- else once its worker has saved the card
   if not job.batch then return schedule(job) end
 
   write(job, {place = (call('ZRANGE', key('done', job.batch), -1, -1, 'WITHSCORES')[2] or 0) + 1})

@@ -25,7 +25,7 @@ from unchart_workers.jobs import (
     moment,
 )
 
-Lanes = Literal["single", "batch", "errand"]
+Lanes = Literal["single", "batch", "errand", "part"]
 
 
 class File(msgspec.Struct, omit_defaults=True, gc=False):
@@ -80,6 +80,7 @@ class Entry(BaseModel):
     error: Json[Problem] | None = None
     code: str | None = None
     lane: str | None = None
+    errand: bool = False  # neither listed nor kept
     url: str | None = None  # until the input has been fetched
     progress: Json[Progress] | None = None
     edit: str | None = None  # names the latest correction
@@ -106,10 +107,6 @@ class Entry(BaseModel):
             )
         entry.spec = submission.spec
         return entry
-
-    @property
-    def is_long(self) -> bool:
-        return (self.lane or "").endswith("_long")
 
     @property
     def tag(self) -> str:
