@@ -74,28 +74,51 @@ def _attempt(step: Callable[..., Value], *arguments: object) -> Value | UnchartE
 
 
 def _read(source: Source, options: Options, timed: Stopwatch, report: Callable[[int, int], None]) -> Result:
-    """A page with no chart is no error, unless no page has one."""
-    if options.cluster.weights and len(options.cluster.weights) != 3:
-        raise InvalidOptions("cluster.weights takes three numbers for an image: red, green and blue.")
     with timed("intake"):
         document = open_document(source)
+    return result_of(document, *read_pages(document, pages_wanted(document, options), options, timed, report))
+
+
+def pages_wanted(document: Document, options: Options) -> list[int]:
+    """The numbers of the pages to read, in order. Raises if the options do not fit the file."""
+    if options.cluster.weights and len(options.cluster.weights) != 3:
+        raise InvalidOptions("cluster.weights takes three numbers for an image: red, green and blue.")
     numbers = sorted(set(options.pages or range(1, document.count + 1)))
     if numbers[-1] > document.count:
         raise InvalidOptions(f"There is no page {numbers[-1]}: the last page is {document.count}. Correct `pages`.")
+    return numbers
+
+
+def read_pages(
+    document: Document,
+    numbers: Sequence[int],
+    options: Options,
+    timed: Stopwatch,
+    report: Callable[[int, int], None] = lambda *_: None,
+) -> tuple[list[PageInfo], list[Chart]]:
+    """The pages and their charts. A page of a paged file fails alone, and one with no chart is no error."""
     pages = [PageInfo(page=number, width=None, height=None) for number in numbers]
     charts: list[Chart] = []
-    errors: list[UnchartError] = []
     for done, info in enumerate(pages):
         report(done, len(pages))
         outcome = _attempt(_read_page, document, info, options, timed)
         if not isinstance(outcome, UnchartError):
             charts += outcome
-        elif not (document.paged and isinstance(outcome, NoChartFound)):
+        elif not document.paged:
+            raise outcome
+        elif not isinstance(outcome, NoChartFound):
             info.error = outcome.problem()
-            errors.append(outcome)
     report(len(pages), len(pages))
+    return pages, charts
+
+
+def result_of(document: Document, pages: list[PageInfo], charts: list[Chart]) -> Result:
+    """Raises if there is no chart: the first failed page's error, or else `NoChartFound`."""
     if not charts:
-        raise errors[0] if errors else NoChartFound(f"None of the {len(numbers)} pages read holds a chart.")
+        if problem := next((page.error for page in pages if page.error), None):
+            kinds = (kind for kind in UnchartError.__subclasses__() if kind.code == problem.code)
+            raise next(kinds, UnchartError)(problem.detail)
+        raise NoChartFound(f"None of the {len(pages)} pages read holds a chart.")
     width, height = next((page.width, page.height) for page in pages if page.width and page.height)
     return Result(
         backend=next((chart.backend for chart in charts if chart.backend != "cpu"), "cpu"),
