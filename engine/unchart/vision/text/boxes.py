@@ -30,7 +30,14 @@ def find_lines(grey: Bytes, maps: Maps, within: Sequence[Box] | None = None) -> 
     """One Text for each line, or each that touches one of some boxes, as yet with no string."""
     keys = _keys(maps)
     rough = [line for line in rough_lines(maps) if within is None or any(not box.distance(line.box) for box in within)]
-    return [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(rough)))]
+
+    def key_between(left: Text, right: Text) -> bool:
+        gap = Box(
+            left.box.right - left.height / 2, left.centre[1], right.box.left + left.height / 2, left.centre[1] + 1
+        )
+        return not left.angle and bool((maps.ink[Ink.SWATCH][gap.scaled(1 / maps.stride).window] > SURE).any())
+
+    return [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(rough)), key_between)]
 
 
 def _keys(maps: Maps) -> Bytes:

@@ -1,5 +1,6 @@
 """Join the pieces of a line whose core broke between words."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,8 @@ PARALLEL = 5.0  # degrees
 UNEQUAL = 1.7  # the largest ratio of the pieces' heights
 
 
-def mended(lines: list[Text]) -> list[Text]:
+def mended(lines: list[Text], parted: Callable[[Text, Text], bool] = lambda *_: False) -> list[Text]:
+    """`parted` tells whether something stands between a piece and the next on its right."""
     if len(lines) < 2:
         return lines
     centres = np.array([line.centre for line in lines])
@@ -36,6 +38,9 @@ def mended(lines: list[Text]) -> list[Text]:
         (-dy > 0.2 * tall) & (np.abs(dy) < 0.5 * (height[:, None] + height) + 0.1 * tall) & (dx > 0.2 * length[:, None])
     )
     joined |= ticks[:, None] & ticks & raised & (gap < 0.2 * tall) & (length < 0.8 * length[:, None])  # an exponent
+    for first, second in np.argwhere(joined & (dx > 0)).tolist():
+        if parted(lines[first], lines[second]):
+            joined[first, second] = joined[second, first] = False
     count, groups = connected_components(joined, directed=False)
     return [_whole([lines[index] for index in np.flatnonzero(groups == group)]) for group in range(count)]
 
