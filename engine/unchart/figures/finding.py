@@ -21,6 +21,7 @@ from unchart.stopwatch import Stopwatch
 from unchart.vector.lines import join_runs
 from unchart.vision.maps import Ink
 from unchart.vision.network import CELL, LEGIBLE, MOST_PIXELS
+from unchart.vision.plots import overlooked_discs
 from unchart.vision.text.boxes import rough_lines
 from unchart.vision.text.reading import read_boxes
 
@@ -93,11 +94,12 @@ def _figures(
 ) -> Iterator[Figure]:
     first = glance(page, timed, text_height)
     with timed("layout"):
-        plots = [crop_box(page, options.crop)] if options.crop else first.plots
+        discs = [] if options.crop or page.frame.area < MOST_PIXELS else overlooked_discs(first.maps, first.plots)
+        plots = [crop_box(page, options.crop)] if options.crop else first.plots + discs
         groups = group_plots(plots, rough_lines(first.maps), page.frame)
     if not groups and source and first.maps.ink[Ink.BAR].max() < 0.5:  # nothing that its paths could complete
         return
-    if _suits(first, groups):
+    if not discs and _suits(first, groups):
         yield replace(_settled(first, source, options, timed), alone=True)
         return
     for group in groups:

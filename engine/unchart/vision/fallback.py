@@ -14,6 +14,7 @@ from unchart.vision.picture import of_picture
 
 NO_CHART = "The image holds no chart of a supported kind: lines, areas, bars, points, pies or boxes."
 LONGEST_NAME = 40  # characters, of a slice
+CURVE = 10  # points
 FOREIGN = 0.8  # of the ink in a plot, as in a heat map
 HOPELESS = 0.3  # the confidence up to which marks with no readable axis may be no chart at all
 
@@ -55,10 +56,16 @@ def _has_numbers(chart: Chart) -> bool:
         )
     levels = [tick.value for tick in chart.axes.y.ticks if isinstance(tick.value, int | float)]
     steps = np.diff(np.log10(np.abs(levels) + 1e-300) if chart.axes.y.scale == "log" else levels)
-    ruled = len(steps) > 1 and np.isclose(steps, np.median(steps), rtol=0.02).mean() > 0.5
+    ruled = _is_curve(chart) or (len(steps) > 1 and np.isclose(steps, np.median(steps), rtol=0.02).mean() > 0.5)
     placed = named > 0.3 and chart.axes.x.scale != "relative"
     labelled = printed > 0.5 and (named > 0.3 or len(points) > 4) and chart.evidence.get("irregular", 0) < 0.5
     return (ruled and placed) or (len(points) > 1 and (ruled or labelled or (placed and chart.confidence > 0.7)))
+
+
+def _is_curve(chart: Chart) -> bool:
+    """Whether a long line runs along a scale, which makes a chart though the other axis has few labels or none."""
+    scaled = chart.axes.x.scale in ("linear", "log", "time") and len(chart.axes.x.ticks) > 2
+    return scaled and any(series.kind in ("line", "area") and len(series.points) > CURVE for series in chart.series)
 
 
 def _is_hopeless(chart: Chart) -> bool:
@@ -66,7 +73,8 @@ def _is_hopeless(chart: Chart) -> bool:
         doubtful = chart.evidence["unlabelled"] > 0.5 or chart.evidence.get("foreign", 0) > HOPELESS
         points = chart.series[0].points
         return doubtful and sum(point.source == "label" for point in points) < 0.2 * len(points)
-    return chart.confidence <= HOPELESS and not (chart.axes.y.ticks and chart.evidence["misfit"] < 0.3)
+    scaled = (chart.axes.y.ticks or _is_curve(chart)) and chart.evidence.get("misfit", 0) < 0.3
+    return chart.confidence <= HOPELESS and not scaled
 
 
 def _sketch(page: Page, seen: Trend) -> Chart:

@@ -16,6 +16,7 @@ from unchart.vision.maps import FILLED, STROKED, Ink, Maps
 
 SMALLEST = 0.12  # of the largest plot area; anything smaller with no axes is an inset, a legend or a logo
 LEAST_CELLS = 25  # of data marks
+LEAST_DISC = 20  # cells across
 LABEL_CELLS = 12  # of text, in a row of tick labels
 DOT = 6  # the worth, in cells, of a marker's centre: a few small dots are a chart too
 FRAME = 80  # levels between a frame line and what lies beside it
@@ -38,6 +39,20 @@ def find_plots(rgb: Rgb, maps: Maps) -> list[Box]:
     for axis in (0, 1):
         boxes = [part for box in boxes for part in _parted(rgb, box, axis)]
     return boxes
+
+
+def overlooked_discs(maps: Maps, plots: Sequence[Box]) -> list[Box]:
+    """From afar a small pie is half an icon. These are worth a look from close by."""
+    sliced = maps.ink[Ink.SLICE]
+    if sliced.max() < 0.5:
+        return []
+    discs = []
+    for blob in find_blobs(sliced + maps.ink[Ink.FOREIGN] > 0.5, 1):
+        box, (short, long) = blob.box.scaled(maps.stride), sorted(blob.own.shape)
+        round_ = short > max(LEAST_DISC, 0.85 * long) and 0.25 < blob.own.mean() < 0.87
+        if round_ and sliced[blob.box.window][blob.own].mean() > 0.1 and not any(box.share_in(plot) for plot in plots):
+            discs.append(box)
+    return discs
 
 
 def _is_labelled(maps: Maps, box: Box) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from unicodedata import east_asian_width
 
 import cv2
 import numpy as np
@@ -17,6 +16,7 @@ from unchart.vision.text.crops import Bytes
 from unchart.vision.text.fragments import mended
 from unchart.vision.text.general import columns, read_general
 from unchart.vision.text.latin import UNKNOWN, read_latin
+from unchart.vision.text.scripts import has_other_script, in_one_script
 
 SUREST = 0.999  # a confidence of 1 is kept for a file's own text
 UNSURE = 0.9  # the confidence under which the small recogniser tries a looser box
@@ -49,7 +49,8 @@ def read_text(rgb: Rgb, maps: Maps, settled: Sequence[Box] = (), known: Sequence
     lines = [
         replace(line, string=STRAYS[line.role].sub("", line.string)) if line.role in STRAYS else line for line in lines
     ]
-    lines = [replace(line, confidence=min(line.confidence, SUREST)) for line in lines]
+    strings = zip(lines, in_one_script([line.string for line in lines]), strict=True)
+    lines = [replace(line, string=string, confidence=min(line.confidence, SUREST)) for line, string in strings]
     return [line for line in lines if len(line.string) > 1 or _is_character(line)]
 
 
@@ -145,15 +146,10 @@ def _second_opinions(rgb: Rgb, lines: list[Text]) -> list[Text]:
                 string, confidence = read_general(rgb, line)
                 if confidence > _quality(line):
                     revised[line] = replace(line, string=string, confidence=confidence)
-    scripted = {line.role for line in foreign if line in revised and _has_wide_letters(revised[line].string)}
+    scripted = {line.role for line in foreign if line in revised and has_other_script(revised[line].string)}
     roles = (scripted & set(NAMING)) | {Role.X_TICK} if scripted else set()
     for line in [line for line in lines if line.role in roles and line not in revised][:MOST_SIBLINGS]:
         string, confidence = read_general(rgb, line)  # the small recogniser may skip a letter that it does not know
-        if confidence > DOUBT and _has_wide_letters(string):
+        if confidence > DOUBT and has_other_script(string):
             revised[line] = replace(line, string=string, confidence=confidence)
     return [revised.get(line, line) for line in lines]
-
-
-def _has_wide_letters(string: str) -> bool:
-    """Whether it holds Chinese, Japanese or Korean."""
-    return any(east_asian_width(letter) == "W" for letter in string)
