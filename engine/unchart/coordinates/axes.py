@@ -10,7 +10,7 @@ from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.corners import fit_in_margin, with_corner
 from unchart.coordinates.margin import Margin
 from unchart.coordinates.panel import Label, Side
-from unchart.coordinates.snapping import snap
+from unchart.coordinates.snapping import snap, snap_starts
 from unchart.drawing.box import Box
 from unchart.drawing.primitives import Ruling
 from unchart.drawing.text import Role, Text, is_level, join, wrap
@@ -46,10 +46,8 @@ def read_side(
         printed = Box.around(line.box for line in used).span(1 - margin.along)
         own = [ruling for ruling in rulings if margin.is_ruled_by(ruling, printed)]
         calibration = snap(calibration, own, margin.text_height)
-        if not calibration.snapped and not margin.along:  # some styles start each label at its line
-            starts = calibration.moved(-float(np.median([line.box.width for line in used])) / 2)
-            flush = snap(replace(starts, snapped=True), own, margin.text_height)
-            calibration = flush if flush.snapped else calibration
+        if not calibration.snapped and not margin.along:
+            calibration = snap_starts(calibration, own, [line.box.width for line in used], margin.text_height)
         calibration, used = with_corner(calibration, margin, texts, labels)
     title = _title(margin, [text for text in texts if text not in used], used)
     sample = max(title or used, key=lambda text: (text.length, text.centre), default=None)
@@ -122,16 +120,22 @@ def _calibrate(
         fit = None if scale == "category" else fit_in_margin(variant, margin, texts, decimal, scale)
         if fit and (best is None or fit[1].sum() > best[2].sum()):
             best = list(variant), *fit
+    if margin.edge == "right" and any(label.string.startswith("-") for label in single):
+        plain = [replace(label, string=label.string.lstrip("- ")) for label in single]  # ticks read as minus signs
+        fit = None if scale == "category" else fit_in_margin(plain, margin, texts, decimal, scale)
+        if fit and fit[0].levels[0] > fit[0].levels[-1] and (best is None or _yields_to(best[1:], fit[1])):
+            best = plain, *fit
     if best is None:
         return [label for label in wrapped if max(line.roles[role] for line in label.lines) > 0.15], None
     labels, calibration, fitting = best
-    if margin.edge == "right" and (calibration.levels[0] < calibration.levels[-1] or calibration.misfit):
-        plain = [replace(label, string=label.string.lstrip("- ")) for label in labels]  # ticks read as minus signs
-        fit = fit_in_margin(plain, margin, texts, decimal, scale)
-        if fit and fit[0].levels[0] > fit[0].levels[-1] and fit[1].sum() >= fitting.sum():
-            labels, (calibration, fitting) = plain, fit
     kept = [label for label, fits in zip(labels, fitting, strict=True) if fits or label.lines[0].role == role]
     return kept, replace(calibration, misfit=1 - fitting.sum() / len(kept))
+
+
+def _yields_to(signed: tuple[Calibration, Mask], fitting: Mask) -> bool:
+    """Whether labels with minus signs fit no better than without, and fall upwards or do not all fit."""
+    calibration, own = signed
+    return bool(fitting.sum() >= own.sum() and (calibration.levels[0] < calibration.levels[-1] or not own.all()))
 
 
 def _may_run_on(text: Text, others: list[Text], role: Role) -> bool:

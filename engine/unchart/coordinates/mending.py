@@ -44,7 +44,8 @@ def mendings(labels: Sequence[Label], decimal: DecimalMark | None) -> Iterator[M
     if 2 * sum(map(is_clock, strings)) >= len(strings):
         return
     yield from _with_one_mark(strings, decimal)
-    lost = any(re.fullmatch(r"0\d+", string) for string in strings)
+    zeroed, lone = (sum(bool(re.fullmatch(form, string)) for string in strings) for form in (r"0\d+", "[2-9]"))
+    lost = zeroed > 0 and zeroed >= lone  # among lone digits, one such label has only caught a speck
     yield Mending(_with_points(strings, upright), ".", CERTAIN if lost else DOUBT)
     if upright or any(re.match(r"-?\.\d", string) for string in strings):  # a leading point is the first to go
         for bare in (r"[2-9]|\d\d", r"[1-9]|\d\d"):  # 1 may end the axis, or be .1

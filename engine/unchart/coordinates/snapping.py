@@ -43,6 +43,17 @@ def snap(calibration: Calibration, rulings: Sequence[Ruling], text_height: float
     return replace(calibration, pixels=fit.pixels, levels=fit.levels, ticks=ticks, residual=fit.residual)
 
 
+def snap_starts(
+    calibration: Calibration, rulings: Sequence[Ruling], widths: Sequence[float], text_height: float
+) -> Calibration:
+    """Some styles start each label at its line. Labels that nearly fill their spaces stand between two lines."""
+    width, pitch = float(np.median(widths)), np.median(np.abs(np.diff([pixel for pixel, _ in calibration.ticks])))
+    if width + 2 * FARTHEST * text_height > 0.8 * pitch:
+        return calibration
+    flush = snap(replace(calibration.moved(-width / 2), snapped=True), rulings, text_height)
+    return flush if flush.snapped else calibration
+
+
 def _snap_each(calibration: Calibration, rulings: Sequence[Ruling], reach: float, text_height: float) -> Calibration:
     """Each knot of an uneven axis on its own line. One that has none moves as the others do."""
     labelled = np.array(calibration.pixels)

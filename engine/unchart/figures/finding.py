@@ -11,7 +11,7 @@ from unchart.coordinates.overrides import crop_box
 from unchart.drawing.box import Box
 from unchart.drawing.text import Text
 from unchart.figures.figure import Figure, Glance, glance, study
-from unchart.figures.framing import card, legibility, quarter_turns
+from unchart.figures.framing import card, card_under, is_illegible, legibility, quarter_turns
 from unchart.figures.grouping import Group, group_plots
 from unchart.figures.regions import Region, find_regions, may_hold_figures
 from unchart.intake.size import largest_scale
@@ -97,9 +97,11 @@ def _figures(
         discs = [] if options.crop or page.frame.area < MOST_PIXELS else overlooked_discs(first.maps, first.plots)
         plots = [crop_box(page, options.crop)] if options.crop else first.plots + discs
         groups = group_plots(plots, rough_lines(first.maps), page.frame)
+        themed = card_under(page, plots) if len(groups) == 1 and not options.crop else None
+        groups = [groups[0]._replace(box=themed)] if themed else groups
     if not groups and source and first.maps.ink[Ink.BAR].max() < 0.5:  # nothing that its paths could complete
         return
-    if not discs and _suits(first, groups):
+    if not (discs or themed) and _suits(first, groups):
         yield replace(_settled(first, source, options, timed), alone=True)
         return
     for group in groups:
@@ -159,7 +161,8 @@ def _settled(seen: Glance, source: "VectorPage | None", options: Options, timed:
     figure = study(seen, source, options, timed)
     with timed("layout"):
         turns = quarter_turns(seen.page, figure.texts, figure.panels)
-        other = restore.turn(seen.page, turns) if turns else card(seen.page, figure.panels)
+        box = card(seen.page) if not turns and is_illegible(figure.panels) else None
+        other = restore.turn(seen.page, turns) if turns else box and seen.page.cut(box)
     if other:
         second = study(glance(other, timed), source, options, timed)
         if second.panels and legibility(second.panels) >= legibility(figure.panels) + bool(turns):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from unchart.coordinates.panel import Panel
+from unchart.drawing.box import Box
 from unchart.drawing.text import Text
 from unchart.page import Page
 from unchart.vision.blobs import find_blobs
@@ -41,15 +42,26 @@ def legibility(panels: Sequence[Panel]) -> float:
     )
 
 
-def card(page: Page, panels: Sequence[Panel]) -> Page | None:
-    """A dark figure on a light page, or the reverse, passes for a photo until it is seen alone."""
-    if legibility(panels) and all(len(side.labels) > 1 for panel in panels for side in (panel.left, panel.bottom)):
+def is_illegible(panels: Sequence[Panel]) -> bool:
+    return not legibility(panels) or any(len(side.labels) < 2 for p in panels for side in (p.left, p.bottom))
+
+
+def card_under(page: Page, plots: Sequence[Box]) -> Box | None:
+    """The card on which all of some plot areas lie."""
+    around = Box.around(plots)
+    ground = commonest(page.rgb[around.window][:: 2 * STEP, :: 2 * STEP])
+    if np.linalg.norm(ground - commonest(page.rgb[-1, ::STEP])) < OTHER_THEME or not (box := card(page)):
         return None
+    return box if around.share_in(box) > 0.9 and around.area < box.area else None
+
+
+def card(page: Page) -> Box | None:
+    """A dark figure on a light page, or the reverse, passes for a photo until it is seen alone."""
     coarse = page.rgb[::STEP, ::STEP]
     border = np.concatenate([coarse[-1], coarse[:, 0], coarse[:, -1]])
     for blob in find_blobs(contrast(coarse, commonest(border)) > OTHER_THEME, 20)[:1]:
         sides = (blob.own[1], blob.own[-2], blob.own[:, 1], blob.own[:, -2])
         square = min(side.mean() for side in sides) > 0.9
         if square and CARD_AREA[0] < blob.own.size / coarse[..., 0].size < CARD_AREA[1]:
-            return page.cut(blob.box.grown(-0.5).scaled(STEP))
+            return blob.box.grown(-0.5).scaled(STEP)
     return None

@@ -50,14 +50,17 @@ class Printed:
             return Settled({}, {}, 0.0)
         printed, steps = np.array([(number.value, number.step) for number in self.numbers]).T
         apart = np.abs(np.abs(values[:, None]) - np.abs(printed)) if signless else np.abs(values[:, None] - printed)
+        unsigned = (values[:, None] < 0) & (printed > 0) & (not signless)  # a minus is easily lost, or left out
+        apart = np.where(unsigned, np.abs(values[:, None] + printed), apart)
+        signed = np.where(unsigned, -printed, printed)
         allowed = slack[:, None] + steps / 2
         pairs = _pairs(np.where(apart <= allowed, self.distances + 0.5 * apart / allowed, np.inf))
-        agreed, taken = {i: float(printed[j]) for i, j in pairs}, {j for _, j in pairs}
+        agreed, taken = {i: float(signed[i, j]) for i, j in pairs}, {j for _, j in pairs}
         left = self.distances.copy()
         left[list(agreed)] = left[:, list(taken)] = np.inf
         others = [(i, j) for i, j in _pairs(left) if self.sure[j]]
         overruling = {
-            i: float(printed[j]) for i, j in others if self._is_plain(i, j) and apart[i, j] < OFF_SCALE * span
+            i: float(signed[i, j]) for i, j in others if self._is_plain(i, j) and apart[i, j] < OFF_SCALE * span
         }
         ratios = [abs(printed[j] / values[i]) for i, j in others if values[i] and printed[j]]
         if (
@@ -65,9 +68,8 @@ class Printed:
             and len(ratios) > 1
             and any(np.allclose(ratios, 1000.0**power, rtol=0.1) for power in (1, 2, 3, 4))
         ):
-            overruling = {
-                i: float(printed[j]) for i, j in others if self._is_plain(i, j)
-            }  # `5.6M` on an axis in millions
+            # Such as `5.6M` on an axis in millions.
+            overruling = {i: float(signed[i, j]) for i, j in others if self._is_plain(i, j)}
         if len(agreed) + len(overruling) < 0.6 * (len(agreed) + len(others)):  # they measure something else
             overruling = {}
         return Settled(agreed, overruling, (len(others) - len(overruling)) / len(self.marks))

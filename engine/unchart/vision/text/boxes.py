@@ -18,6 +18,7 @@ from unchart.vision.text.tightening import tightened
 
 CORE = 0.4  # the probability from which a cell is in a core
 SURE = 0.5  # some cell of a core reaches this; fainter blobs are specks
+FAINT = 0.85  # the peak under which a short core may be only a gap
 KEY = 0.35  # the probability of a legend key from which a cell is part of one, though it looks like a letter
 RULED = 0.4  # the mean probability of an axis from which a core is a comb of minor ticks
 MOST_LINES = 1500  # bounds the time on a page of small print
@@ -37,7 +38,9 @@ def find_lines(grey: Bytes, maps: Maps, within: Sequence[Box] | None = None) -> 
         )
         return not left.angle and bool((maps.ink[Ink.SWATCH][gap.scaled(1 / maps.stride).window] > SURE).any())
 
-    return [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(rough)), key_between)]
+    lines = [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(rough)), key_between)]
+    ticks = [line for line in lines if line.role == Role.X_TICK and not line.angle]
+    return [line for line in lines if line not in ticks] + mended(ticks)  # pieces that now share a letter
 
 
 def _keys(maps: Maps) -> Bytes:
@@ -58,9 +61,19 @@ def rough_lines(maps: Maps) -> list[Text]:
     planes = (maps.text_height[None], maps.ink[Ink.AXIS][None], maps.ink[Ink.FOREIGN][None], maps.text_angle, maps.role)
     seen = np.vstack([cells, cells**2, cells.prod(axis=0), *(plane[:, rows, columns] for plane in planes)])
     means = (np.add.reduceat(seen * weights, starts, axis=1) / np.add.reduceat(weights, starts)).T
-    kept = np.flatnonzero((np.maximum.reduceat(weights, starts) >= SURE) & (means[:, 6] <= RULED))[:MOST_LINES]
+    peaks = np.maximum.reduceat(weights, starts)
+    kept = np.flatnonzero((peaks >= SURE) & (means[:, 6] <= RULED))[:MOST_LINES]
     own = np.split(cells, starts[1:], axis=1)
-    return [_line(means[index].tolist(), own[index], maps.stride) for index in kept]
+    lines = [_line(means[index].tolist(), own[index], maps.stride) for index in kept]
+    return [line for line, peak in zip(lines, peaks[kept], strict=True) if peak > FAINT or not _is_gap(line, lines)]
+
+
+def _is_gap(line: Text, lines: list[Text]) -> bool:
+    """The space between two crowded labels may have a faint core of its own."""
+    if line.role != Role.X_TICK or line.angle or line.length > 1.6 * line.height:
+        return False
+    near = [other for other in lines if other.length > line.length and other.box.distance(line.box) < line.height / 2]
+    return len({other.centre[0] < line.centre[0] for other in near if other.box.gap(line.box, 1) < 0}) == 2
 
 
 def _line(means: list[float], cells: Floats, stride: float) -> Text:
