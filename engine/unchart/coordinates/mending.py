@@ -47,7 +47,9 @@ def mendings(labels: Sequence[Label], decimal: DecimalMark | None) -> Iterator[M
     zeroed, lone = (sum(bool(re.fullmatch(form, string)) for string in strings) for form in (r"0\d+", "[2-9]"))
     lost = zeroed > 0 and zeroed >= lone  # among lone digits, one such label has only caught a speck
     yield Mending(_with_points(strings, upright), ".", CERTAIN if lost else DOUBT)
-    if upright or any(re.match(r"-?\.\d", string) for string in strings):  # a leading point is the first to go
+    if zeroed == 1 and not lost:
+        yield Mending([re.sub(r"^0\d+$", "0", string) for string in strings], ".", DOUBT)
+    elif upright or any(re.match(r"-?\.\d", string) for string in strings):  # a leading point is the first to go
         for bare in (r"[2-9]|\d\d", r"[1-9]|\d\d"):  # 1 may end the axis, or be .1
             pointed = [re.sub(rf"^(-?)({bare})$", r"\1.\2", string) for string in strings]
             yield Mending(pointed, ".", CERTAIN if _are_pushed_up(labels) else DOUBT)

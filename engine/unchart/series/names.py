@@ -10,7 +10,7 @@ from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.box import Box
 from unchart.drawing.colour import COLOURED, ink_distance
 from unchart.drawing.primitives import Key
-from unchart.drawing.text import is_level
+from unchart.drawing.text import Text, is_level
 from unchart.notation.numbers import parse_number
 from unchart.series.marks import Candidate, Trace
 from unchart.series.pairing import cheapest_pairs
@@ -28,26 +28,44 @@ def names_for(candidate: Candidate, panel: Panel) -> tuple[Key, ...]:
 def name_by_labels(candidate: Candidate, panel: Panel) -> None:
     """Give each unnamed series the label that stands by it, preferring one in its own colour."""
     _without_borrowed(candidate.traces, panel)
-    traces = [trace for trace in candidate.traces if trace.key is None and trace.role == "data"]
-    names = names_for(candidate, panel)
-    if not names and len(traces) == len(candidate.traces) > 1:
-        _name_by_neighbours(candidate, panel)
-    if not traces or not names or (panel.borrows_legend and not panel.legend and len(traces) < 2):
-        return
+    if candidate.stacked and not candidate.horizontal and not panel.legend:
+        _name_all(candidate, as_names([text for text in panel.loose if _is_beside(text, panel)]), panel)
+    traces, names = _unnamed(candidate), names_for(candidate, panel)
+    if traces and names and not (panel.borrows_legend and not panel.legend and len(traces) < 2):
+        names = tuple(name for name in names if all(t.key is None or t.key.box != name.box for t in candidate.traces))
+        for row, column in _pairs(candidate, traces, names, panel):
+            traces[row].key = names[column]
+    if not panel.legend and all(trace.kind == "line" for trace in candidate.traces):
+        taken = [trace.key.box for trace in candidate.traces if trace.key]
+        inside = [t for t in panel.loose if panel.box.holds(t.centre) and not any(b.holds(t.centre) for b in taken)]
+        _name_all(candidate, as_names([text for text in inside if _is_worded(text)]), panel)
+
+
+def _unnamed(candidate: Candidate) -> list[Trace]:
+    return [trace for trace in candidate.traces if trace.key is None and trace.role == "data"]
+
+
+def _is_worded(text: Text) -> bool:
+    return is_level(text) and (not parse_number(text.string) or text.string.endswith("+"))
+
+
+def _is_beside(text: Text, panel: Panel) -> bool:
+    plot = panel.box
+    return _is_worded(text) and text.box.left > plot.right - text.height and plot.top < text.centre[1] < plot.bottom
+
+
+def _pairs(candidate: Candidate, traces: list[Trace], names: Sequence[Key], panel: Panel) -> list[tuple[int, int]]:
     costs = np.array([[_cost(candidate, trace, name, panel) for name in names] for trace in traces])
-    for row, column in cheapest_pairs(costs, FARTHEST, unpaired=1):
-        traces[row].key = names[column]
+    return list(cheapest_pairs(costs, FARTHEST, unpaired=1)) if costs.size else []
 
 
-def _name_by_neighbours(candidate: Candidate, panel: Panel) -> None:
-    """Where nothing looks like a name but each line has a text of its own close by, those are their names."""
-    inside = [text for text in panel.loose if is_level(text) and panel.box.holds(text.centre)]
-    names = as_names([text for text in inside if not parse_number(text.string) or text.string.endswith("+")])
-    if 0 <= len(names) - len(candidate.traces) <= 1 and all(trace.kind == "line" for trace in candidate.traces):
-        costs = np.array([[_cost(candidate, trace, name, panel) for name in names] for trace in candidate.traces])
-        if len(pairs := cheapest_pairs(costs, FARTHEST, unpaired=1)) == len(candidate.traces):
-            for row, column in pairs:
-                candidate.traces[row].key = names[column]
+def _name_all(candidate: Candidate, texts: list[Key], panel: Panel) -> None:
+    """Texts that do not look like names are names if each unnamed series has one close by, with at most one spare."""
+    traces = _unnamed(candidate)
+    if len(candidate.traces) > 1 and 0 <= len(texts) - len(traces) <= 1:
+        pairs = _pairs(candidate, traces, texts, panel)
+        for row, column in pairs if len(pairs) == len(traces) else ():
+            traces[row].key = texts[column]
 
 
 def _without_borrowed(traces: Sequence[Trace], panel: Panel) -> None:

@@ -50,7 +50,8 @@ class Printed:
             return Settled({}, {}, 0.0)
         printed, steps = np.array([(number.value, number.step) for number in self.numbers]).T
         apart = np.abs(np.abs(values[:, None]) - np.abs(printed)) if signless else np.abs(values[:, None] - printed)
-        unsigned = (values[:, None] < 0) & (printed > 0) & (not signless)  # a minus is easily lost, or left out
+        # A minus is easily lost. Where no number has one, diverging bars keep their printed sign.
+        unsigned = (values[:, None] < 0) & (printed > 0) & (not signless or (printed < 0).any())
         apart = np.where(unsigned, np.abs(values[:, None] + printed), apart)
         signed = np.where(unsigned, -printed, printed)
         allowed = slack[:, None] + steps / 2

@@ -34,15 +34,25 @@ def lay_out_paths(
     texts = worded(rgb, texts)
     keyed, named, swatches = find_keys(rgb, maps, texts, shapes)
     pictured = any(shape.paint.fill == UNKNOWN and plot.share_in(shape.box) > 0.8 for shape in shapes for plot in plots)
-    drawing = lay_out(
-        rgb, maps, plots, [text for text in texts if text not in named], seek_legend=pictured or not keyed
-    )
+    texts = [text for text in texts if text not in named]
+    drawing = lay_out(rgb, maps, plots, texts, seek_legend=pictured or not keyed)
+    if drawing.legend and not pictured and all(_is_part_of_a_mark(key, shapes) for key in drawing.legend):
+        drawing = lay_out(rgb, maps, plots, texts, seek_legend=False)
     shapes = [shape for shape in shapes if shape not in swatches]
     if not keyed:
         entries = [key.swatch.grown(2) for key in drawing.legend if key.swatch]
         shapes = [shape for shape in shapes if not any(shape.box.grown(0.1).share_in(box) > 0.9 for box in entries)]
     ruled = tuple(replace(plot, rulings=(*_rulings(plot, shapes), *plot.rulings)) for plot in drawing.plots)
     return replace(drawing, plots=ruled, legend=(*keyed, *drawing.legend)), Paths(shapes, keyed)
+
+
+def _is_part_of_a_mark(key: Key, shapes: list[Shape]) -> bool:
+    """Whether what looks like a swatch in the picture is neither a shape of its own nor in a bitmap."""
+    box = (key.swatch or key.box).grown(2)
+    return not any(
+        box.share_in(shape.box) > 0.3 if shape.paint.fill == UNKNOWN else shape.box.grown(0.1).share_in(box) > 0.6
+        for shape in shapes
+    )
 
 
 def _rulings(plot: Plot, shapes: list[Shape]) -> list[Ruling]:
