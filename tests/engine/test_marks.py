@@ -303,3 +303,39 @@ def test_a_black_line_over_outlined_grey_bars():
         series = named(d.read())
     assert (series["Stock"].kind, series["Sales"].kind) == ("bar", "line")
     assert ys(series["Stock"]) + ys(series["Sales"]) == approx([*OLD, *NEW], abs=0.4)
+
+
+def test_areas_that_fade_downwards():
+    x = np.arange(13)
+    truth = {"Desktop": 60 + 15 * np.sin(x / 2), "Mobile": 30 + 8 * np.cos(x)}
+    with drawing() as d:
+        for (name, y), colour in zip(truth.items(), [(0.5, 0.45, 0.85), (0.3, 0.75, 0.5)], strict=True):
+            shade = np.array([[(*colour, alpha)] for alpha in np.linspace(0.8, 0, 256)])
+            outline = d.ax.fill_between(x, y, facecolor="none").get_paths()[0]
+            d.ax.imshow(shade, extent=(0, 12, 0, y.max()), aspect="auto").set_clip_path(outline, d.ax.transData)
+            d.ax.fill_between([], [], color=colour, label=name)
+        d.ax.set(xlim=(0, 12), ylim=(0, 100))
+        d.figure.legend(loc="outside lower center", ncols=2)
+        chart = d.read()
+    assert set(named(chart)) == set(truth)
+    assert max(error(series, x, truth[name]) for name, series in named(chart).items()) < 1.5
+    assert "maybe_stacked" in [warning.code for warning in chart.warnings]
+
+
+def test_a_bar_below_zero_stays_negative_though_its_label_has_no_minus():
+    with drawing() as d:
+        d.ax.bar_label(d.ax.bar(FRUIT, [12, -3, -8, 6]), ["12", "3", "-8", "6"], padding=3)
+        assert ys(d.read().series[0]) == [12, -3, -8, approx(6, abs=0.1)]
+
+
+def test_times_inside_the_plot_that_start_at_their_grid_lines():
+    minutes, load = np.arange(0, 61, 5), [31, 35, 33, 42, 47, 45, 52, 50, 61, 58, 66, 64, 70]
+    with drawing(size=(9, 4)) as d:
+        d.ax.plot(minutes, load)
+        d.ax.set(xlim=(0, 60), ylim=(0, 80))
+        d.ax.set_xticks([10, 25, 40, 55], [""] * 4)
+        d.ax.grid()
+        for minute in (10, 25, 40, 55):
+            d.ax.text(minute + 0.3, 1.5, f"14:{minute}", color="grey")
+        [series] = d.read(sampling={"x": ["14:20:00", "14:40:00"]}).series
+    assert ys(series) == approx([47, 61], abs=0.6)

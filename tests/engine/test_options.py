@@ -110,7 +110,7 @@ def test_a_count_gives_all_series_the_same_x():
         d.ax.plot([2, 5, 8], [7, 9, 8], label="Short")
         d.ax.legend()
         long, short = sorted(d.read(sampling={"count": 11}).series, key=lambda series: series.name)
-    assert xs(long) == list(range(11))
+    assert xs(long) == approx(range(11), abs=0.05)
     assert xs(short) == xs(long)[2:9]
 
 

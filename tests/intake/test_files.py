@@ -139,7 +139,7 @@ def many_pages(format: str) -> bytes:
     ("make", "error", "cause"),
     [
         (lambda: b"", UnreadableImage, "empty"),
-        (lambda: b"<svg></svg>", UnreadableImage, "not an image"),
+        (lambda: b"<html></html>", UnreadableImage, "not an image"),
         (lambda: saved(chart(), "PNG")[:-400], UnreadableImage, "cut short"),
         (lambda: saved(chart(), "JPEG")[:-400], UnreadableImage, "cut short"),
         (lambda: saved(chart(), "PDF")[:600], UnreadableImage, "PDF is cut short"),

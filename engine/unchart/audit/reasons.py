@@ -57,6 +57,7 @@ REASONS = {
     "narrow_bins": Reason("narrow_bins", "The bins are too narrow to count for certain."),
     "many_series": Reason("many_series", "There are many series. Check that none is missing or mixed with another."),
     **dict.fromkeys(("two_ticks", "unsnapped", "residual", "short_axis", "unchecked", "upside_down"), _AXIS),
+    "unlike_ticks": _AXIS,
     **dict.fromkeys(("unused_labels", "unlabelled", "crowded_slots", "numbered_names", "unscaled"), _CATEGORIES),
     **dict.fromkeys(("hidden", "touching", "scatter", "one_colour"), _OVERLAP),
     **dict.fromkeys(("gaps", "short_lines", "missing_bars"), _PARTIAL),

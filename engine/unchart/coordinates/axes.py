@@ -150,7 +150,8 @@ def _may_run_on(text: Text, others: list[Text], role: Role) -> bool:
 def _is_wedged(text: Text, rank: list[Text]) -> bool:
     """The gap between two crowded labels may be read as a third."""
     touching = [other for other in rank if other.length > text.length and other.box.gap(text.box, 0) < 1]
-    return is_level(text) and len({other.centre[0] < text.centre[0] for other in touching}) == 2
+    shared = sum(text.box.share_in(other.box.grown(1)) for other in touching)
+    return is_level(text) and len({other.centre[0] < text.centre[0] for other in touching}) == 2 and shared > 0.25
 
 
 def _is_counting(text: Text) -> bool:

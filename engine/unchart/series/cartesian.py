@@ -9,6 +9,7 @@ from unchart.arrays import Floats
 from unchart.coordinates.axes import is_doubtful
 from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.panel import Panel
+from unchart.drawing.text import Role
 from unchart.schema.result import Axes, Coordinate, Point
 from unchart.schema.trend import Trend
 from unchart.series.axes import axis_evidence, category_axis, relative, scaled_axis
@@ -23,6 +24,8 @@ from unchart.series.scales import settle_sides
 from unchart.series.table import Coordinates, Table, Valued
 from unchart.series.values import coordinates, numbers, rounded, worth
 from unchart.trend.order import order_of
+
+TICKS = (Role.X_TICK, Role.Y_TICK)
 
 
 def to_series(candidate: Candidate, system: Coordinates) -> Table:
@@ -42,9 +45,9 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
         traces = [_at_slots(trace, traces, slots) for trace in traces]
     candidate = replace(candidate, traces=traces)
     name_by_labels(candidate, panel)
-    candidate.traces.sort(
-        key=lambda trace: panel.legend.index(trace.key) if trace.key in panel.legend else len(panel.legend)
-    )
+    labels = [t.key for t in candidate.traces if t.kind == "line" and t.key and t.key not in panel.legend]
+    order = [*panel.legend, *sorted(labels, key=lambda key: key.box.centre[::-1])]
+    candidate.traces.sort(key=lambda trace: order.index(trace.key) if trace.key in order else len(order))
 
     printed = find_printed(candidate, panel, along, decimal_mark(panel.loose, across.calibration, options.decimal))
     by_values = calibrate_by_values(printed) if across.calibration is None or is_doubtful(across, panel.box) else None
@@ -76,9 +79,10 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
         )
 
     valued, start = [], 0
-    for trace, y, on_right, (own_values, own_worths) in zip(candidate.traces, maps, second, measured, strict=True):
-        xs: list[Coordinate] = coordinates(x_map, trace.path[:, 0]) if x_map else []
-        xs = [slots.names[slots.index(mark.along)] for mark in trace.marks] if slots else xs
+    places = _places(candidate.traces, x_map, slots, shared=not isinstance(options.sampling, str))
+    for trace, xs, y, on_right, (own_values, own_worths) in zip(
+        candidate.traces, places, maps, second, measured, strict=True
+    ):
         points = []
         for index, (mark, x, value, step) in enumerate(
             zip(trace.marks, xs, own_values.tolist(), own_worths.tolist(), strict=True), start
@@ -111,12 +115,26 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
         "overruled": len(overruling) / max(len(values), 1),
         "unconfirmed": 1 - len(agreed) / max(len(values), 1),
         "guessed_axis": float(guessed),
+        "unlike_ticks": 1 - max((label.lines[0].roles[role] for label in across.labels for role in TICKS), default=1),
         "no_axis": float(across.calibration is None),
         "unchecked": float(len(y_map.ticks) == 2 and all(level for _, level in y_map.ticks) and not agreed),
         "upside_down": float(len(y_map.ticks) == 2 and (y_map.levels[1] > y_map.levels[0]) != candidate.horizontal),
     }
     evidence |= slot_evidence(candidate, slots, along) if slots else {}
     return Table(valued, axes, evidence | series_evidence(valued, names_for(candidate, panel), panel, options))
+
+
+def _places(
+    traces: list[Trace], x_map: Calibration | None, slots: Slots | None, shared: bool
+) -> list[list[Coordinate]]:
+    """Each mark's `x`. Places that the series share are rounded together, so that they stay equal."""
+    if slots or not x_map:
+        return [[slots and slots.names[slots.index(mark.along)] for mark in trace.marks] for trace in traces]
+    if not shared:
+        return [coordinates(x_map, trace.path[:, 0]) for trace in traces]
+    pixels = sorted({mark.along for trace in traces for mark in trace.marks})
+    known = dict(zip(pixels, coordinates(x_map, np.array(pixels)), strict=True))
+    return [[known[mark.along] for mark in trace.marks] for trace in traces]
 
 
 def _fits_values(axis: Calibration, printed: Printed, by_values: Calibration) -> bool:

@@ -57,6 +57,7 @@ def _has_numbers(chart: Chart) -> bool:
     levels = [tick.value for tick in chart.axes.y.ticks if isinstance(tick.value, int | float)]
     steps = np.diff(np.log10(np.abs(levels) + 1e-300) if chart.axes.y.scale == "log" else levels)
     ruled = _is_curve(chart) or (len(steps) > 1 and np.isclose(steps, np.median(steps), rtol=0.02).mean() > 0.5)
+    ruled = ruled and (chart.confidence > HOPELESS or chart.evidence.get("unlike_ticks", 0) < 0.5)  # or a table's cells
     placed = named > 0.3 and chart.axes.x.scale != "relative"
     labelled = printed > 0.5 and (named > 0.3 or len(points) > 4) and chart.evidence.get("irregular", 0) < 0.5
     return (ruled and placed) or (len(points) > 1 and (ruled or labelled or (placed and chart.confidence > 0.7)))

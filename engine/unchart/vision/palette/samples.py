@@ -61,7 +61,7 @@ def gather(view: View) -> Samples:
     fills, strokes = view.amount(*FILLED), view.amount(*STROKED)
     if view.amount(Ink.SLICE) > 0.9 * fills > strokes and not view.options.kind:
         return Samples(None, coverage, coverage, None)  # a pie's colours are read around its ring
-    filled, lined = fills > max(LEAST_AMOUNT, 0.3 * strokes), coverage
+    filled, lined = fills > max(LEAST_AMOUNT, 0.3 * strokes, 0.5 * view.amount(Ink.WHISKER)), coverage
     if view.amount(Ink.AREA) > strokes or strokes > (LEAST_OVER_FILLS if filled else 0) or view.options.kind:
         lined = line_probability(view)
         strokes = np.count_nonzero(lined > 0.5) / view.panel.text_height**2 + view.amount(Ink.MARKER)

@@ -44,7 +44,8 @@ def find_lines(grey: Bytes, maps: Maps, within: Sequence[Box] | None = None) -> 
 
 
 def _keys(maps: Maps) -> Bytes:
-    return np.asarray(cv2.dilate((maps.ink[Ink.SWATCH] > KEY).view(np.uint8), np.ones((3, 3), np.uint8)), np.uint8)
+    keys = maps.ink[Ink.SWATCH] > np.maximum(KEY, 0.7 * maps.text)
+    return np.asarray(cv2.dilate(keys.view(np.uint8), np.ones((3, 3), np.uint8)), np.uint8)
 
 
 @lru_cache(maxsize=1)

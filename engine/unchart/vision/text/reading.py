@@ -114,9 +114,13 @@ def _loosened(grey: Bytes, lines: list[Text]) -> list[Text]:
     better = {
         line: replace(line, string=other.string, confidence=other.confidence)
         for line, other in zip(unsure, _read(grey, boxes), strict=True)
-        if _quality(other) > line.confidence and UNKNOWN not in line.string
+        if _quality(other) > line.confidence and UNKNOWN not in line.string and not _took_a_neighbour(line, other)
     }
     return [better.get(line, line) for line in lines]
+
+
+def _took_a_neighbour(line: Text, looser: Text) -> bool:
+    return line.role == Role.X_TICK and line.string in looser.string.split() and line.string != looser.string
 
 
 def _quality(line: Text) -> float:
