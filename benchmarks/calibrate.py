@@ -14,17 +14,23 @@ from benchmarks.score import RIGHT, TRUSTED
 from unchart.audit.confidence import WEIGHTS, confidence, feature
 
 PRIOR, SHRINKAGE = 1.0, 0.25  # evidence that the charts seldom show still counts against a reading
+TUNED = 0.3  # the weight of a chart that was tuned to, since few failures are left among those
+
+
+def is_right(run: dict) -> bool:
+    return run["row"]["score"] >= RIGHT and not run.get("wrong")
 
 
 def fit(runs: list[dict], names: list[str]) -> dict[str, float]:
     """Logistic regression in which evidence can only lower the confidence."""
     x = np.array([[max(feature(chart.get(name, 0)) for chart in run["evidence"]) for name in names] for run in runs])
-    right = np.array([run["row"]["score"] >= RIGHT for run in runs], float)
+    counts = np.array([run["weight"] for run in runs])
+    right = np.array([is_right(run) for run in runs], float)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds, off = weights[0] - x @ weights[1:], weights[1:] - PRIOR
-        error = expit(odds) - right
-        value = np.logaddexp(0, odds).sum() - right @ odds + SHRINKAGE * off @ off / 2
+        error = counts * (expit(odds) - right)
+        value = counts @ (np.logaddexp(0, odds) - right * odds) + SHRINKAGE * off @ off / 2
         return value, np.r_[error.sum(), SHRINKAGE * off - error @ x]
 
     bounds = [(None, None), *[(0, None)] * len(names)]
@@ -35,10 +41,16 @@ def fit(runs: list[dict], names: list[str]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", type=Path, nargs="+")
+    parser.add_argument("--tuned", type=Path, nargs="+", default=[], help="runs on charts that were tuned to")
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
     args = parser.parse_args()
 
-    saved = [run for path in args.runs for run in json.loads(path.read_text(encoding="utf-8"))]
+    saved = [
+        run | {"weight": weight, "file": path.stem}
+        for paths, weight in ((args.runs, 1.0), (args.tuned, TUNED))
+        for path in paths
+        for run in json.loads(path.read_text(encoding="utf-8"))
+    ]
     scored = [run for run in saved if run["row"]["score"] is not None]
     runs = [run for run in scored if run["evidence"] and all(run["evidence"])]
     names = sorted({name for run in runs for chart in run["evidence"] for name in chart})
@@ -49,12 +61,15 @@ def main() -> None:
 
     sets, bands = defaultdict(list), defaultdict(list)
     for run in scored:
-        outcome = run.get("held_out", 0.0), run["row"]["score"] >= RIGHT
-        sets[run["row"]["keys"]["set"][0]].append(outcome)
-        bands[int(np.searchsorted([0.5, 0.8, TRUSTED, 0.97], outcome[0], "right"))] += [outcome] * ("held_out" in run)
+        outcome = run.get("held_out", 0.0), is_right(run)
+        sets[f"{run['file']}/{run['row']['keys']['set'][0]}"].append(outcome)
+        bands[int(np.searchsorted([0.5, 0.8, TRUSTED, 0.97], outcome[0], "right"))] += [outcome] * (
+            "held_out" in run and run["weight"] == 1
+        )
     for name, outcomes in sorted(sets.items()):
         trusted = [right for sure, right in outcomes if sure >= TRUSTED]
-        print(f"{name:<12} trusted {len(trusted)} of {len(outcomes)}, of which wrong {trusted.count(False)}")
+        right = sum(right for _, right in outcomes)
+        print(f"{name:<20} right {right} of {len(outcomes)}, trusted {len(trusted)}, wrongly {trusted.count(False)}")
     for _, outcomes in sorted(bands.items()):
         sure, right = np.mean(outcomes, axis=0)
         print(f"mean confidence {sure:.2f}: {right:.2f} right of {len(outcomes)}")

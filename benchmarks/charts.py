@@ -1,18 +1,21 @@
 """Accuracy and CPU time a stage on a folder of charts with truth files: python -m benchmarks.charts FOLDER."""
 
 import argparse
+import importlib
 import json
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from types import ModuleType
 
 import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.score import Row, print_table, score_image, summarise
+from benchmarks import score
 from unchart.extraction import extract_batch, warm_up
 from unchart.intake import SUFFIXES, open_document
 from unchart.schema.errors import UnchartError
@@ -22,17 +25,23 @@ from unchart.stopwatch import Stopwatch
 
 @dataclass
 class Run:
-    row: Row
+    row: score.Row
     seconds: float
     group: str
     evidence: list[dict[str, float]]
+    wrong: bool  # whether it would mislead if it were trusted
 
 
 def find_charts(folder: Path, sets: list[str] | None, every: int = 1) -> list[Path]:
     images = [path for path in sorted(folder.rglob("*")) if path.suffix.lower() in SUFFIXES]
-    return [path for path in images if path.with_suffix(".json").exists() and (not sets or path.parent.name in sets)][
-        ::every
-    ]
+    chosen = [path for path in images if path.with_suffix(".json").exists() and (not sets or path.parent.name in sets)]
+    return chosen[::every]
+
+
+def load_scorer(path: str) -> ModuleType:
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, str(Path(path).parent))
+    return importlib.import_module(Path(path).stem)
 
 
 def one_thread() -> None:
@@ -40,7 +49,7 @@ def one_thread() -> None:
     threadpool_limits(1)
 
 
-def run(image: Path, options: Options, stopwatch: Stopwatch) -> Run:
+def run(image: Path, options: Options, stopwatch: Stopwatch, scorer: ModuleType = score) -> Run:
     start = time.process_time()
     [outcome] = extract_batch([(image, options)], stopwatch)
     seconds = time.process_time() - start
@@ -48,7 +57,11 @@ def run(image: Path, options: Options, stopwatch: Stopwatch) -> Run:
     answer = (outcome.problem() if isinstance(outcome, UnchartError) else outcome).model_dump(mode="json")
     truth = image.with_suffix(".json")
     group = json.loads(truth.read_text(encoding="utf-8")).get("group", image.stem)
-    return Run(score_image(truth, answer), seconds, group, [] if failed else [c.evidence for c in outcome.charts])
+    row = scorer.score_image(truth, answer)
+    if failed:
+        return Run(row, seconds, group, [], False)
+    trusted = scorer.score_image(truth, answer | {"charts": [chart | {"confidence": 1} for chart in answer["charts"]]})
+    return Run(row, seconds, group, [c.evidence for c in outcome.charts], bool(getattr(trusted, "misled", False)))
 
 
 def stock_ocr() -> Callable[[Path], float]:
@@ -67,14 +80,13 @@ def stock_ocr() -> Callable[[Path], float]:
     return seconds
 
 
-def report(runs: list[Run], stopwatch: Stopwatch, worst: int) -> None:
+def report(runs: list[Run], stopwatch: Stopwatch, worst: int, scorer: ModuleType) -> None:
     for by in ("set", "kind"):
         groups = defaultdict(list)
         for item in runs:
             groups[item.row.keys[by][0]].append(item.row)
-        print_table(
-            {key: summarise(rows) for key, rows in sorted(groups.items())} | {"all": summarise([r.row for r in runs])}
-        )
+        table = dict(sorted(groups.items())) | {"all": [item.row for item in runs]}
+        scorer.print_table({key: scorer.summarise(rows) for key, rows in table.items()})
         print()
     for stage, seconds in stopwatch.seconds.items():
         print(f"{stage:<20}{1000 * seconds / len(runs):9.1f} ms")
@@ -93,13 +105,14 @@ def main() -> None:
     parser.add_argument("--peer", type=int, default=0, metavar="N", help="time stock RapidOCR on every Nth chart")
     parser.add_argument("--worst", type=int, default=0, metavar="N", help="list the N lowest scores")
     parser.add_argument("--save", type=Path, help="write each chart's figures and evidence, for benchmarks.calibrate")
+    parser.add_argument("--scorer", type=load_scorer, default=score, help="a collection's own, as a Python file")
     args = parser.parse_args()
 
     one_thread()
     warm_up()
     images, stopwatch = find_charts(args.folder, args.sets, args.every), Stopwatch()
-    runs = [run(image, parse(Options, args.options), stopwatch) for image in images]
-    report(runs, stopwatch, args.worst)
+    runs = [run(image, parse(Options, args.options), stopwatch, args.scorer) for image in images]
+    report(runs, stopwatch, args.worst, args.scorer)
     if args.save:
         args.save.write_text(json.dumps([asdict(item) for item in runs]), encoding="utf-8")
     if args.peer:

@@ -28,9 +28,10 @@ def main() -> None:
         figure.legend(loc="outside right upper")
         figure.savefig(DOCS / "example.png", metadata={"Software": None})
     chart = Image.open(DOCS / "example.png").convert("RGB")
-    both = Image.new("RGB", (2 * chart.width, chart.height))
+    overlay = draw_overlay(chart, unchart.extract(chart).charts)
+    both = Image.new("RGB", (chart.width + overlay.width, overlay.height), "white")
     both.paste(chart)
-    both.paste(draw_overlay(chart, unchart.extract(chart).charts), (chart.width, 0))
+    both.paste(overlay, (chart.width, 0))
     both.save(DOCS / "overlay.png", optimize=True)
 
 

@@ -126,7 +126,7 @@ def batch_memory() -> None:
 
 
 def overlays() -> None:
-    """The largest picture that the gateway draws itself, and the largest of all."""
+    """A picture of ordinary size, and the largest of all."""
     chart = Image.open(io.BytesIO(chart_png())).convert("RGBA")
     with Deployment() as deployment:
         parts = psutil.Process(deployment.serve().pid).children()
