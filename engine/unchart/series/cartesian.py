@@ -129,7 +129,7 @@ def _places(
 ) -> list[list[Coordinate]]:
     """Each mark's `x`. Places that the series share are rounded together, so that they stay equal."""
     if slots or not x_map:
-        return [[slots and slots.names[slots.index(mark.along)] for mark in trace.marks] for trace in traces]
+        return [[slots.names[slots.index(m.along)] if slots else None for m in trace.marks] for trace in traces]
     if not shared:
         return [coordinates(x_map, trace.path[:, 0]) for trace in traces]
     pixels = sorted({mark.along for trace in traces for mark in trace.marks})
