@@ -20,9 +20,11 @@ from unchart.vector.marks import with_paths
 from unchart.vector.scene import Scene
 from unchart.vision.fallback import NO_CHART, with_second_look
 from unchart.vision.marks import with_marks
+from unchart.vision.structures import with_structures
 from unchart.vision.view import View
 
 DOUBTS = {"unexplained": 0.12, "irregular": 0.3, "unmatched_keys": 0.01}  # from which pixels get a say beside paths
+SETTLED = 0.9  # the confidence from which no other kind of chart is looked for
 PIXELS_BETTER = 0.15  # the confidence by which a reading of the pixels must beat that of the paths
 
 
@@ -77,6 +79,24 @@ def _read_panel(figure: Figure, index: int, options: Options, timed: Stopwatch) 
 
 
 def _read_marks(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
+    """A doubtful reading gives way to marks that prove their kind by how they are arranged."""
+    chart = _read_plain(figure, panel, options, timed)
+    if chart and _is_settled(chart):
+        return chart
+    view = View(figure.page.rgb, figure.maps, panel, figure.texts, options)
+    with timed("marks"):
+        found = list(with_structures(figure.drawing, view))
+    with timed("values"):
+        charts = (build_chart(figure.page, drawing, own, options) for drawing, own in found)
+        return next(filter(None, charts), chart)
+
+
+def _is_settled(chart: Chart) -> bool:
+    """Candles pass for boxes, and cells for bars that are not quite regular."""
+    return chart.confidence >= SETTLED and chart.kind != "box" and not chart.evidence.get("irregular")
+
+
+def _read_plain(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
     """From the file's paths if it has them, and from its pixels if those leave doubts."""
     exact = _from_paths(figure, panel, options, timed)
     if exact and all(exact.evidence.get(name, 0) < level for name, level in DOUBTS.items()):

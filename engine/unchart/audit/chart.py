@@ -42,7 +42,7 @@ def build_chart(page: Page, drawing: Drawing, panel: Panel, options: Options) ->
         page=page.number,
         bbox=placement.bbox(panel.box),
         region=placement.bbox(panel.region),
-        kind="combo" if len(kinds) > 1 else kinds.pop(),
+        kind=candidate.chart or ("combo" if len(kinds) > 1 else kinds.pop()),
         orientation="horizontal" if candidate.horizontal else "vertical",
         stacked=candidate.stacked,
         title=panel.title,

@@ -19,15 +19,13 @@ def choose(drawing: Drawing, panel: Panel, asked: ChartKind | None) -> tuple[Kin
     """
     proposed = [(kind, candidate) for kind in all_kinds() for candidate in kind.propose(drawing, panel)]
     allowed = {asked, *ALSO_READ.get(asked or "", ())}
-    proposed = [pair for pair in proposed if not asked or pair[1].traces[0].kind in allowed]
+    proposed = [pair for pair in proposed if not asked or pair[1].kind in allowed]
     if not proposed:
         return None
 
     def merit(pair: tuple[Kind, Candidate]) -> float:
         candidate = pair[1]
-        return (
-            len(candidate.explains) / len(drawing.marks) - candidate.cost + ASKED * (candidate.traces[0].kind == asked)
-        )
+        return len(candidate.explains) / len(drawing.marks) - candidate.cost + ASKED * (candidate.kind == asked)
 
     (kind, first), *others = sorted(proposed, key=merit, reverse=True)
     parts, explained = [first], set(first.explains)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from unchart.arrays import Floats
 from unchart.drawing.box import Box
@@ -52,6 +52,7 @@ class Part(Enum):
     MEDIAN = auto()  # across a box
     BAR = auto()
     BOX = auto()
+    STEP = auto()  # a bar that need not stand on anything
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,44 @@ class Wedge:
     style: Style
 
 
-Primitive: TypeAlias = Path | Rect | Marker | Wedge
+@dataclass(frozen=True, eq=False)
+class Candle:
+    """A body on a wick, or a stem with a tick on each side."""
+
+    body: Box
+    wick: tuple[float, float]  # the top and bottom rows
+    style: Style
+    rising: bool | None = None  # where the shape itself shows it
+
+
+@dataclass(frozen=True, eq=False)
+class Ramp:
+    """A colour bar."""
+
+    axis: int  # 0 if it lies, 1 if it stands
+    box: Box
+    colours: Floats  # (n, 3), one for each pixel
+    labels: tuple[Text, ...]  # in the same order
+
+    @property
+    def start(self) -> float:
+        return self.box[self.axis]
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A lattice of rectangles, each of one colour. The style's colour is that of the paper."""
+
+    columns: Floats  # the borders, rising
+    rows: Floats
+    colours: Floats  # (rows, columns, 3)
+    style: Style
+    texts: tuple[Text, ...] = ()  # printed in the cells
+    ramp: Ramp | None = None
+
+
+Primitive: TypeAlias = Path | Rect | Marker | Wedge | Candle | Cells
+Shape = TypeVar("Shape", bound=Primitive)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +156,9 @@ class Drawing:
     legend: tuple[Key, ...] = ()
     marks: tuple[Primitive, ...] = ()
     evidence: dict[str, float] = field(default_factory=dict)  # what speaks against the marks, by name
+
+    def all_of(self, shape: type[Shape]) -> list[Shape]:
+        return [mark for mark in self.marks if isinstance(mark, shape)]
 
     def paths(self, part: Part) -> list[Path]:
         return [mark for mark in self.marks if isinstance(mark, Path) and mark.part == part]

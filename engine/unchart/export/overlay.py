@@ -8,13 +8,14 @@ from PIL import Image, ImageDraw
 from unchart.export.axes import AxisMap, level, value_map
 from unchart.export.fonts import font_for
 from unchart.export.notes import ALERT, FRAME, INK, Colour, draw_notes, series_colour
-from unchart.schema.result import Axis, Bbox, Chart, Coordinate, Point, Series
+from unchart.schema.result import WITHOUT_STRAIGHT_AXES, Axis, Bbox, Chart, Coordinate, Point, Series
 
 Spot = tuple[float, float]
 
 FADE = 0.6
 MAX_DOTS = 150  # more dots than this on one line would hide the line
 FARTHEST = 2**16  # pixels; a corrected point may lie anywhere, and Pillow walks a line to its end
+MAX_CELLS = 12  # in a row of a heat map, for each to have room for its value
 MAX_LABEL = 19  # letters of a label on the picture, which hold a date with its time
 
 
@@ -71,14 +72,15 @@ def draw_overlay(image: Image.Image, charts: Sequence[Chart], numbers: Iterable[
 def _draw_chart(pen: _Pen, chart: Chart) -> None:
     pen.box(chart.bbox, FRAME)
     left, top, right, bottom = chart.bbox
-    maps = {name: value_map(chart, axis) for name, axis in chart.axes if axis and name != "x"}
+    straight = chart.kind not in WITHOUT_STRAIGHT_AXES
+    maps = {name: value_map(chart, axis) if straight else None for name, axis in chart.axes if axis and name != "x"}
     values_run_up = chart.orientation == "vertical"
     if value_axis := maps["y"]:
         values_run_up = value_axis.direction == 1  # not so in a picture that was turned
     for name, axis in chart.axes:
         horizontal = values_run_up == (name == "x")
         near, far = ((bottom, -1), (top, 1)) if horizontal else ((left, 1), (right, -1))
-        if axis:
+        if axis and (straight or (name, chart.kind) == ("x", "heatmap")):
             _draw_ticks(pen, axis, horizontal, *(near if name in ("x", "y") else far))
     for index, series in enumerate(chart.series):
         _draw_series(pen, chart, series, maps.get(series.axis, maps["y"]), series_colour(series, index))
@@ -108,7 +110,7 @@ def _draw_series(pen: _Pen, chart: Chart, series: Series, axis_map: AxisMap | No
             _draw_spread(pen, chart.axis_of(series), axis_map, point, colour)
         if not curve or len(series.points) <= MAX_DOTS:
             pen.dot(point.pixel, colour, hollow=point.source == "interpolated")
-        if series.kind in ("bar", "pie", "box"):
+        if series.kind in ("bar", "pie", "box") or (series.kind == "heatmap" and len(series.points) <= MAX_CELLS):
             text = f"{_short(point.x)}: {_short(point.y)}" if series.kind == "pie" else _short(point.y)
             pen.write((point.pixel[0] + 5 * pen.width, point.pixel[1]), text, colour, "lt")
 
@@ -117,7 +119,7 @@ def _draw_spread(pen: _Pen, axis: Axis, axis_map: AxisMap, point: Point, colour:
     """Error bars, quartiles and whiskers, as capped strokes from the point."""
     start = level(axis, point.y)
     across, down = (3 * pen.width, 0) if axis_map.direction else (0, 3 * pen.width)
-    for value in (point.low, point.high, point.min, point.max):
+    for value in (point.low, point.high, point.min, point.max, point.open):
         if start is not None and (end := level(axis, value)) is not None:
             column, row = (point.pixel + axis_map.shift(end - start)).tolist()
             pen.line([point.pixel, (column, row), (column - across, row - down), (column + across, row + down)], colour)

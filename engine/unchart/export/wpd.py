@@ -16,12 +16,11 @@ from unchart.export.axes import AxisMap, level, value_map, x_map
 from unchart.export.grid import FURTHER_FIELDS
 from unchart.export.notes import ALERT, own_colour
 from unchart.notation.dates import from_days
-from unchart.schema.result import Axis, Chart, Series
+from unchart.schema.result import WITHOUT_STRAIGHT_AXES, Axis, Chart, Series
 
 _Json = dict[str, Any]
 
 _FOLDER = "unchart"
-_NOT_CARTESIAN = ("pie", "heatmap", "radar", "polar")
 _IMAGE_AXES = {"type": "ImageAxes"}
 MIN_SINE = 0.3  # of the angle between two axes that can both be right
 
@@ -47,7 +46,7 @@ def project(picture: Image.Image, charts: Mapping[int, Chart]) -> bytes:
 
 def _axes(chart: Chart, axis: Axis) -> _Json:
     """The tool's calibration of one value axis, and of the x axis if that has a scale, in the image as sent."""
-    values = None if chart.kind in _NOT_CARTESIAN or axis.scale == "uneven" else value_map(chart, axis)
+    values = None if chart.kind in WITHOUT_STRAIGHT_AXES or axis.scale == "uneven" else value_map(chart, axis)
     if values is None:
         return _IMAGE_AXES
     left, top, right, bottom = chart.bbox

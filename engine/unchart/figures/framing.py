@@ -43,7 +43,9 @@ def legibility(panels: Sequence[Panel]) -> float:
 
 
 def is_illegible(panels: Sequence[Panel]) -> bool:
-    return not legibility(panels) or any(len(side.labels) < 2 for p in panels for side in (p.left, p.bottom))
+    """A heat map has no scale, but many labels on both sides."""
+    fewest = min((len(side.labels) for panel in panels for side in (panel.left, panel.bottom)), default=0)
+    return fewest < (2 if legibility(panels) else 3)
 
 
 def card_under(page: Page, plots: Sequence[Box]) -> Box | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from unchart.review.ruler import Ruler
 from unchart.schema.corrections import GivenChart, GivenPoint
 from unchart.schema.errors import InvalidInput
-from unchart.schema.result import Coordinate, Point
+from unchart.schema.result import WITHOUT_STRAIGHT_AXES, Coordinate, Point
 
 LARGEST = 1e100  # leaves room for every difference and ratio in a trend
 WANTED = {
@@ -52,7 +52,9 @@ class Plot:
         given, ruler = self._chart.series[series], self.ruler_of(series)
         stacked = self._chart.stacked and given.kind in ("bar", "area", "histogram")
         points = [
-            self._point(point, ruler, stacked, given.kind == "pie", f"series.{series}.points.{index}")
+            self._point(
+                point, ruler, stacked, self._chart.kind in WITHOUT_STRAIGHT_AXES, f"series.{series}.points.{index}"
+            )
             for index, point in enumerate(given.points)
         ]
         for point in points if stacked else ():
@@ -76,7 +78,7 @@ class Plot:
         _require_small(y, f"{where}.y")
         if pixel is None:
             along, across = self.x.pixel(x), ruler.pixel(y + self._stacks[x, y < 0] if stacked else y)
-            if along is None or across is None:
+            if sliced or along is None or across is None:
                 raise InvalidInput(f"{where}: the axes' ticks do not tell where it is. Give `pixel`.")
             pixel = (across, along) if self._along else (along, across)
         return Point(**vars(given) | {"x": x, "y": y, "pixel": pixel})

@@ -11,7 +11,7 @@ import numpy as np
 from unchart.arrays import Floats, Mask
 from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Key, Marker, Path, Primitive, Rect, Style
-from unchart.schema.result import Dash, MarkKind, SeriesRole
+from unchart.schema.result import ChartKind, Dash, MarkKind, SeriesRole
 
 Drawn = TypeVar("Drawn", Marker, Path, Rect)
 
@@ -85,6 +85,11 @@ class Candidate:
     baseline: float = 0.0  # where bars and areas stand
     cost: float = 0.0  # how ill the marks suit this reading, from 0 to about 1
     evidence: dict[str, float] = field(default_factory=dict)  # what speaks against it, by name
+    chart: ChartKind | None = None  # the chart's kind, where it is not that of its series
+
+    @property
+    def kind(self) -> ChartKind:
+        return self.chart or self.traces[0].kind
 
     def pixel(self, mark: Mark) -> tuple[float, float]:
         return (mark.end, mark.along) if self.horizontal else (mark.along, mark.end)

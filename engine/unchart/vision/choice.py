@@ -32,7 +32,7 @@ UNNAMED = 0.3  # the cost, as a share of the ink, of naming no series that the l
 def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
     """One reading of the whole panel, in the view's pixels, with the evidence against it."""
     view = scene.view
-    wanted = [r for r in readers if not view.options.kind or set(r.INKS) & set(KIND_INKS[view.options.kind])]
+    wanted = [r for r in readers if not view.options.kind or set(r.INKS) & set(KIND_INKS.get(view.options.kind, ()))]
 
     def read(*inks: Ink) -> list[Rival]:
         return [Rival(reader, one) for reader in wanted if reader.INKS[0] in inks for one in reader.read(scene)]

@@ -1,0 +1,144 @@
+"""Candles and OHLC bars: many narrow shapes of one width, each a plain body on a thin wick."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from unchart.arrays import Floats, Mask, Rgb
+from unchart.drawing.box import Box
+from unchart.drawing.colour import Colour
+from unchart.drawing.primitives import Candle, Style
+from unchart.vision.blobs import find_blobs
+from unchart.vision.maps import Ink
+from unchart.vision.pixels import bridge
+from unchart.vision.structures.averages import lines_beside
+from unchart.vision.structures.found import Found
+from unchart.vision.structures.ink import SAME_HUE, Inside, directions, inside, main_hues, opened
+from unchart.vision.view import View
+
+FEWEST = 6  # candles
+INKED = 45  # levels from the paper
+BODY = 0.75  # of a candle's width is spanned by each row of its body
+WICKED = 0.4  # of the candles at least have a wick at both ends
+WELL_FORMED = 0.75  # of the shapes at least are candles
+STRIPE = 30  # levels by which a box's median differs from its fill
+
+
+@dataclass(frozen=True)
+class _Shape:
+    left: int
+    top: int
+    mask: Mask
+    hue: int
+
+
+def find(view: View) -> Found | None:
+    panel = view.panel
+    dated = panel.bottom.calibration and panel.bottom.calibration.scale == "time"
+    seen = view.amount(Ink.BOX, Ink.WHISKER) + bool(dated) * view.amount(Ink.LINE, Ink.MARKER, Ink.FOREIGN, Ink.BAR)
+    if not panel.left.calibration or seen < 2 or min(panel.box.width, panel.box.height) < 4 * panel.text_height:
+        return None
+    plot = inside(view)
+    ink = plot.strength > INKED
+    hues = main_hues(plot.rgb[opened(ink, 7, 1)], panel.background, 2)
+    shapes = [shape for index in range(len(hues)) for shape in _shapes(plot, ink, hues, index, panel.background)]
+    if len(shapes) < FEWEST:
+        return None
+    width = float(np.median([shape.mask.shape[1] for shape in shapes]))
+    shapes = [part for shape in shapes if shape.mask.shape[1] > 0.6 * width for part in _parted(shape, width)]
+    ticked = np.mean([_spans(shape.mask).max() < BODY * width for shape in shapes]) > 0.5
+    read = [(shape, (_ticked if ticked else _bodied)(shape, plot, hues, panel.background)) for shape in shapes]
+    candles = [candle for _, candle in read if candle]
+    if len(candles) < max(FEWEST, WELL_FORMED * len(shapes)) or width < 3:
+        return None
+    if np.mean([c.wick[0] < c.body.top - 1 and c.wick[1] > c.body.bottom + 1 for c in candles]) < WICKED:
+        return None
+    lines, rest = lines_beside(plot, ink, hues, view.panel)
+    for candle in candles:
+        extent = candle.body._replace(top=candle.wick[0], bottom=candle.wick[1])
+        rest[extent.grown(2).moved(-plot.origin[0], -plot.origin[1]).window] = False
+    missed = float(opened(rest, 1, 3).sum() / ink.sum())
+    return Found([*candles, *lines], {"irregular": 1 - len(candles) / len(shapes), "unexplained": missed})
+
+
+def _shapes(plot: Inside, ink: Mask, hues: list[Colour], index: int, paper: Colour) -> list[_Shape]:
+    """The blobs of one colour, joined where a line of another crosses them. Volume bars stand on the floor."""
+    alike = directions(plot.rgb[ink], paper) @ directions(np.array(hues), paper).T
+    own = np.zeros_like(ink)
+    own[ink] = (alike.argmax(axis=1) == index) & (alike[:, index] > SAME_HUE - 0.03)
+    blobs = find_blobs(bridge(own, ink))
+    return [
+        _Shape(left, top, mask, index)
+        for left, top, mask in blobs
+        if min(mask.shape) > 1 and max(mask.shape) > 3 and (top + len(mask) < len(ink) or mask[-1].mean() < BODY)
+    ]
+
+
+def _parted(shape: _Shape, width: float) -> list[_Shape]:
+    """Neighbours that touch are cut apart."""
+    count = max(round(shape.mask.shape[1] / (width + 0.5)), 1)
+    cuts = np.linspace(0, shape.mask.shape[1], count + 1).round().astype(int).tolist()
+    parts = []
+    for start, stop in pairwise(cuts):
+        rows = np.flatnonzero(shape.mask[:, (start + stop - 1) // 2 : (start + stop) // 2 + 1].any(axis=1))
+        first, last = (int(rows[0]), int(rows[-1]) + 1) if count > 1 and len(rows) else (0, len(shape.mask))
+        parts.append(_Shape(shape.left + start, shape.top + first, shape.mask[first:last, start:stop], shape.hue))
+    return parts
+
+
+def _spans(mask: Mask) -> Floats:
+    """The pixels from the first to the last ink of each row."""
+    return np.asarray((mask.shape[1] - mask[:, ::-1].argmax(axis=1) - mask.argmax(axis=1)) * mask.any(axis=1), float)
+
+
+def _bodied(shape: _Shape, plot: Inside, hues: list[Colour], paper: Colour) -> Candle | None:
+    """`None` for a shape with caps on its wick, a median across its body, or sides that are not straight."""
+    spans, width = _spans(shape.mask), shape.mask.shape[1]
+    rows = np.flatnonzero(spans >= min(BODY * width, width - 1))
+    if not len(rows) or rows[-1] - rows[0] > 1.1 * len(rows) + 1:
+        return None
+    top, bottom = int(rows[0]), int(rows[-1]) + 1
+    wick = np.r_[spans[: max(top - 1, 0)], spans[bottom + 1 :]]
+    if (wick > max(0.45 * width, 3)).sum() > 1:
+        return None
+    edge = min(3, (width - 1) // 2, (bottom - top - 1) // 2)
+    core = plot.rgb[shape.top + top + edge : shape.top + bottom - edge, shape.left + width // 2 - (width > 9) * 2]
+    fill = np.median(core, axis=0)
+    odd = core[np.abs(core - fill).max(axis=1) > STRIPE]
+    beside = plot.rgb[shape.top + top + edge : shape.top + bottom - edge, max(shape.left - 2, 0)]
+    if (
+        width > 7
+        and len(odd) > (np.abs(beside - paper).max(axis=1) > STRIPE / 3).sum()
+        and _crosses(odd, hues[shape.hue], paper)
+    ):
+        return None
+    hollow = len(hues) == 1 and np.abs(fill - paper).max() < 0.5 * np.abs(hues[0] - paper).max()
+    style = Style(shape.hue + hollow, hues[shape.hue], fill="hollow" if hollow else "solid")
+    inset = min(0.5, (bottom - top) / 2)
+    return _candle(shape, plot, (top + inset, bottom - inset), style, None)
+
+
+def _crosses(stripe: Rgb, hue: Colour, paper: Colour) -> bool:
+    """Whether a stripe is in the shape's own colour or in grey, as a median is and a moving average is not."""
+    own = directions(stripe, paper) @ directions(hue, paper) > SAME_HUE
+    return bool((own | (np.ptp(stripe, axis=1) < STRIPE)).any())
+
+
+def _ticked(shape: _Shape, plot: Inside, hues: list[Colour], paper: Colour) -> Candle | None:
+    """An OHLC bar: the open points left and the close right."""
+    reach = max(shape.mask.shape[1] // 4, 1)
+    left, right = (np.flatnonzero(side.any(axis=1)) for side in (shape.mask[:, :reach], shape.mask[:, -reach:]))
+    if not (len(left) and len(right)) or max(np.ptp(left), np.ptp(right)) > max(reach, 4):
+        return None
+    if shape.mask.mean(axis=0).max() < 0.9:
+        return None
+    opens, closes = float(left.mean()) + 0.5, float(right.mean()) + 0.5
+    ends = min(opens, closes), max(opens, closes)
+    return _candle(shape, plot, ends, Style(shape.hue, hues[shape.hue]), closes < opens)
+
+
+def _candle(shape: _Shape, plot: Inside, body: tuple[float, float], style: Style, rising: bool | None) -> Candle:
+    left, top = shape.left + plot.origin[0], shape.top + plot.origin[1]
+    box = Box(left, top + body[0], left + shape.mask.shape[1], top + body[1])
+    return Candle(box, (min(top + 0.5, box.top), max(top + len(shape.mask) - 0.5, box.bottom)), style, rising)

@@ -1,0 +1,190 @@
+"""Candlesticks, heat maps and waterfalls, from pictures."""
+
+import io
+
+import numpy as np
+import pytest
+from matplotlib.colors import LinearSegmentedColormap, LogNorm
+from matplotlib.dates import DateFormatter
+from PIL import Image
+from pytest import approx
+
+import unchart
+from tests.engine.drawing import drawing, named, xs, ys
+from unchart.export.markdown import charts_markdown
+from unchart.export.notes import series_colour
+from unchart.export.overlay import draw_overlay
+from unchart.export.points import point_rows
+
+DAYS = np.busday_offset("2024-03-04", np.arange(30))
+MONTHS, CITIES = ["Jan", "Feb", "Mar", "Apr", "May", "Jun"], ["Lima", "Oslo", "Rome", "Cairo", "Delhi"]
+
+
+def prices():
+    random = np.random.default_rng(3)
+    levels = 100 + random.normal(0, 2, len(DAYS) + 1).cumsum()
+    opens, closes = levels[:-1], levels[1:]
+    below, above = random.uniform(0.4, 1.5, (2, len(DAYS)))
+    return opens, np.minimum(opens, closes) - below, np.maximum(opens, closes) + above, closes
+
+
+def draw_prices(ax, rise="seagreen", fall="crimson", ticked=False, skip=True):
+    opens, lows, highs, closes = prices()
+    x = np.arange(len(DAYS)) if skip else DAYS.astype(int)
+    fills = np.where(closes > opens, rise, fall)
+    edges = np.where(fills == "white", fall, fills)
+    ax.vlines(x, lows, highs, edges, lw=1.2)
+    if ticked:
+        ax.hlines(opens, x - 0.35, x, edges)
+        ax.hlines(closes, x, x + 0.35, edges)
+    else:
+        ax.bar(x, closes - opens, 0.6, opens, color=fills, edgecolor=edges, zorder=3)
+    ax.set_xticks(x[::10])
+    ax.set_xticklabels(DAYS[::10].astype(str)) if skip else ax.xaxis.set_major_formatter(DateFormatter("%Y-%m-%d"))
+    ax.set_ylim(lows.min() - 2, highs.max() + 2)
+
+
+def assert_prices(chart):
+    [series] = chart.series
+    assert (chart.kind, xs(series)) == ("candlestick", DAYS.astype(str).tolist())
+    assert [(p.open, p.low, p.high, p.y) for p in series.points] == approx(np.transpose(prices()), abs=0.2)
+
+
+@pytest.mark.parametrize(
+    "looks",
+    [
+        {},
+        {"skip": False},
+        {"rise": "crimson", "fall": "seagreen"},
+        {"rise": "white", "fall": "black"},
+        {"ticked": True},
+    ],
+    ids=["weekends skipped", "weekends blank", "red rises", "hollow", "ohlc"],
+)
+def test_candles(looks):
+    with drawing() as drawn:
+        draw_prices(drawn.ax, **looks)
+        assert_prices(drawn.read())
+
+
+def test_a_moving_average_over_candles():
+    average = np.convolve(prices()[3], np.ones(5) / 5, "valid")
+    with drawing() as drawn:
+        draw_prices(drawn.ax)
+        drawn.ax.plot(np.arange(4, len(DAYS)), average, "b", lw=1, zorder=4)
+        chart = drawn.read()
+    candles, line = chart.series
+    assert (chart.kind, xs(line)) == ("candlestick", xs(candles)[4:])
+    assert ys(candles) + ys(line) == approx([*prices()[3], *average], abs=0.2)
+
+
+@pytest.mark.parametrize("caps", [True, False])
+def test_many_boxes_are_no_candles(caps):
+    samples = np.random.default_rng(0).normal(10, np.linspace(0.5, 3, 10), (60, 10))
+    with drawing() as drawn:
+        drawn.ax.boxplot(samples, showcaps=caps, showfliers=False, patch_artist=True)
+        assert drawn.read().kind == "box"
+
+
+def draw_cells(drawn, values, bar="vertical", numbers=False, **looks):
+    image = drawn.ax.imshow(values, aspect="auto", **looks)
+    drawn.ax.set_xticks(range(len(MONTHS)), MONTHS)
+    drawn.ax.set_yticks(range(len(CITIES)), CITIES)
+    if bar:
+        drawn.figure.colorbar(image, orientation=bar)
+    for (row, column), value in np.ndenumerate(values if numbers else []):
+        drawn.ax.text(column, row, f"{value:g}", ha="center", va="center", color="w" if value > 60 else "k")
+
+
+CELLS = np.random.default_rng(1).integers(2, 99, (len(CITIES), len(MONTHS))).astype(float)
+
+
+@pytest.mark.parametrize(
+    "looks",
+    [{}, {"bar": "horizontal", "cmap": "magma"}, {"cmap": "RdBu"}, {"norm": LogNorm(1, 100)}],
+    ids=["upright", "lying", "diverging", "log"],
+)
+def test_a_heat_map_is_read_by_its_colour_bar(looks):
+    with drawing() as drawn:
+        draw_cells(drawn, CELLS, **looks)
+        chart = drawn.read()
+    assert (chart.kind, list(named(chart)), xs(chart.series[0])) == ("heatmap", CITIES, MONTHS)
+    assert [ys(series) for series in chart.series] == approx(CELLS, abs=1.5, rel=0.03)
+
+
+def test_the_numbers_in_cells_are_exact():
+    with drawing() as drawn:
+        draw_cells(drawn, CELLS, bar=None, numbers=True, cmap="Blues")
+        assert [ys(series) for series in drawn.read().series] == CELLS.tolist()
+
+
+def test_masked_cells_are_left_out():
+    with drawing() as drawn:
+        draw_cells(drawn, np.where(np.tri(*CELLS.shape, 1), CELLS, np.nan))
+        assert [xs(series) for series in drawn.read().series] == [MONTHS[:count] for count in range(2, 7)]
+
+
+def test_a_colour_that_fits_two_values_is_not_trusted():
+    with drawing() as drawn:
+        draw_cells(drawn, CELLS, cmap=LinearSegmentedColormap.from_list("twice", ["navy", "gold", "navy"]))
+        chart = drawn.read()
+    assert chart.kind == "heatmap"
+    assert chart.confidence < 0.75
+
+
+@pytest.mark.parametrize("lying", [False, True])
+def test_a_waterfall_gives_changes_and_levels(lying):
+    names = ["Start", "Sales", "Fees", "Rent", "Half", "Tax", "End"]
+    changes, bases = [60, 30, 15, -40, 65, -20, 45], [0, 60, 90, 105, 0, 65, 0]
+    with drawing() as drawn:
+        colours = ["grey", "green", "green", "red", "grey", "red", "grey"]
+        (drawn.ax.barh if lying else drawn.ax.bar)(names, changes, 0.7, bases, color=colours)
+        drawn.ax.set(**{"xlim": (0, 120), "ylim": (6.5, -0.5)} if lying else {"ylim": (0, 120)})
+        chart = drawn.read()
+    [series] = chart.series
+    assert (chart.kind, series.kind, chart.stacked) == ("waterfall", "bar", False)
+    points = [next(point for point in series.points if point.x == name) for name in names]
+    assert [point.y for point in points] == approx(changes, abs=0.7)
+    assert [point.top for point in points] == approx(np.add(changes, bases), abs=0.7)
+
+
+def test_ranges_that_do_not_follow_on_are_no_waterfall():
+    with drawing() as drawn:
+        drawn.ax.bar(MONTHS, [12, 15, 14, 18, 13, 16], 0.7, [5, 8, 12, 15, 21, 25])
+        drawn.ax.set_ylim(0, 45)
+        assert drawn.read().kind != "waterfall"
+
+
+def test_a_heat_map_in_a_pdf():
+    with drawing() as drawn:
+        draw_cells(drawn, CELLS)
+        drawn.figure.savefig(file := io.BytesIO(), format="pdf")
+    [chart] = unchart.extract(file.getvalue()).charts
+    assert [ys(series) for series in chart.series] == approx(CELLS, abs=1.5)
+
+
+def test_stripes_behind_dots_are_no_waterfall():
+    with drawing() as drawn:
+        drawn.ax.plot(CELLS.ravel()[:12] - 50, [f"Item {letter}" for letter in "ABCDEFGHIJKL"], "ko")
+        for row in range(0, 12, 2):
+            drawn.ax.axhspan(row - 0.5, row + 0.5, color="0.85", zorder=0)
+        assert drawn.read().kind != "waterfall"
+
+
+@pytest.mark.parametrize(
+    ("draw", "kind", "heading", "count"),
+    [
+        (lambda drawn: draw_prices(drawn.ax), "candlestick", "series 0 open", len(DAYS)),
+        (lambda drawn: draw_cells(drawn, CELLS), "heatmap", "Oslo", CELLS.size),
+    ],
+)
+def test_exports(draw, kind, heading, count):
+    with drawing() as drawn:
+        draw(drawn)
+        picture = Image.fromarray(drawn.image)
+    charts = dict(enumerate(unchart.extract(np.array(picture)).charts))
+    assert point_rows(charts, "a.png").count(f",{kind},") == count
+    assert f"| {heading} |" in charts_markdown(charts, "a.png")
+    overlay = draw_overlay(picture, [charts[0]])
+    point = charts[0].series[0].points[3]
+    assert overlay.getpixel(tuple(map(int, point.pixel))) == series_colour(charts[0].series[0], 0)
