@@ -9,6 +9,7 @@ from scipy.stats import norm
 from unchart.coordinates.corners import fit_in_margin, with_corner
 from unchart.coordinates.margin import Margin
 from unchart.coordinates.panel import Label
+from unchart.coordinates.pieces import counted_out
 from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text
 from unchart.notation.dates import format_iso
@@ -275,3 +276,13 @@ def test_multipliers(string, two, margin, x, y):
 def test_a_multiplier_that_cannot_be_read_is_noted(other, stray):
     calibration = read(row("0|1|2", margin=LEFT), other, margin=LEFT)
     assert (calibration.value(100), calibration.stray_multiplier) == (pytest.approx(2), stray)
+
+
+@pytest.mark.parametrize(
+    ("string", "numbers"),
+    [("9 11 1315 17 1921", range(9, 22, 2)), ("100 1 10 120 130", range(100, 131, 10)), ("1 400 000 000", [])],
+)
+def test_numbers_that_ran_together_are_counted_out(string, numbers):
+    parts = counted_out(Text(string, 0.9, (200, 50), 160, 10, 0, (0.0,) * len(Role)))
+    assert [part.string for part in parts] == list(map(str, numbers))
+    assert all(120 < part.centre[0] < 280 for part in parts)

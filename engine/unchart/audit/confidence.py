@@ -22,6 +22,7 @@ CEILINGS = {
     "invented": (0.4, 0.7),
     "misfit": (0.33, 0.8),
     "unchecked": (0.5, 0.85),
+    "uneven": (0.5, 0.85),
     "lone_mark": (0.5, 0.8),
     "guessed_axis": (0.5, 0.85),
     "patterned_stack": (0.5, 0.85),

@@ -10,6 +10,7 @@ from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.corners import fit_in_margin, with_corner
 from unchart.coordinates.margin import Margin
 from unchart.coordinates.panel import Label, Side
+from unchart.coordinates.pieces import counted_out
 from unchart.coordinates.snapping import snap, snap_starts
 from unchart.drawing.box import Box
 from unchart.drawing.primitives import Ruling
@@ -163,7 +164,7 @@ def _is_counting(text: Text) -> bool:
 
 def _run_together(text: Text) -> list[Text]:
     """Crowded labels may be read as one line, such as "2010 2011 2012"."""
-    return text.split([1] * len(text.string.split())) if _is_counting(text) else [text]
+    return text.split([1] * len(text.string.split())) if _is_counting(text) else counted_out(text) or [text]
 
 
 def _labels(blocks: list[list[Text]], margin: Margin) -> list[Label]:

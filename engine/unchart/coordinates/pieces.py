@@ -1,12 +1,18 @@
-"""Labels put together again where wide spaces, as in a monospaced font, had them read in pieces."""
+"""Labels that were read in pieces for their wide spaces, or as one line for their narrow ones."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
 
 from unchart.coordinates.panel import Label
 from unchart.drawing.box import Box
 from unchart.drawing.text import Text, is_level
 
+LEAST_DIGITS = 10  # fewer may be one number
+DIGIT = 0.7  # text heights: the width of a digit
 SPACE = 1.15  # text heights: the widest gap between the words of one label
 
 
@@ -25,6 +31,26 @@ def rejoined(labels: Sequence[Label], text_height: float) -> list[Label]:
     if len(runs) == len(pieces):
         return []
     return [Label(_spliced(run), Box.around(piece.box for piece in run).centre[0], tuple(run)) for run in runs]
+
+
+def counted_out(line: Text) -> list[Text]:
+    """A long row of digits as the evenly stepped numbers that it spells, wherever the spaces were read. Else empty."""
+    digits = line.string.replace(" ", "")
+    if not (digits.isascii() and digits.isdigit() and len(digits) >= LEAST_DIGITS and not line.angle):
+        return []
+    for size, more in product(range(1, 5), (0, 1)):
+        first, second = int(digits[:size]), int(digits[size : 2 * size + more] or 0)
+        numbers: list[str] = []
+        while first < second and len("".join(numbers)) < len(digits):
+            numbers.append(str(first + len(numbers) * (second - first)))
+        if len(numbers) > 3 and "".join(numbers) == digits:
+            letter = min(line.length / len(digits), DIGIT * line.height)
+            ends = line.box.left + letter * len(numbers[0]) / 2, line.box.right - letter * len(numbers[-1]) / 2
+            return [
+                replace(line, string=number, centre=(column, line.centre[1]), length=letter * len(number))
+                for number, column in zip(numbers, np.linspace(*ends, len(numbers)).tolist(), strict=True)
+            ]
+    return []
 
 
 def form(string: str) -> str:
