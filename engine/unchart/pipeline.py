@@ -25,7 +25,7 @@ from unchart.vision.view import View
 
 DOUBTS = {"unexplained": 0.12, "irregular": 0.3, "unmatched_keys": 0.01}  # from which pixels get a say beside paths
 SETTLED = 0.9  # the confidence from which no other kind of chart is looked for
-PIXELS_BETTER = 0.15  # the confidence by which a reading of the pixels must beat that of the paths
+PIXELS_BETTER = 0.15  # the confidence by which a reading of the pixels must beat that of the paths, unless it is double
 
 
 def read_page(
@@ -102,7 +102,9 @@ def _read_plain(figure: Figure, panel: Panel, options: Options, timed: Stopwatch
     if exact and all(exact.evidence.get(name, 0) < level for name, level in DOUBTS.items()):
         return exact
     seen = _from_pixels(figure, panel, options, timed)
-    return exact if exact and (not seen or seen.confidence < exact.confidence + PIXELS_BETTER) else seen
+    if exact and seen:
+        return seen if seen.confidence >= min(exact.confidence + PIXELS_BETTER, 2 * exact.confidence) else exact
+    return exact or seen
 
 
 def _from_paths(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:

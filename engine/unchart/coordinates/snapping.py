@@ -11,7 +11,6 @@ from unchart.coordinates.fit import through
 from unchart.drawing.primitives import Ruling
 
 CERTAIN = 0.7  # merit at which grid lines or ticks need no second opinion
-STRETCH = 0.16  # text heights by which the lines may span more or less than many labels do
 FARTHEST = 1.3  # text heights: some styles stand their labels on top of the grid lines
 
 
@@ -31,10 +30,7 @@ def snap(calibration: Calibration, rulings: Sequence[Ruling], text_height: float
         fit = through(calibration.scale, found[seen], levels[seen])
         shift = float(np.abs(found - labelled)[seen].mean()) / text_height
         merit = float(seen.mean()) - shift - 0.5 * fit.residual
-        moved = fit.pixel_of_level(levels) - labelled
-        stretch = np.polyfit(labelled, moved, 1)[0] * np.ptp(labelled) if len(labelled) > 4 else 0
-        straight = fit.residual < max(0.6, 0.06 * text_height) and abs(stretch) < max(3.0, STRETCH * text_height)
-        if straight and (best is None or merit > best[0]):
+        if fit.residual < max(0.6, 0.06 * text_height) and (best is None or merit > best[0]):
             best = merit, fit
             if merit > CERTAIN:
                 break

@@ -59,7 +59,7 @@ def _has_numbers(chart: Chart) -> bool:
     ruled = _is_curve(chart) or (len(steps) > 1 and np.isclose(steps, np.median(steps), rtol=0.02).mean() > 0.5)
     ruled = ruled and (chart.confidence > HOPELESS or chart.evidence.get("unlike_ticks", 0) < 0.5)  # or a table's cells
     placed = named > 0.3 and chart.axes.x.scale != "relative"
-    labelled = printed > 0.5 and (named > 0.3 or len(points) > 4) and chart.evidence.get("irregular", 0) < 0.5
+    labelled = printed >= 0.5 and (named > 0.3 or len(points) > 4) and chart.evidence.get("irregular", 0) < 0.5
     return (ruled and placed) or (len(points) > 1 and (ruled or labelled or (placed and chart.confidence > 0.7)))
 
 
@@ -74,8 +74,11 @@ def _is_hopeless(chart: Chart) -> bool:
         doubtful = chart.evidence["unlabelled"] > 0.5 or chart.evidence.get("foreign", 0) > HOPELESS
         points = chart.series[0].points
         return doubtful and sum(point.source == "label" for point in points) < 0.2 * len(points)
-    scaled = (chart.axes.y.ticks or _is_curve(chart)) and chart.evidence.get("misfit", 0) < 0.3
-    return chart.confidence <= HOPELESS and not scaled
+    ticks, evidence = chart.axes.y.ticks, chart.evidence
+    scaled = len(ticks) > 3 or ((ticks or _is_curve(chart)) and evidence.get("misfit", 0) < 0.3)
+    printed = sum(point.source == "label" for series in chart.series for point in series.points)
+    drawn_to_values = printed > 3 and evidence.get("unconfirmed", 1) <= 0.5 and evidence.get("irregular", 0) < 0.5
+    return chart.confidence <= HOPELESS and not (scaled or drawn_to_values)
 
 
 def _sketch(page: Page, seen: Trend) -> Chart:

@@ -43,7 +43,10 @@ def _with_colours(rgb: Rgb, text: Text) -> Text:
 
 def _plot(rgb: Rgb, maps: Maps, box: Box, plots: Sequence[Box], texts: Sequence[Text]) -> Plot:
     own = [text for text in texts if min(plots, key=text.box.distance) == box]
-    rulings = find_rulings(rgb, box, [text.box for text in own], tick_height(own, box))
+    height = tick_height(own, box)
+    under = [t.centre[0] for t in own if t.roles[Role.X_TICK] > 0.8 and 0 < t.centre[1] - box.bottom < 2 * height]
+    short = len(under) > 2 and min(under) < box.left - 1.5 * height  # names inside the frame can pass for its labels
+    rulings = find_rulings(rgb, box._replace(left=min(under)) if short else box, [text.box for text in own], height)
     return Plot(box, background_of(rgb, maps, box), tuple(rulings))
 
 
