@@ -22,6 +22,7 @@ from unchart.vision.fallback import NO_CHART, with_second_look
 from unchart.vision.marks import with_marks
 from unchart.vision.structures import with_structures
 from unchart.vision.view import View
+from unchart.vision.webs.marks import with_web
 
 DOUBTS = {"unexplained": 0.12, "irregular": 0.3, "unmatched_keys": 0.01}  # from which pixels get a say beside paths
 SETTLED = 0.9  # the confidence from which no other kind of chart is looked for
@@ -80,10 +81,15 @@ def _read_panel(figure: Figure, index: int, options: Options, timed: Stopwatch) 
 
 def _read_marks(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
     """A doubtful reading gives way to marks that prove their kind by how they are arranged."""
+    view = View(figure.page.rgb, figure.maps, panel, figure.texts, options)
+    if web := next((web for web in figure.webs if panel.box.holds(web.centre)), None):
+        with timed("marks"):
+            drawing, panel = with_web(figure.drawing, view, web)
+        with timed("values"):
+            return build_chart(figure.page, drawing, panel, options)
     chart = _read_plain(figure, panel, options, timed)
     if chart and _is_settled(chart):
         return chart
-    view = View(figure.page.rgb, figure.maps, panel, figure.texts, options)
     with timed("marks"):
         found = list(with_structures(figure.drawing, view))
     with timed("values"):

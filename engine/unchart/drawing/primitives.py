@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias, TypeVar
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from unchart.arrays import Floats
 from unchart.drawing.box import Box
 from unchart.drawing.colour import Colour
@@ -53,6 +56,8 @@ class Part(Enum):
     BAR = auto()
     BOX = auto()
     STEP = auto()  # a bar that need not stand on anything
+    LOOP = auto()  # a course around the centre of a web
+    DOTS = auto()  # points on a web that no line joins
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +128,32 @@ class Cells:
     ramp: Ramp | None = None
 
 
-Primitive: TypeAlias = Path | Rect | Marker | Wedge | Candle | Cells
+@dataclass(frozen=True, eq=False)
+class Web:
+    """The spokes and rings of a radar or polar chart."""
+
+    centre: tuple[float, float]
+    radius: float
+    spokes: Floats  # radians clockwise from the top, rising and evenly spaced
+    rings: Floats  # their radii at the spokes
+    style: Style
+    texts: tuple[Text, ...] = ()  # in and around it
+
+    @property
+    def box(self) -> Box:
+        return Box(*self.centre, *self.centre).grown(self.radius)
+
+    def at(self, angles: ArrayLike, radii: ArrayLike) -> Floats:
+        """`(..., 2)` columns and rows."""
+        return np.asarray(np.stack([np.sin(angles) * radii, -np.cos(angles) * radii], axis=-1) + self.centre)
+
+    def polar(self, points: Floats) -> tuple[Floats, Floats]:
+        """The angle and radius of each of `(n, 2)` points."""
+        across, down = (points - self.centre).T
+        return np.arctan2(across, -down) % (2 * np.pi), np.hypot(across, down)
+
+
+Primitive: TypeAlias = Path | Rect | Marker | Wedge | Candle | Cells | Web
 Shape = TypeVar("Shape", bound=Primitive)
 
 

@@ -7,7 +7,7 @@ from unchart.coordinates.overrides import crop_box, without_labels
 from unchart.coordinates.panel import Panel
 from unchart.coordinates.panels import find_panels
 from unchart.drawing.box import Box
-from unchart.drawing.primitives import Drawing
+from unchart.drawing.primitives import Drawing, Web
 from unchart.drawing.text import Text
 from unchart.page import Page
 from unchart.schema.options import Options
@@ -46,6 +46,7 @@ class Figure:
     alone: bool = False  # it is all that its picture shows
     around: tuple[Text, ...] = ()  # the text just above and below it, in the pixels of the page as sent
     foreign: frozenset[int] = frozenset()  # the panels that are of a neighbouring figure
+    webs: tuple[Web, ...] = ()  # of its radar and polar charts
 
 
 def glance(page: Page, timed: Stopwatch, text_height: float | None = None) -> Glance:

@@ -9,6 +9,7 @@ import cv2
 from unchart import restore
 from unchart.coordinates.overrides import crop_box
 from unchart.drawing.box import Box
+from unchart.drawing.primitives import Web
 from unchart.drawing.text import Text
 from unchart.figures.figure import Figure, Glance, glance, study
 from unchart.figures.framing import card, card_under, is_illegible, legibility, quarter_turns
@@ -24,6 +25,7 @@ from unchart.vision.network import CELL, LEGIBLE, MOST_PIXELS
 from unchart.vision.plots import overlooked_discs
 from unchart.vision.text.boxes import rough_lines
 from unchart.vision.text.reading import read_boxes
+from unchart.vision.webs.finding import find_webs
 
 if TYPE_CHECKING:
     from unchart.intake.pdf import VectorPage
@@ -94,6 +96,12 @@ def _figures(
 ) -> Iterator[Figure]:
     first = glance(page, timed, text_height)
     with timed("layout"):
+        sought = not options.crop and options.kind in (None, "radar", "polar")
+        webs = find_webs(page.rgb, first.maps, first.plots) if sought else ()
+    if webs:
+        yield replace(study(_with_webs(first, webs), source, options, timed), alone=True, webs=webs)
+        return
+    with timed("layout"):
         discs = [] if options.crop or page.frame.area < MOST_PIXELS else overlooked_discs(first.maps, first.plots)
         plots = [crop_box(page, options.crop)] if options.crop else first.plots + discs
         groups = group_plots(plots, rough_lines(first.maps), page.frame)
@@ -119,6 +127,12 @@ def _figures(
             around=around,
             alone=len(groups) == 1 and group.box.area > page.frame.area / 3,
         )
+
+
+def _with_webs(seen: Glance, webs: tuple[Web, ...]) -> Glance:
+    """Each web is one plot area, in place of the scraps of it that the network took for some."""
+    others = [plot for plot in seen.plots if all(plot.share_in(web.box.grown(0.4 * web.radius)) < 0.5 for web in webs)]
+    return replace(seen, plots=[*(web.box for web in webs), *others])
 
 
 def _captions(first: Glance, group: Group) -> tuple[Text, ...]:

@@ -11,8 +11,8 @@ from unchart.schema.trend import Trend
 
 SCHEMA_VERSION = 1
 
-MarkKind = Literal["line", "area", "bar", "histogram", "scatter", "pie", "box", "candlestick", "heatmap"]
-ChartKind = Literal[MarkKind, "combo", "waterfall"]
+MarkKind = Literal["line", "area", "bar", "histogram", "scatter", "pie", "box", "candlestick", "heatmap", "radar"]
+ChartKind = Literal[MarkKind, "combo", "waterfall", "polar"]
 WITHOUT_STRAIGHT_AXES = ("pie", "heatmap", "radar", "polar")  # kinds in which no column or row tells a value
 Scale = Literal["linear", "log", "reciprocal", "uneven", "time", "category", "relative"]
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]

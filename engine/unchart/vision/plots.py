@@ -35,7 +35,7 @@ def find_plots(rgb: Rgb, maps: Maps) -> list[Box]:
     weight = data + DOT * (maps.centre > 0.5)
     boxes = [box for box in _joined(boxes, data) if weight[box.window].sum() >= LEAST_CELLS]
     largest = max((box.area for box in boxes), default=0.0)
-    boxes = [box.scaled(maps.stride) for box in boxes if box.area >= SMALLEST * largest or _is_labelled(maps, box)]
+    boxes = [box.scaled(maps.stride) for box in boxes if box.area >= SMALLEST * largest or is_labelled(maps, box)]
     for axis in (0, 1):
         boxes = [part for box in boxes for part in _parted(rgb, box, axis)]
     return boxes
@@ -55,7 +55,7 @@ def overlooked_discs(maps: Maps, plots: Sequence[Box]) -> list[Box]:
     return discs
 
 
-def _is_labelled(maps: Maps, box: Box) -> bool:
+def is_labelled(maps: Maps, box: Box) -> bool:
     """Whether tick labels stand along both the left and the foot of a box of cells."""
     reach = max(0.25 * min(box.width, box.height), 8)
     strips = {
