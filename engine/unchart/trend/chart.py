@@ -43,20 +43,18 @@ def needs_picture(series: Trend, chart_confidence: float) -> bool:
     """Whether the picture could change the answer."""
     if series.label is None:
         return chart_confidence <= FAILED
-    return min(series.confidence, chart_confidence) < TRUSTED
+    return chart_confidence < TRUSTED
 
 
 def combine(series: Trend, chart_confidence: float, picture: Trend | None) -> Trend:
     """Weigh the series' trend, discounted by the doubt in the reading, against the picture's.
 
-    The direction of a trusted reading is never reversed: it knows which way the axes run, and the picture does not.
+    The trend of a trusted reading is its own: it knows which way the axes run, and the picture does not.
     """
     if picture is None or not needs_picture(series, chart_confidence):
         return series
     if series.label is None:
         return picture.model_copy(update={"confidence": round(picture.confidence * (1 - chart_confidence), 3)})
-    if chart_confidence >= TRUSTED and {series.label, picture.label} == {"increasing", "decreasing"}:
-        return series
     trust = BLIND + (1 - BLIND) * chart_confidence
     odds = {
         label: (trust * _chance(series, label) + (1 - trust) / len(LABELS)) * _chance(picture, label)
