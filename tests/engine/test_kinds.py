@@ -188,3 +188,16 @@ def test_exports(draw, kind, heading, count):
     overlay = draw_overlay(picture, [charts[0]])
     point = charts[0].series[0].points[3]
     assert overlay.getpixel(tuple(map(int, point.pixel))) == series_colour(charts[0].series[0], 0)
+
+
+@pytest.mark.parametrize("orientation", ["vertical", "horizontal"])
+def test_violins(orientation):
+    samples = np.random.default_rng(4).gamma([3, 5, 8, 4, 6], 5, (300, len(CITIES)))
+    with drawing() as drawn:
+        drawn.ax.violinplot(samples, range(len(CITIES)), orientation=orientation, showmedians=True)
+        (drawn.ax.xaxis if orientation == "vertical" else drawn.ax.yaxis).set_ticks(range(len(CITIES)), CITIES)
+        chart = drawn.read()
+    read = {point.x: (point.min, point.y, point.max) for point in chart.series[0].points}
+    assert (chart.kind, chart.orientation) == ("violin", orientation)
+    assert [read[name] for name in CITIES] == approx(np.quantile(samples, [0, 0.5, 1], axis=0).T, abs=0.6)
+    assert [point.low for point in chart.series[0].points] == [None] * len(CITIES)

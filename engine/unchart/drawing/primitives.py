@@ -103,6 +103,19 @@ class Candle:
 
 
 @dataclass(frozen=True, eq=False)
+class Violin:
+    """A mirrored outline. What is marked in it lies along its length, the smaller pixel first."""
+
+    box: Box
+    style: Style
+    horizontal: bool
+    median: float
+    marked: bool  # whether the median is drawn, or only halves the area
+    quartiles: tuple[float | None, float | None] = (None, None)
+    extremes: tuple[float | None, float | None] = (None, None)
+
+
+@dataclass(frozen=True, eq=False)
 class Ramp:
     """A colour bar."""
 
@@ -153,7 +166,7 @@ class Web:
         return np.arctan2(across, -down) % (2 * np.pi), np.hypot(across, down)
 
 
-Primitive: TypeAlias = Path | Rect | Marker | Wedge | Candle | Cells | Web
+Primitive: TypeAlias = Path | Rect | Marker | Wedge | Candle | Violin | Cells | Web
 Shape = TypeVar("Shape", bound=Primitive)
 
 

@@ -110,7 +110,9 @@ def _draw_series(pen: _Pen, chart: Chart, series: Series, axis_map: AxisMap | No
             _draw_spread(pen, chart.axis_of(series), axis_map, point, colour)
         if not curve or len(series.points) <= MAX_DOTS:
             pen.dot(point.pixel, colour, hollow=point.source == "interpolated")
-        if series.kind in ("bar", "pie", "box") or (series.kind == "heatmap" and len(series.points) <= MAX_CELLS):
+        if series.kind in ("bar", "pie", "box", "violin") or (
+            series.kind == "heatmap" and len(series.points) <= MAX_CELLS
+        ):
             text = f"{_short(point.x)}: {_short(point.y)}" if series.kind == "pie" else _short(point.y)
             pen.write((point.pixel[0] + 5 * pen.width, point.pixel[1]), text, colour, "lt")
 

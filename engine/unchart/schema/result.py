@@ -11,7 +11,9 @@ from unchart.schema.trend import Trend
 
 SCHEMA_VERSION = 1
 
-MarkKind = Literal["line", "area", "bar", "histogram", "scatter", "pie", "box", "candlestick", "heatmap", "radar"]
+MarkKind = Literal[
+    "line", "area", "bar", "histogram", "scatter", "pie", "box", "candlestick", "heatmap", "radar", "violin"
+]
 ChartKind = Literal[MarkKind, "combo", "waterfall", "polar"]
 WITHOUT_STRAIGHT_AXES = ("pie", "heatmap", "radar", "polar")  # kinds in which no column or row tells a value
 Scale = Literal["linear", "log", "reciprocal", "uneven", "time", "category", "relative"]

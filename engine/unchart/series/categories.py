@@ -44,7 +44,7 @@ class Slots:
 
 
 def find_slots(traces: Sequence[Trace], side: Side) -> Slots:
-    wide = [trace for trace in traces if trace.kind in ("bar", "box")]
+    wide = [trace for trace in traces if trace.kind in ("bar", "box", "violin")]
     pixels = _groups(wide, side) if wide else _places(traces, side)
     return _named(pixels, side, wrapped=bool(wide))
 

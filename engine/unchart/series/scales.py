@@ -21,7 +21,7 @@ LONGEST_YEAR = 366  # days; month names that run on for longer would give two po
 def settle_sides(candidate: Candidate, system: Coordinates) -> tuple[Side, Side, bool]:
     """The side of the independent variable, that of the values, and whether the first holds categories."""
     along, across = sides(system.panel, candidate.horizontal)
-    if any(trace.kind in ("bar", "box") for trace in candidate.traces):
+    if any(trace.kind in ("bar", "box", "violin") for trace in candidate.traces):
         return along, across, True
     given = system.options.axes.x
     if len(along.labels) > 1 and not (given and given.model_fields_set):

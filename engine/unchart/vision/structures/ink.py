@@ -14,7 +14,8 @@ FRAME = 2  # pixels inside the plot area that its frame may take
 DARKEST_GRID = 110  # levels from the paper
 SAME_HUE = 0.97  # cosine
 RARE = 0.02  # of some ink: a colour with less is not one of its main ones
-RULED = 0.45  # of a row or column is inked, if a grid line runs along it, though it be dashed
+RULED = (0.45, 0.95)  # of a row or column is inked if a grid line runs along it: a dashed one, or one behind wide marks
+NOISE = 4  # levels
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,9 @@ def inside(view: View) -> Inside:
 def _ruled(strength: Rgb) -> Rgb:
     """For each row, the strength of the grid line along it. One that is inked like its neighbours has none."""
     probes = np.sort(strength[:, :: strength.shape[1] // 97 + 1], axis=1)
-    levels = probes[:, int((1 - RULED) * probes.shape[1])]
-    broad = cv2.morphologyEx(levels[:, None].copy(), cv2.MORPH_OPEN, np.ones((5, 1), np.uint8))[:, 0]
-    return np.asarray(np.where(levels > broad, np.minimum(levels, DARKEST_GRID), 0), np.uint8)
+    levels = np.ascontiguousarray(probes[:, [int((1 - share) * probes.shape[1]) for share in RULED]])
+    broad = cv2.morphologyEx(levels, cv2.MORPH_OPEN, np.ones((5, 1), np.uint8))
+    return np.asarray(np.where(levels - broad > NOISE, np.minimum(levels, DARKEST_GRID), 0).max(axis=1), np.uint8)
 
 
 def levels_from(rgb: Rgb, colour: Colour) -> Rgb:
