@@ -21,6 +21,7 @@ from unchart.vector.scene import Scene
 from unchart.vision.fallback import NO_CHART, with_second_look
 from unchart.vision.marks import with_marks
 from unchart.vision.structures import with_structures
+from unchart.vision.structures.candles import shows_wicks
 from unchart.vision.view import View
 from unchart.vision.webs.marks import with_web
 
@@ -88,7 +89,7 @@ def _read_marks(figure: Figure, panel: Panel, options: Options, timed: Stopwatch
         with timed("values"):
             return build_chart(figure.page, drawing, panel, options)
     chart = _read_plain(figure, panel, options, timed)
-    if chart and _is_settled(chart):
+    if chart and _is_settled(chart) and not shows_wicks(view):
         return chart
     with timed("marks"):
         found = list(with_structures(figure.drawing, view))

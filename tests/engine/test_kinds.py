@@ -201,3 +201,19 @@ def test_violins(orientation):
     assert (chart.kind, chart.orientation) == ("violin", orientation)
     assert [read[name] for name in CITIES] == approx(np.quantile(samples, [0, 0.5, 1], axis=0).T, abs=0.6)
     assert [point.low for point in chart.series[0].points] == [None] * len(CITIES)
+
+
+@pytest.mark.parametrize("keyed", [False, True])
+def test_bubbles_have_sizes(keyed):
+    x, y, sizes = np.array([(1, 4, 300), (2.5, 7, 1500), (3, 6.3, 700), (5, 2, 1000), (6, 8, 150), (8, 5, 2000)]).T
+    with drawing() as drawn:
+        drawn.ax.scatter(x, y, sizes, alpha=0.5, linewidths=0)
+        drawn.ax.set(xlim=(0, 10), ylim=(0, 10))
+        if keyed:
+            keys = [drawn.ax.scatter([], [], size, "grey", linewidths=0, label=size) for size in (200, 500, 1000)]
+            drawn.figure.legend(
+                handles=keys, loc="outside right center", labelspacing=3, handletextpad=1.5, frameon=False
+            )
+        [series] = drawn.read().series
+    assert xs(series) + ys(series) == approx([*x, *y], abs=0.05)
+    assert [point.size for point in series.points] == approx(sizes if keyed else sizes / sizes.max(), rel=0.1)

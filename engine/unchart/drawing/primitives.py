@@ -116,6 +116,16 @@ class Violin:
 
 
 @dataclass(frozen=True, eq=False)
+class Bubble:
+    """A disc whose area is a value. One of a size legend has that value printed beside it."""
+
+    centre: tuple[float, float]
+    radius: float
+    style: Style
+    label: Text | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Ramp:
     """A colour bar."""
 
@@ -166,7 +176,7 @@ class Web:
         return np.arctan2(across, -down) % (2 * np.pi), np.hypot(across, down)
 
 
-Primitive: TypeAlias = Path | Rect | Marker | Wedge | Candle | Violin | Cells | Web
+Primitive: TypeAlias = Path | Rect | Marker | Wedge | Candle | Violin | Bubble | Cells | Web
 Shape = TypeVar("Shape", bound=Primitive)
 
 

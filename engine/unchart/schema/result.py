@@ -43,6 +43,7 @@ class Point(BaseModel):
     position: float | None = only_when_set()
     measured: float | None = only_when_set()
     top: float | None = only_when_set()
+    size: float | None = only_when_set()
 
 
 class Series(BaseModel):

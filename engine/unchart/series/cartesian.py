@@ -198,6 +198,7 @@ def _point(
     bins: Calibration | None,
 ) -> Point:
     point = Point(x=x, y=value, pixel=candidate.pixel(mark), source="interpolated" if mark.hidden else "measured")
+    point.size = mark.size
     if mark.gap:
         point.gap = True
     if mark.bounds != (None, None):

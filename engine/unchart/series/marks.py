@@ -27,6 +27,7 @@ class Mark:
     bounds: tuple[float | None, float | None] = (None, None)  # error bar, band or quartiles; smaller pixel first
     whiskers: tuple[float | None, float | None] = (None, None)
     share: float = 0.0  # of a pie
+    size: float | None = None  # of a bubble
     colour: Colour | None = None  # of a slice, or of a bar in a series of many colours
     gap: bool = False
     hidden: bool = False

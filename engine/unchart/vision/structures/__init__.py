@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from unchart.coordinates.panel import Panel
 from unchart.drawing.primitives import Drawing
-from unchart.vision.structures import candles, cells, steps, violins
+from unchart.vision.structures import bubbles, candles, cells, steps, violins
 from unchart.vision.view import View
 
-DETECTORS = (cells.find, candles.find, steps.find, violins.find)
+DETECTORS = (cells.find, candles.find, steps.find, violins.find, bubbles.find)
 
 
 def with_structures(drawing: Drawing, view: View) -> Iterator[tuple[Drawing, Panel]]:

@@ -33,6 +33,12 @@ class _Shape:
     hue: int
 
 
+def shows_wicks(view: View) -> bool:
+    """Whether the network sees whiskers over dates. Crowded candles pass for a line that is read with confidence."""
+    time = view.panel.bottom.calibration
+    return time is not None and time.scale == "time" and view.amount(Ink.BOX, Ink.WHISKER) > 1
+
+
 def find(view: View) -> Found | None:
     panel = view.panel
     dated = panel.bottom.calibration and panel.bottom.calibration.scale == "time"
