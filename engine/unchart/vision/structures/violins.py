@@ -18,6 +18,7 @@ from unchart.vision.view import View
 INKED = 20  # levels from the paper
 MIRRORED = 0.06  # of its width: the most by which a violin's middle typically wanders
 TAPERING = 0.3  # of its rows at least are neither near its full width nor a thin stem, as all of a box's are
+GRADED = 7  # different widths at least; a box with its whiskers has three or four
 LONG = 2.5  # text heights, at least; a dot is shorter
 ROUND = 0.15  # the least difference between its width and its length, without which it may be a bubble
 MARKED = 14.0  # levels by which a line or dot differs from what lies before and after it
@@ -64,7 +65,7 @@ def _is_violin(mask: Mask, text_height: float) -> bool:
     widths = median_filter(widths, 7)
     tapering = ((widths > max(0.15 * widths.max(), 4)) & (widths < 0.85 * widths.max())).mean()
     wandering = np.quantile(np.abs(middles - np.median(middles)), 0.8)
-    smooth = np.abs(np.diff(widths[3:-3])).max(initial=0) < 0.5 * widths.max()
+    smooth = np.abs(np.diff(widths[3:-3])).max(initial=0) < 0.5 * widths.max() and len(np.unique(widths)) >= GRADED
     return bool(
         len(mask) > LONG * text_height and tapering > TAPERING and smooth and wandering < MIRRORED * widths.max() + 1
     )
