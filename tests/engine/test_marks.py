@@ -1,5 +1,8 @@
+import re
+
 import numpy as np
 import pytest
+from matplotlib.patches import Rectangle
 from pytest import approx
 
 import unchart
@@ -339,3 +342,17 @@ def test_times_inside_the_plot_that_start_at_their_grid_lines():
             d.ax.text(minute + 0.3, 1.5, f"14:{minute}", color="grey")
         [series] = d.read(sampling={"x": ["14:20:00", "14:40:00"]}).series
     assert ys(series) == approx([47, 61], abs=0.6)
+
+
+def test_a_legend_that_is_a_list_on_a_dark_panel():
+    truth = {'load{host="web-01"}': ("#65b9ac", 20), 'load{host="web-02"}': ("#cb513a", 60)}
+    with drawing(size=(9, 4.5)) as d:
+        d.figure.get_layout_engine().set(rect=(0, 0.2, 1, 0.8))
+        d.figure.add_artist(Rectangle((0.05, 0.02), 0.3, 0.15, color="#202020", zorder=-1))
+        for row, (name, (colour, level)) in zip((0.125, 0.065), truth.items(), strict=True):
+            d.ax.plot(range(30), level + 5 * np.sin(np.arange(30)), color=colour)
+            d.figure.add_artist(Rectangle((0.07, row - 0.011), 0.011, 0.022, color=colour))
+            d.figure.text(0.088, row, name, color="white", va="center")
+        chart = d.read()
+    levels = {re.search(r"web-0\d", series.name)[0]: np.mean(ys(series)) for series in chart.series}
+    assert levels == approx({"web-01": 20, "web-02": 60}, abs=2)

@@ -1,19 +1,23 @@
 """Legend entries: the swatch beside each name."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 from unchart.arrays import Mask, Rgb
 from unchart.drawing.box import Box
-from unchart.drawing.colour import COLOURED, Colour
+from unchart.drawing.colour import COLOURED, Colour, is_grey
 from unchart.drawing.primitives import Key
 from unchart.drawing.text import Role, Text, is_level, join, wrap
 from unchart.notation.numbers import parse_number
+from unchart.vision.blobs import find_blobs
 from unchart.vision.colours import commonest, contrast, strongest
 from unchart.vision.maps import Ink, Maps
 
 REACH = 7.0  # text heights: the longest swatch with the space after it
+SPOT_REACH = 4.5  # text heights from a name in a list to the far side of its spot
+MOST_NOTES = 80
 LONGEST = 30  # characters; a longer line beside an icon is more likely a note
 CLEAR = 0.7  # the sureness from which a swatch needs no neighbour
 FAINTEST = 18.0  # levels from the background
@@ -26,6 +30,7 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], s
     swatches = max(map(_confirmed, sides), key=_support)
     if len(swatches) == 1 and all(parse_number(t.string) and t.role != Role.LEGEND for t in swatches):
         swatches = {}  # a printed value beside its mark
+    swatches = swatches or _listed(rgb, level)
     bare = [text for text in texts if text not in swatches and text.roles[Role.LEGEND] > 0.4]
     wide, high = 1.5 * np.median([(box.width, box.height) for box, _ in swatches.values()] or [(0, 0)], axis=0)
     clear = {
@@ -64,6 +69,35 @@ def _confirmed(swatches: dict[Text, tuple[Box, float]]) -> dict[Text, tuple[Box,
         for text, (box, sure) in swatches.items()
         if sure > CLEAR or any(in_line(box, other) for other in boxes)
     }
+
+
+def _listed(rgb: Rgb, texts: Sequence[Text]) -> dict[Text, tuple[Box, float]]:
+    """Notes in a column, each after a spot of its own colour, are a legend, though they look like a menu or a table."""
+    notes = [text for text in texts if text.role in (Role.NOTE, Role.LEGEND) and not parse_number(text.string)]
+    for block in sorted(wrap(notes[:MOST_NOTES], 1.8), key=len, reverse=True):
+        spots = {text: box for text in block if len(block) > 1 and (box := _spot(rgb, text, texts))}
+        column = np.median([box.centre[0] for box in spots.values()] or [0])
+        spots = {text: box for text, box in spots.items() if abs(box.centre[0] - column) < 0.3 * text.height}
+        colours = [commonest(rgb[box.window]) for box in spots.values()]
+        distinct = all(np.linalg.norm(a - b) > 2 * FAINTEST for a, b in combinations(colours, 2))
+        if len(spots) > max(1, 0.6 * len(block)) and distinct and not all(map(is_grey, colours)):
+            return {text: (box, 1.0) for text, box in spots.items()}
+    return {}
+
+
+def _spot(rgb: Rgb, text: Text, texts: Sequence[Text]) -> Box | None:
+    """The nearest small solid patch before a text, or within its box, if it was taken for a letter."""
+    size = text.height
+    strip = _strip(text, texts, -1, size).within(text.box.grown(SPOT_REACH * size))
+    rows, columns = strip._replace(right=text.box.left + 1.2 * size).window
+    inked = contrast(rgb[rows, columns], _paper(rgb, text.box)) > 2 * FAINTEST
+    solid = [
+        blob.box.moved(columns.start, rows.start)
+        for blob in (find_blobs(inked) if inked.size else ())
+        if 0.45 * size < min(blob.own.shape) and max(blob.own.shape) < 1.6 * size and blob.own.mean() > 0.72
+    ]
+    level = [box for box in solid if abs(box.centre[1] - text.centre[1]) < 0.4 * size]
+    return max(level, key=lambda box: box.left, default=None)
 
 
 def _support(swatches: dict[Text, tuple[Box, float]]) -> float:

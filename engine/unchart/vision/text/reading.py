@@ -31,6 +31,7 @@ STRAYS = {  # how a tick mark behind a label reads, and a key or a leader beside
     Role.Y_TICK: re.compile(r" -$"),
     Role.LEGEND: re.compile(r"^[-+=·.]+ ?(?=[A-Z][A-Za-z]{2})|^[-=]+ | -$"),
 }
+DOTTED_LINE = re.compile(r"^[:;|] ?(?=\d\d?:\d\d)")  # and a grid line just before a time
 WORD = 3.0  # text heights: the least length of a note that is worth reading in another script
 LATIN_A_RUN = 6  # Latin letters for each run of unknown ones, from which a line counts as Latin
 
@@ -46,9 +47,7 @@ def read_text(rgb: Rgb, maps: Maps, settled: Sequence[Box] = (), known: Sequence
     plain = [line for line in lines if any(box.holds(line.centre) for box in settled)]
     lines = [line for line in lines if line not in plain]
     lines = _second_opinions(rgb, _loosened(grey, _right_way_up(grey, _digits_turned(grey, lines)))) + plain
-    lines = [
-        replace(line, string=STRAYS[line.role].sub("", line.string)) if line.role in STRAYS else line for line in lines
-    ]
+    lines = [replace(line, string=STRAYS.get(line.role, DOTTED_LINE).sub("", line.string)) for line in lines]
     strings = zip(lines, in_one_script([line.string for line in lines]), strict=True)
     lines = [replace(line, string=string, confidence=min(line.confidence, SUREST)) for line, string in strings]
     return [line for line in lines if len(line.string) > 1 or _is_character(line)]
