@@ -22,6 +22,7 @@ from unchart.vision.view import View
 
 COVERED = 0.15  # of the plot area at least is filled; the palest cells are not seen as such
 BORDER = 2  # levels between two cells that differ
+STRONG = 30  # levels from which a border counts in full; those between the blocks of a JPEG are far fainter
 ON_LATTICE = 0.85  # of the borders lie on the lattice
 NARROWEST = 5.0  # pixels, of a cell
 PLAIN = 10  # levels within which a pixel has the colour of its cell
@@ -89,7 +90,7 @@ def _lattice(view: View, box: Box, side: Side, axis: int) -> Floats | None:
         pitch = float(pitches[best])
         first = float(np.angle(sums[best])) / (2 * np.pi) * pitch
         off = np.abs((places - first + pitch / 2) % pitch - pitch / 2)
-        if weights[off < max(1.2, 0.05 * pitch)].sum() >= ON_LATTICE * weights.sum():
+        if weights[off < max(1.6, 0.07 * pitch)].sum() >= ON_LATTICE * weights.sum():
             low, high = box.span(axis)
             low, high = min(low, labels[0] - pitch / 2), max(high, labels[-1] + pitch / 2)
             borders = np.arange(first % pitch - pitch, high + 0.3 * pitch, pitch)
@@ -106,10 +107,10 @@ def _borders(view: View, box: Box, axis: int) -> tuple[Floats, Floats]:
     for text in view.texts:
         own = text.box.grown(1).moved(-box.window[1].start, -box.window[0].start).upright(bool(axis))
         change[own.window] = 0
-    profile = (np.minimum(change, 5 * BORDER) * opened(change >= BORDER, round(view.panel.text_height), 1)).mean(axis=0)
-    found = runs(profile > 0.15 * profile.max(), 3)
+    profile = (np.minimum(change, STRONG) * opened(change >= BORDER, round(view.panel.text_height), 1)).mean(axis=0)
+    found = runs(profile > 0.3 * profile.max(), 3)
     places = found.mean(axis=1) + 0.5 + box.window[1 - axis].start
-    return places, np.array([profile[start:stop].max() for start, stop in found.tolist()])
+    return places, np.array([profile[start:stop].max() for start, stop in found.tolist()]) ** 2
 
 
 def _colours(rgb: Rgb, columns: Floats, rows: Floats) -> tuple[Floats, Floats]:
