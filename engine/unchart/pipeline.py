@@ -27,6 +27,7 @@ from unchart.vision.webs.marks import with_web
 
 DOUBTS = {"unexplained": 0.12, "irregular": 0.3, "unmatched_keys": 0.01}  # from which pixels get a say beside paths
 SETTLED = 0.9  # the confidence from which no other kind of chart is looked for
+CONVINCING = 0.5  # and that from which another kind displaces a more confident ordinary reading
 PIXELS_BETTER = 0.15  # the confidence by which a reading of the pixels must beat that of the paths, unless it is double
 
 
@@ -95,7 +96,8 @@ def _read_marks(figure: Figure, panel: Panel, options: Options, timed: Stopwatch
         found = list(with_structures(figure.drawing, view))
     with timed("values"):
         charts = (build_chart(figure.page, drawing, own, options) for drawing, own in found)
-        return next(filter(None, charts), chart)
+        least = min(chart.confidence, CONVINCING) if chart else 0.0
+        return next((other for other in charts if other and other.confidence >= least), chart)
 
 
 def _is_settled(chart: Chart) -> bool:

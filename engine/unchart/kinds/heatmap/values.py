@@ -14,6 +14,7 @@ from unchart.series.values import numbers
 
 BLANK = 2.5  # levels from the paper, within which a cell may be masked
 MASKED = 0.25  # of the cells: if so many are blank, they are masked even though the bar has the paper's colour
+MOST_MASKED = 0.67  # a triangle of three rows leaves no more blank, and bars on paper do
 AGREES = 0.03  # of the bar, by which a number may differ from its colour
 NUMBERED = 0.6  # of the cells at least hold a number, where there is no bar
 ORDERLY = 0.3  # of the numbers' mean deviation, by which a number typically differs at most from those of its colour
@@ -69,6 +70,8 @@ def _by_bar(ramp: Ramp, scale: Calibration, colours: Floats, printed: _Numbers, 
     if foreign.sum() > 0.5 * (~blank).sum():
         return None
     masked = (blank & ((found.off > BLANK) | (blank.mean() > MASKED) | (read.mean() > 0.5))) | (foreign & ~read)
+    if masked.mean() > MOST_MASKED:
+        return None
     measured = np.array(numbers(scale, found.pixels))
     reach = AGREES * len(ramp.colours)
     low, high = np.sort([scale.value(found.pixels - reach), scale.value(found.pixels + reach)], axis=0)
