@@ -12,10 +12,10 @@ from unchart.schema.trend import Trend
 from unchart.series.axes import Placement
 from unchart.vision.picture import of_picture
 
-NO_CHART = "The image holds no chart of a supported kind: lines, areas, bars, points, pies or boxes."
+NO_CHART = "The image holds no chart of a supported kind, such as lines, areas, bars, points, pies or heat maps."
 LONGEST_NAME = 40  # characters, of a slice
 CURVE = 10  # points
-FOREIGN = 0.8  # of the ink in a plot, as in a heat map
+FOREIGN = 0.8  # of the ink in a plot, as in a photo or a map
 HOPELESS = 0.3  # the confidence up to which marks with no readable axis may be no chart at all
 
 
@@ -25,7 +25,7 @@ def with_second_look(page: Page, charts: list[Chart], options: Options, whole: b
     Only a picture that was sent `whole` is given the benefit of the doubt: pages are full of things like charts.
     """
     if charts and all(chart.evidence.get("foreign", 0) > FOREIGN and len(chart.axes.y.ticks) > 2 for chart in charts):
-        raise UnsupportedChart("The chart has axes, but its marks are not lines, areas, bars, points or boxes.")
+        raise UnsupportedChart("The chart has axes, but its marks are of no supported kind.")
     asked = bool(charts and (options.kind or options.crop))
     if not (whole or asked):
         charts = [chart for chart in charts if not _is_hopeless(chart) and _has_numbers(chart)]

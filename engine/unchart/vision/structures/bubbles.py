@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from unchart.arrays import Rgb
+from unchart.arrays import Mask, Rgb
 from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Bubble, Key, Style
 from unchart.drawing.text import Text
@@ -17,6 +17,7 @@ from unchart.vision.structures.ink import SAME_HUE, directions, levels_from, ope
 from unchart.vision.view import View
 
 FEWEST = 4
+CROWD = 12  # blobs
 INKED = 20  # levels from the paper
 VARIED = 1.7  # the least ratio of the large radii to the small
 LARGE = 0.9  # text heights: the largest radius is at least this
@@ -31,7 +32,7 @@ def find(view: View) -> Found | None:
     window = panel.box.window
     solid = opened(levels_from(view.page[window], panel.background) > INKED, 5, 5)
     depth = float(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 3).max())
-    if not LARGE * height < depth < 0.25 * min(solid.shape):
+    if not LARGE * height < depth < 0.25 * min(solid.shape) or _is_a_crowd(solid):
         return None
     rgb, paper = view.page, panel.background
     near = opened(levels_from(rgb, paper) > INKED, 5, 5).view(np.uint8)
@@ -54,6 +55,13 @@ def find(view: View) -> Found | None:
     bubbles += [Bubble(circle[:2], circle.radius, styles[0], text) for circle, text in labels.items()]
     used = tuple(key for key in keys if any(style.key is key for style in styles)) if labels else keys
     return Found(bubbles, {"unexplained": 1 - covered}, replace(panel, legend=used, loose=(), names=()))
+
+
+def _is_a_crowd(solid: Mask) -> bool:
+    """Whether most blobs are of one size, so that the thick ones are markers that overlap."""
+    stats = cv2.connectedComponentsWithStats(solid.view(np.uint8))[2][1:]
+    sizes = stats[:, 2:4].min(axis=1)
+    return len(sizes) >= CROWD and bool((np.abs(sizes - np.median(sizes)) <= 1).mean() > 0.5)
 
 
 def _is_key(circle: Circle, view: View) -> bool:

@@ -10,6 +10,7 @@ from unchart.arrays import Floats, Mask, Rgb
 EDGE = (35, 70)  # Canny's thresholds
 LEAST_RADIUS = 3
 VOTES = 0.3  # of a circumference, for a circle to be tried
+MOST_VOTES = 3_000_000  # edge pixels times radii: more is a texture or a cloud of markers
 MOST_TRIED = 600
 ALIGNED = 0.93  # the cosine between an edge's normal and the radius through it
 SHOWN = 0.45  # of a circle at least is an edge that no other circle has taken
@@ -26,9 +27,12 @@ class Circle(NamedTuple):
 def find_circles(rgb: Rgb, where: Mask, largest: float) -> list[Circle]:
     """Those whose edges lie in a mask, the clearest first."""
     points, normals = _edges(rgb, where)
-    free, circles = np.ones(len(points), bool), []
+    if len(points) * largest > MOST_VOTES:
+        return []
+    rows, free, circles = points[:, 1].copy(), np.ones(len(points), bool), []
     for column, row, radius in _voted(points, normals, where.shape, largest).tolist():
-        near = np.flatnonzero(free & (np.abs(points - (column, row)).max(axis=1) < radius + 5))
+        first, last = np.searchsorted(rows, (row - radius - 5, row + radius + 5))
+        near = first + np.flatnonzero(free[first:last] & (np.abs(points[first:last, 0] - column) < radius + 5))
         if circle := _fitted(points[near], normals[near], Circle(column, row, radius, 0)):
             circles.append(circle)
             free[near[_on(points[near], normals[near], circle, 3.0)]] = False
@@ -36,7 +40,7 @@ def find_circles(rgb: Rgb, where: Mask, largest: float) -> list[Circle]:
 
 
 def _edges(rgb: Rgb, where: Mask) -> tuple[Floats, Floats]:
-    """`(n, 2)` points and unit normals."""
+    """`(n, 2)` points, row by row, and unit normals."""
     smooth = cv2.GaussianBlur(rgb, (0, 0), 0.8)
     rows, columns = np.nonzero((cv2.Canny(smooth, *EDGE, L2gradient=True) > 0) & where)
     slopes = np.stack([cv2.Sobel(smooth, cv2.CV_32F, *order)[rows, columns] for order in ((1, 0), (0, 1))], axis=2)
