@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from unchart.audit.chart import build_chart
+from unchart.audit.confidence import TRUSTED
 from unchart.audit.given import check_applied
 from unchart.coordinates.overrides import given_scales, with_given_axes
 from unchart.coordinates.panel import Panel
@@ -26,8 +27,7 @@ from unchart.vision.view import View
 from unchart.vision.webs.marks import with_web
 
 DOUBTS = {"unexplained": 0.12, "irregular": 0.3, "unmatched_keys": 0.01}  # from which pixels get a say beside paths
-SETTLED = 0.9  # the confidence from which no other kind of chart is looked for
-CONVINCING = 0.5  # and that from which another kind displaces a more confident ordinary reading
+CONVINCING = 0.5  # the confidence from which another kind displaces a more confident ordinary reading
 PIXELS_BETTER = 0.15  # the confidence by which a reading of the pixels must beat that of the paths, unless it is double
 
 
@@ -89,7 +89,7 @@ def _read_marks(figure: Figure, panel: Panel, options: Options, timed: Stopwatch
             drawing, panel = with_web(figure.drawing, view, web)
         with timed("values"):
             return build_chart(figure.page, drawing, panel, options)
-    chart = _read_plain(figure, panel, options, timed)
+    chart = _read_plain(figure, view, timed)
     if chart and _is_settled(chart) and not shows_wicks(view):
         return chart
     with timed("marks"):
@@ -102,15 +102,15 @@ def _read_marks(figure: Figure, panel: Panel, options: Options, timed: Stopwatch
 
 def _is_settled(chart: Chart) -> bool:
     """Candles pass for boxes, and cells for bars that are not quite regular."""
-    return chart.confidence >= SETTLED and chart.kind != "box" and not chart.evidence.get("irregular")
+    return chart.confidence >= TRUSTED and chart.kind != "box" and not chart.evidence.get("irregular")
 
 
-def _read_plain(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
+def _read_plain(figure: Figure, view: View, timed: Stopwatch) -> Chart | None:
     """From the file's paths if it has them, and from its pixels if those leave doubts."""
-    exact = _from_paths(figure, panel, options, timed)
+    exact = _from_paths(figure, view.panel, view.options, timed)
     if exact and all(exact.evidence.get(name, 0) < level for name, level in DOUBTS.items()):
         return exact
-    seen = _from_pixels(figure, panel, options, timed)
+    seen = _from_pixels(figure, view, timed)
     if exact and seen:
         return seen if seen.confidence >= min(exact.confidence + PIXELS_BETTER, 2 * exact.confidence) else exact
     return exact or seen
@@ -127,9 +127,8 @@ def _from_paths(figure: Figure, panel: Panel, options: Options, timed: Stopwatch
     return chart and chart.model_copy(update={"read_from": "vector"})
 
 
-def _from_pixels(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
-    view = View(figure.page.rgb, figure.maps, panel, figure.texts, options)
+def _from_pixels(figure: Figure, view: View, timed: Stopwatch) -> Chart | None:
     drawing, backend = with_marks(figure.drawing, view, timed)
     with timed("values"):
-        chart = build_chart(figure.page, drawing, panel, options)
+        chart = build_chart(figure.page, drawing, view.panel, view.options)
     return chart and chart.model_copy(update={"backend": backend})

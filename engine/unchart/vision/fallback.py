@@ -45,10 +45,8 @@ def with_second_look(page: Page, charts: list[Chart], options: Options, whole: b
 def _has_numbers(chart: Chart) -> bool:
     """Whether printed numbers or a legend bear a reading out, as they do not that of a table, a diagram or an icon."""
     points = [point for series in chart.series for point in series.points]
-    printed, named = (
-        sum(found) / max(len(points), 1)
-        for found in zip(*((p.source == "label", p.x is not None) for p in points), (0, 0), strict=True)
-    )
+    printed = sum(point.source == "label" for point in points) / max(len(points), 1)
+    named = sum(point.x is not None for point in points) / max(len(points), 1)
     if chart.kind == "pie":
         brief = all(len(str(point.x)) < LONGEST_NAME for point in points)
         return (
