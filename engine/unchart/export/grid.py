@@ -11,6 +11,7 @@ from unchart.schema.result import Axis, Chart, Coordinate, Point, Series
 
 FURTHER_FIELDS = [name for name in Point.model_fields if name not in ("x", "y", "pixel", "source", "position")]
 PLAIN_FIELDS = ("gap", "width", "size")  # those that are not in the unit of the series' axis
+X_FIELDS = ("x_low", "x_high")
 CHART_COLUMNS = ("chart", "page", "figure", "panel", "title", "x_label", "x")
 
 Record = dict[str, Coordinate]  # a row's cells by their headings
@@ -51,7 +52,8 @@ def columns_of(chart: Chart, taken: Sequence[str]) -> list[Column]:
         name, unit = series.name or f"series {index}", chart.axis_of(series).unit
         further = [field for field in FURTHER_FIELDS if any(getattr(p, field) is not None for p in series.points)]
         for field in ("y", *further):
-            heading = with_unit(name if field == "y" else f"{name} {field}", None if field in PLAIN_FIELDS else unit)
+            own = chart.axes.x.unit if field in X_FIELDS else None if field in PLAIN_FIELDS else unit
+            heading = with_unit(name if field == "y" else f"{name} {field}", own)
             while heading in headings:
                 heading += f" [series {index}]"
             headings.add(heading)

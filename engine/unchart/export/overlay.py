@@ -15,6 +15,7 @@ Spot = tuple[float, float]
 FADE = 0.6
 MAX_DOTS = 150  # more dots than this on one line would hide the line
 FARTHEST = 2**16  # pixels; a corrected point may lie anywhere, and Pillow walks a line to its end
+INDENT = 5  # heights of the type by which a third and a fourth axis stand further in
 MAX_CELLS = 12  # in a row of a heat map, for each to have room for its value
 MAX_LABEL = 19  # letters of a label on the picture, which hold a date with its time
 
@@ -81,7 +82,8 @@ def _draw_chart(pen: _Pen, chart: Chart) -> None:
         horizontal = values_run_up == (name == "x")
         near, far = ((bottom, -1), (top, 1)) if horizontal else ((left, 1), (right, -1))
         if axis and (straight or (name, chart.kind) == ("x", "heatmap")):
-            _draw_ticks(pen, axis, horizontal, *(near if name in ("x", "y") else far))
+            edge, inward = far if name in ("y2", "y4") else near
+            _draw_ticks(pen, axis, horizontal, edge + inward * INDENT * pen.size * (name in ("y3", "y4")), inward)
     for index, series in enumerate(chart.series):
         _draw_series(pen, chart, series, maps.get(series.axis, maps["y"]), series_colour(series, index))
     for warning in chart.warnings:

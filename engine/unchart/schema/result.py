@@ -20,12 +20,13 @@ Scale = Literal["linear", "log", "reciprocal", "uneven", "time", "category", "re
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
 SeriesRole = Literal["data", "fit", "reference"]
 PointSource = Literal["measured", "label", "interpolated", "edited"]
+ValueAxis = Literal["y", "y2", "y3", "y4"]
 Bbox = tuple[float, float, float, float]
 Coordinate = int | float | str | None
 
 
-def only_when_set() -> Any:
-    return Field(None, exclude_if=lambda value: value is None)
+def only_when_set(description: str | None = None) -> Any:
+    return Field(None, description=description, exclude_if=lambda value: value is None)
 
 
 class Point(BaseModel):
@@ -44,18 +45,27 @@ class Point(BaseModel):
     measured: float | None = only_when_set()
     top: float | None = only_when_set()
     size: float | None = only_when_set()
+    x_low: Coordinate = only_when_set("The lower end of an error bar along a numeric or time x axis.")
+    x_high: Coordinate = only_when_set()
+
+
+class AtRisk(BaseModel):
+    x: float
+    count: int
 
 
 class Series(BaseModel):
     name: str | None
     kind: MarkKind
     role: SeriesRole = "data"
-    axis: Literal["y", "y2"] = "y"
+    axis: ValueAxis = "y"
     color: str | None = None
     dash: Dash | None = None
     marker: str | None = None
     fill: str | None = None
     points: list[Point]
+    censored: list[float] | None = only_when_set("The times of a survival curve's censor marks.")
+    at_risk: list[AtRisk] | None = only_when_set("A survival curve's row of the table below the plot.")
     trend: Trend
     confidence: float
 
@@ -77,6 +87,8 @@ class Axes(BaseModel):
     x: Axis
     y: Axis
     y2: Axis | None = None
+    y3: Axis | None = only_when_set()
+    y4: Axis | None = only_when_set()
 
 
 class Caption(BaseModel):
@@ -115,7 +127,7 @@ class Chart(BaseModel):
 
     def axis_of(self, series: Series) -> Axis:
         """The axis that a series' values are on."""
-        return self.axes.y2 if series.axis == "y2" and self.axes.y2 else self.axes.y
+        return getattr(self.axes, series.axis) or self.axes.y
 
 
 class ImageInfo(BaseModel):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from unchart.coordinates.panel import Panel
 from unchart.schema.options import Options
-from unchart.schema.result import Axes, ChartWarning, Point
+from unchart.schema.result import AtRisk, Axes, ChartWarning, Point
 from unchart.schema.trend import Trend
 from unchart.series.axes import Placement
 from unchart.series.marks import Trace
@@ -25,6 +25,8 @@ class Valued:
     points: list[Point]
     second_axis: bool
     trend: Trend
+    censored: list[float] | None = None
+    at_risk: list[AtRisk] | None = None
 
 
 @dataclass(frozen=True)
