@@ -36,17 +36,21 @@ def find_rulings(rgb: Rgb, plot: Box, labels: Sequence[Box], text_height: float)
                     yield Ruling(axis, _ridges(strip, text_height, 10 * FAINTEST), (start, start + wide), False)
 
 
-@njit(cache=True)
 def _ridges(profile: Floats, text_height: float, faintest: float) -> Floats:
     """The centres of thin lines, light or dark, to a fraction of a pixel."""
-    half, last = max(2, round(text_height / 5)), len(profile) - 1
-    centres, count, weight, moment = np.empty(len(profile)), 0, 0.0, 0.0
+    centres = np.empty(len(profile))
+    return centres[: _list_ridges(profile, max(2, round(text_height / 5)), faintest, centres)]
+
+
+@njit(cache=True)
+def _list_ridges(profile: Floats, half: int, faintest: float, centres: Floats) -> int:
+    last, count, weight, moment = len(profile) - 1, 0, 0.0, 0.0
     for row in range(len(profile) + 1):
         here = profile[min(row, last)]
         before, after = here - profile[max(row - half, 0)], here - profile[min(row + half, last)]
-        height = min(abs(before), abs(after)) if before * after > 0 else 0.0
+        height = min(abs(before) + 0.0, abs(after) + 0.0) if before * after > 0 else 0.0
         if height > faintest:
             weight, moment = weight + height, moment + height * (row + 0.5)
         elif weight:
             centres[count], count, weight, moment = moment / weight, count + 1, 0.0, 0.0
-    return centres[:count]
+    return count

@@ -18,14 +18,21 @@ CLOSEST = 4.5  # pixels between regular data points that can still be told apart
 DIVISIONS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 20, 25)  # data points to a labelled interval
 
 
-@njit(cache=True)
 def simplify(points: Floats, tolerance: float) -> Mask:
     """Which points Douglas-Peucker keeps."""
     kept = np.zeros(len(points), np.bool_)
     kept[0] = kept[-1] = True
-    pending = [(0, len(points) - 1)]
-    while pending:
-        first, last = pending.pop()
+    _keep_corners(np.ascontiguousarray(points, float), float(tolerance), kept)
+    return kept
+
+
+@njit(cache=True)
+def _keep_corners(points: Floats, tolerance: float, kept: Mask) -> None:
+    first = 0
+    while first < len(kept) - 1:
+        last = first + 1
+        while not kept[last]:
+            last += 1
         dx, dy = points[last, 0] - points[first, 0], points[last, 1] - points[first, 1]
         worst, farthest = -1, tolerance
         for i in range(first + 1, last):
@@ -36,9 +43,8 @@ def simplify(points: Floats, tolerance: float) -> Mask:
                 worst, farthest = i, off
         if worst >= 0:
             kept[worst] = True
-            pending.append((first, worst))
-            pending.append((worst, last))
-    return kept
+        else:
+            first = last
 
 
 def stepped(path: Floats) -> Floats:

@@ -9,6 +9,7 @@ from numba import njit
 from unchart.arrays import Floats, Ints, Mask
 from unchart.vision.maps import Ink
 from unchart.vision.markers.groups import Group
+from unchart.vision.strokes.tracing import walk_back
 from unchart.vision.view import Scene
 
 MOST_MARKERS = 700
@@ -80,35 +81,39 @@ def _lengthen(chain: Chain, drawn: Floats, taken: set[tuple[int, int]]) -> None:
                 break
 
 
-@njit(cache=True)
 def _links(centres: Floats, size: float, probability: Floats) -> Floats:
     """`(n, AHEAD)`: how much of the way from each marker to each of the next is drawn, or -1 if it is no way."""
     drawn = np.full((len(centres), AHEAD), -1.0)
+    _sample_links(np.ascontiguousarray(centres), size, np.ascontiguousarray(probability), drawn)
+    return drawn
+
+
+def _best_chain(worth: Floats, drawn: Floats) -> Ints:
+    score, before = worth.copy(), np.full(len(worth), -1)
+    _score_chains(worth, drawn, score, before)
+    return walk_back(score, before)
+
+
+@njit(cache=True)
+def _sample_links(centres: Floats, size: float, probability: Floats, drawn: Floats) -> None:
     for start in range(len(centres)):
-        for step in range(min(AHEAD, len(centres) - start - 1)):
-            dx, dy = centres[start + step + 1] - centres[start]
+        x, y = centres[start, 0], centres[start, 1]
+        for step in range(min(len(centres) - start - 1, AHEAD)):
+            dx, dy = centres[start + step + 1, 0] - x, centres[start + step + 1, 1] - y
             if dx < 0.35 * size:
                 continue
             inset, total = min(0.5 * size / np.hypot(dx, dy), 0.45), 0.0
             for sample in range(SAMPLES):
                 along = inset + (1 - 2 * inset) * sample / (SAMPLES - 1)
-                total += min(
-                    2 * probability[int(centres[start, 1] + along * dy), int(centres[start, 0] + along * dx)], 1.0
-                )
+                total += min(2 * probability[int(y + along * dy), int(x + along * dx)], 1.0)
             drawn[start, step] = total / SAMPLES
-    return drawn
 
 
 @njit(cache=True)
-def _best_chain(worth: Floats, drawn: Floats) -> Ints:
-    score, before = worth.copy(), np.full(len(worth), -1)
+def _score_chains(worth: Floats, drawn: Floats, score: Floats, before: Ints) -> None:
     for end in range(len(worth)):
         for start in range(max(end - AHEAD, 0), end):
             share = drawn[start, end - start - 1]
-            reached = score[start] + worth[end] - UNDRAWN * max(0.95 - share, 0) - 0.1 * (1 - share)
+            reached = score[start] + worth[end] - UNDRAWN * max(0.95 - share, 0.0) - 0.1 * (1 - share)
             if share >= 0 and reached > score[end]:
                 score[end], before[end] = reached, start
-    path = [int(score.argmax())]
-    while before[path[-1]] >= 0:
-        path.append(before[path[-1]])
-    return np.array(path[::-1])

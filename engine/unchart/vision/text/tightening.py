@@ -18,6 +18,7 @@ REACH = (0.3, 0.12)  # text heights beyond the box, along and across, within whi
 MINUS = 0.3  # text heights: a minus sign is longer than this, and thinner
 MINUS_GAP = 0.4  # text heights between a minus sign and its number, at most
 MOST_SHIFT = (0.7, 0.35)  # text heights by which the ink may move a side, along and across
+CUT, APART, OWN = range(3)  # a blob runs out of the crop, lies whole beside the line, or is part of it
 
 Sides = tuple[float, float, float, float]  # left, top, right and bottom, in a crop
 
@@ -50,26 +51,35 @@ def tightened(grey: Bytes, line: Text, keys: Bytes, stride: float) -> Text:
 
 @njit(cache=True)
 def _sides(stats: Ints, inside: Ints, size: tuple[int, int], expected: Sides, signed: bool) -> Sides:
-    """Around the blobs that are whole and belong to the box. `inside` is the blob of each of the box's pixels."""
-    left, top, right, bottom = stats[:, 0], stats[:, 1], stats[:, 0] + stats[:, 2], stats[:, 1] + stats[:, 3]
-    height = expected[3] - expected[1]
-    whole = (left > 0) & (top > 0) & (right < size[0]) & (bottom < size[1])
-    whole[0] = False
-    own = whole & (
-        np.abs(left + right - expected[0] - expected[2]) <= expected[2] - expected[0] + 2 * REACH[0] * height
-    )
-    own &= np.abs(top + bottom - expected[1] - expected[3]) <= height + 2 * REACH[1] * height
-    owned = own[inside].sum()
-    if not own.any() or np.count_nonzero(inside) - owned > 0.15 * owned:
+    """Around the blobs that are whole and belong to the box. `inside` is the blob of each of the box's pixels.
+
+    Overwrites the areas in `stats` with where each blob stands.
+    """
+    x0, y0, x1, y1 = expected
+    height = y1 - y0
+    start, upper, end, lower = np.inf, np.inf, -np.inf, -np.inf
+    for i in range(1, stats.shape[0]):
+        left, top, right, bottom = stats[i, 0], stats[i, 1], stats[i, 0] + stats[i, 2], stats[i, 1] + stats[i, 3]
+        stats[i, 4] = CUT if left <= 0 or top <= 0 or right >= size[0] or bottom >= size[1] else APART
+        along = abs(left + right - x0 - x1) <= x1 - x0 + 2 * REACH[0] * height
+        if stats[i, 4] == APART and along and abs(top + bottom - y0 - y1) <= height + 2 * REACH[1] * height:
+            stats[i, 4] = OWN
+            start, upper = min(start, left + 0.0), min(upper, top + 0.0)
+            end, lower = max(end, right + 0.0), max(lower, bottom + 0.0)
+    owned = inked = 0
+    for blob in inside:
+        if blob:
+            inked += 1
+            owned += stats[blob, 4] == OWN
+    if start > end or inked - owned > 0.15 * owned:
         return expected
-    found = left[own].min(), top[own].min(), right[own].max(), bottom[own].max()
-    start, upper, end, lower = [
-        float(found[i]) if abs(found[i] - expected[i]) <= MOST_SHIFT[i % 2] * height + 0.5 else expected[i]
-        for i in range(4)
-    ]
-    for i in np.flatnonzero(whole & ~own & signed):  # the network can miss a minus sign, as it is so little ink
+    along_most, across_most = MOST_SHIFT[0] * height + 0.5, MOST_SHIFT[1] * height + 0.5
+    start, end = start if abs(start - x0) <= along_most else x0, end if abs(end - x1) <= along_most else x1
+    upper, lower = upper if abs(upper - y0) <= across_most else y0, lower if abs(lower - y1) <= across_most else y1
+    for i in range(1, stats.shape[0]):  # the network can miss a minus sign, as it is so little ink
         flat = stats[i, 2] >= 1.5 * stats[i, 3] and stats[i, 2] > MINUS * (lower - upper) > stats[i, 3]
-        level = abs(top[i] + bottom[i] - upper - lower) < 0.5 * (lower - upper)
-        if flat and level and 0 <= start - right[i] < MINUS_GAP * (lower - upper):
-            return float(left[i]), upper, end, lower
+        level = abs(2 * stats[i, 1] + stats[i, 3] - upper - lower) < 0.5 * (lower - upper)
+        near = 0 <= start - (stats[i, 0] + stats[i, 2]) < MINUS_GAP * (lower - upper)
+        if signed and stats[i, 4] == APART and flat and level and near:
+            return stats[i, 0] + 0.0, upper, end, lower
     return start, upper, end, lower
