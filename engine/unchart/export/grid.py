@@ -10,7 +10,7 @@ from unchart.export.cells import csv_text
 from unchart.schema.result import Axis, Chart, Coordinate, Point, Series
 
 FURTHER_FIELDS = [name for name in Point.model_fields if name not in ("x", "y", "pixel", "source", "position")]
-PLAIN_FIELDS = ("gap", "width", "size")  # those that are not in the unit of the series' axis
+PLAIN_FIELDS = ("gap", "width", "size", "summary")  # those that are not in the unit of the series' axis
 X_FIELDS = ("x_low", "x_high")
 CHART_COLUMNS = ("chart", "page", "figure", "panel", "title", "x_label", "x")
 

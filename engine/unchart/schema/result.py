@@ -47,6 +47,7 @@ class Point(BaseModel):
     size: float | None = only_when_set()
     x_low: Coordinate = only_when_set("The lower end of an error bar along a numeric or time x axis.")
     x_high: Coordinate = only_when_set()
+    summary: bool | None = only_when_set("A forest plot's diamond: a pooled effect, and no study.")
 
 
 class AtRisk(BaseModel):
@@ -148,6 +149,7 @@ class Result(BaseModel):
     schema_version: int = SCHEMA_VERSION
     engine_version: str = __version__
     backend: str = "cpu"
+    provider: str = Field("cpu", description="Where the networks ran: `cuda` if any ran on the GPU, else `cpu`.")
     image: ImageInfo
     pages: list[PageInfo] | None = only_when_set()
     charts: list[Chart]

@@ -18,7 +18,7 @@ Drawn = TypeVar("Drawn", Marker, Path, Rect)
 
 @dataclass(slots=True)
 class Mark:
-    """`along` follows the category or independent axis. All else but `width` and `share` is on the value axis."""
+    """`along` is on the category or independent axis. All but `width`, `span` and `share` is on the value axis."""
 
     along: float
     end: float
@@ -26,6 +26,7 @@ class Mark:
     width: float = 0.0
     bounds: tuple[float | None, float | None] = (None, None)  # error bar, band or quartiles; smaller pixel first
     whiskers: tuple[float | None, float | None] = (None, None)
+    span: tuple[float | None, float | None] = (None, None)  # an error bar along the independent axis
     share: float = 0.0  # of a pie
     size: float | None = None  # of a bubble
     colour: Colour | None = None  # of a slice, or of a bar in a series of many colours

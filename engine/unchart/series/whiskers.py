@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from unchart.coordinates.calibration import Calibration
 from unchart.drawing.primitives import Drawing, Part, Path, Style
+from unchart.schema.result import Coordinate
 from unchart.series.marks import Mark
+from unchart.series.values import coordinates
 
 Ends = tuple[float | None, float | None]
 REACH = 1.0  # pixels from a mark to the middle point of its whisker
@@ -28,3 +31,10 @@ def add_bounds(drawing: Drawing, style: Style, marks: list[Mark], horizontal: bo
     for mark, ends in found.values():
         mark.bounds = ends
     return list(found)
+
+
+def x_ends(span: Ends, x_map: Calibration) -> list[Coordinate]:
+    """The lower end of an error bar along x, then the higher."""
+    known = iter(coordinates(x_map, np.array([pixel for pixel in span if pixel is not None])))
+    values = [None if pixel is None else next(known) for pixel in span]
+    return values if x_map.levels[-1] > x_map.levels[0] else values[::-1]
