@@ -76,7 +76,7 @@ def _series(valued: Valued, page: Page, sure: float) -> Series:
         name=trace.name,
         kind=trace.kind,
         role=trace.role,
-        axis="y2" if valued.second_axis else "y",
+        axis=valued.axis,
         color=None if trace.kind == "pie" else to_hex(trace.colour),
         dash=trace.dash,
         marker=trace.marker,

@@ -43,5 +43,6 @@ class Panel:
     title: str | None
     notes: tuple[Text, ...]
     region: Box  # the plot area with its labels, legend and title
+    further: tuple[Side, ...] = ()  # value axes that stand outside those on the left and the right
     borrows_legend: bool = False  # it has none of its own, so the legend may be meant for a neighbour alone
     horizontal: bool | None = None  # where it is settled before the marks are read

@@ -18,6 +18,7 @@ from unchart.schema.options import Options
 Sides = tuple[Box, dict[Edge, Side], list[Text]]  # a plot area, the sides read so far, and the texts still free
 
 LABELS = (Role.VALUE, Role.LEGEND, Role.AXIS_TITLE)
+FEWEST_FURTHER = 3  # labels of an axis that stands apart from the plot area, which must also have a title
 PAGE_TEXT = 12.0  # text heights from a plot area; text farther off belongs to the page around the chart
 
 
@@ -138,6 +139,7 @@ def _panel(
     height, kept = tick_height(texts, area.box), set(texts)
     main = main[0], main[1], [text for text in main[2] if text in kept]
     plot, sides, free = _with_sides(frame, area, main, ("right", "top"), height, options, scales)
+    further, free = _further_axes(area, plot, height, sides, free, options)
     left, right, bottom = sides["left"], sides.get("right", Side()), sides.get("top", sides["bottom"])
     if not left.labels and right.labels:
         left, right = right, Side()
@@ -156,6 +158,7 @@ def _panel(
         bottom=bottom,
         left=left,
         right=right,
+        further=tuple(further),
         legend=tuple(legend),
         names=tuple(names),
         heads=tuple(column_heads(plot, texts, height) if left.labels and not (left.calibration or legend) else ()),
@@ -164,6 +167,29 @@ def _panel(
         notes=tuple(text for text in near if text.role in (Role.NOTE, Role.TITLE) and text not in title),
         region=Box.around([plot, *parts, *(key.extent for key in (*legend, *names))]).grown(height / 2).within(frame),
     )
+
+
+def _further_axes(
+    area: Plot, plot: Box, height: float, sides: dict[Edge, Side], free: list[Text], options: Options
+) -> tuple[list[Side], list[Text]]:
+    """Value axes that stand outside the one on the right or the left, and the texts that they leave."""
+    further: list[Side] = []
+    edges: tuple[Edge, ...] = ("right", "left")
+    for edge in edges:
+        side = sides.get(edge, Side())
+        while side.calibration and side.labels:
+            labels = Box.around(line.box for label in side.labels for line in label.lines)
+            margin = Margin(plot._replace(**{edge: getattr(labels, edge)}), edge, height)
+            beyond = [text for text in free if margin.depth(text.box)[0] > 0]
+            if sum(text.role == Role.Y_TICK for text in beyond) < FEWEST_FURTHER:
+                break
+            side, used = read_side(area.rulings, margin, beyond, options.decimal, None)
+            ticks = [pixel for pixel, _ in side.calibration.ticks] if side.calibration and side.title else []
+            if len(ticks) < FEWEST_FURTHER or np.ptp(ticks) < 0.5 * plot.height or is_doubtful(side, plot):
+                break
+            further.append(side)
+            free = [text for text in free if text not in used]
+    return further, free
 
 
 def _stands_alone(side: Side, margin: Margin, sides: dict[Edge, Side]) -> bool:

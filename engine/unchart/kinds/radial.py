@@ -37,7 +37,7 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     [web], legend = [mark for mark in candidate.explains if isinstance(mark, Web)], system.panel.legend
     dial, traces = read_dial(web, system.options.decimal), candidate.traces
     scale = dial.scale or Calibration("relative", (0.0, web.radius), (0.0, 1.0))
-    series = [Valued(trace, _points(trace, web, dial, scale), False, trend.unordered()) for trace in traces]
+    series = [Valued(trace, _points(trace, web, dial, scale), "y", trend.unordered()) for trace in traces]
     y_axis = scaled_axis(Side(), scale.moved(web.centre[0]), system.placement, 0)
     x_axis = (
         Axis(scale="linear", unit="°") if dial.bearings else Axis(scale="category", ticks=_spokes(web, dial, system))

@@ -10,18 +10,19 @@ from unchart.coordinates.axes import is_doubtful
 from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.panel import Panel
 from unchart.drawing.text import Role
-from unchart.schema.result import Axes, Coordinate, Point
+from unchart.schema.result import Axes, Coordinate, Point, ValueAxis
 from unchart.schema.trend import Trend
 from unchart.series.axes import axis_evidence, category_axis, relative, scaled_axis
 from unchart.series.categories import Slots, find_slots, labels_among, one_series, without_highlights
 from unchart.series.evidence import series_evidence, slot_evidence
 from unchart.series.marks import Candidate, Mark, Trace
-from unchart.series.names import has_second_axis, name_by_labels, names_for, on_second_axis
+from unchart.series.names import name_by_labels, names_for
 from unchart.series.printed import SLACK, Printed, calibrate_by_values, decimal_mark, find_printed
 from unchart.series.roles import assign_roles
 from unchart.series.sampling import resampled
 from unchart.series.scales import settle_sides
 from unchart.series.table import Coordinates, Table, Valued
+from unchart.series.value_axes import assign_axes, other_axes
 from unchart.series.values import coordinates, numbers, rounded, worth
 from unchart.trend.order import order_of
 
@@ -30,7 +31,7 @@ TICKS = (Role.X_TICK, Role.Y_TICK)
 
 def to_series(candidate: Candidate, system: Coordinates) -> Table:
     panel, options, placement = system.panel, system.options, system.placement
-    assign_roles(candidate.traces, panel.box, fitted=not has_second_axis(panel))
+    assign_roles(candidate.traces, panel.box, fitted=not other_axes(panel))
     along_axis = int(candidate.horizontal)
     along, across, categorical = settle_sides(candidate, system)
     if categorical and not along.labels:
@@ -55,9 +56,11 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
         across = replace(across, calibration=None)
     y_map = across.calibration or by_values or relative(panel.box, 1 - along_axis)
     single = candidate.horizontal or across.calibration is None
-    second, guessed = ([False] * len(traces), False) if single else on_second_axis(candidate.traces, panel)
-    y2_map = panel.right.calibration if any(second) else None
-    maps = [y2_map if on_right and y2_map else y_map for on_right in second]
+    first: list[ValueAxis] = ["y"] * len(traces)
+    owners, guessed = (first, False) if single else assign_axes(candidate.traces, panel)
+    others = {name: (side, side.calibration) for name, side in other_axes(panel).items() if side.calibration}
+    others = {name: other for name, other in others.items() if name in owners}
+    maps = [others[name][1] if name in others else y_map for name in owners]
     sized = across.calibration is None and y_map.scale != "relative" and candidate.traces[0].marks[0].base is not None
     measured = [
         _measure(trace, y, candidate.stacked, candidate.baseline, sized)
@@ -80,8 +83,8 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
 
     valued, start = [], 0
     places = _places(candidate.traces, x_map, slots, shared=not isinstance(options.sampling, str))
-    for trace, xs, y, on_right, (own_values, own_worths) in zip(
-        candidate.traces, places, maps, second, measured, strict=True
+    for trace, xs, y, owner, (own_values, own_worths) in zip(
+        candidate.traces, places, maps, owners, measured, strict=True
     ):
         points = []
         for index, (mark, x, value, step) in enumerate(
@@ -99,7 +102,7 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
             ):
                 point.position = place
         start += len(points)
-        valued.append(Valued(trace, points, on_right, _trend(trace, points, x_map, y, panel, along_axis)))
+        valued.append(Valued(trace, points, owner, _trend(trace, points, x_map, y, panel, along_axis)))
     if candidate.stacked:
         _add_tops(valued, candidate.baseline, None if sized else y_map)
 
@@ -107,9 +110,9 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     axes = Axes(
         x=category_axis(along, slots, placement, along_axis) if slots else x_axis,
         y=scaled_axis(across, y_map, placement, 1 - along_axis),
-        y2=y2_map and scaled_axis(panel.right, y2_map, placement, 1),
+        **{name: scaled_axis(*other, placement, 1) for name, other in others.items()},
     )
-    evidence = axis_evidence([c for c in (x_map, y_map, y2_map) if c], panel.box)
+    evidence = axis_evidence([c for c in (x_map, y_map, *(own for _, own in others.values())) if c], panel.box)
     evidence |= {
         "disagreeing": disagreeing,
         "overruled": len(overruling) / max(len(values), 1),

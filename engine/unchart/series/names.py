@@ -1,12 +1,11 @@
-"""Which bare label names each series, and which value axis each series belongs to."""
+"""Which bare label names each series."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from unchart.coordinates.names import as_names
-from unchart.coordinates.panel import Panel, Side
+from unchart.coordinates.panel import Panel
 from unchart.drawing.box import Box
 from unchart.drawing.colour import COLOURED, ink_distance
 from unchart.drawing.primitives import Key
@@ -91,38 +90,3 @@ def _cost(candidate: Candidate, trace: Trace, name: Key, panel: Panel) -> float:
         return distance + 1
     unlike = ink_distance(name.colour, trace.colour, panel.background)
     return 0.4 * distance + min(unlike, 2 * SAME_COLOUR) / 25
-
-
-def has_second_axis(panel: Panel) -> bool:
-    """False also where one axis is printed on both sides."""
-    left, right, ends = panel.left.calibration, panel.right.calibration, panel.box.span(1)
-    if not left or not right:
-        return False
-    return bool(np.abs(left.level(ends) - right.level(ends)).max() > max(2, 0.02 * panel.box.height) * left.resolution)
-
-
-def on_second_axis(traces: Sequence[Trace], panel: Panel) -> tuple[list[bool], bool]:
-    """Whether each series belongs to the right-hand axis, and whether that is only a convention."""
-    if not has_second_axis(panel) or len(traces) < 2:
-        return [False] * len(traces), False
-    lean = np.array(
-        [_affinity(t, panel.right, "right|rhs", panel) - _affinity(t, panel.left, "left|lhs", panel) for t in traces]
-    )
-    barred = np.array([trace.kind != "line" for trace in traces])
-    if barred.any() and not barred.all():
-        lean += np.where(barred, -0.5, 0.5)
-    shown = np.abs(lean) > 0.3
-    if shown.any() and (lean[shown] > 0).all() != (lean[shown] < 0).all():  # the rest take the axis that is left
-        lean[~shown] = -lean[shown][0]
-        return (lean > 0).tolist(), bool((~shown).sum() > 1)
-    by_order = np.arange(len(traces)) >= (len(traces) + 1) // 2
-    return np.where(shown, lean > 0, by_order).tolist(), not shown.all()
-
-
-def _affinity(trace: Trace, side: Side, hint: str, panel: Panel) -> float:
-    name = trace.key.name.casefold() if trace.key else ""
-    words, titled = (set(re.findall(r"\w{3,}", text)) for text in (name, (side.title or "").casefold()))
-    affinity = len(words & titled) / max(len(words), 1) + 3 * bool(re.search(rf"\b({hint})\b", name))
-    if side.colour is not None and np.ptp(side.colour) >= COLOURED:
-        affinity += 2 * (ink_distance(side.colour, trace.colour, panel.background) < 1.4 * SAME_COLOUR)
-    return affinity

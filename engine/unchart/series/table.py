@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from unchart.coordinates.panel import Panel
 from unchart.schema.options import Options
-from unchart.schema.result import AtRisk, Axes, ChartWarning, Point
+from unchart.schema.result import AtRisk, Axes, ChartWarning, Point, ValueAxis
 from unchart.schema.trend import Trend
 from unchart.series.axes import Placement
 from unchart.series.marks import Trace
@@ -23,7 +23,7 @@ class Valued:
 
     trace: Trace
     points: list[Point]
-    second_axis: bool
+    axis: ValueAxis
     trend: Trend
     censored: list[float] | None = None
     at_risk: list[AtRisk] | None = None

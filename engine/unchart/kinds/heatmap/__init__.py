@@ -59,7 +59,7 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     if not (read := read_values(cells, system.options.decimal)):
         return Table([], Axes(x=x_axis, y=Axis(scale="relative")))
     rows = [(trace, _points(trace, names, read, row * len(names))) for row, trace in enumerate(candidate.traces)]
-    series = [Valued(trace, points, False, _trend(trace, points, read)) for trace, points in rows if points]
+    series = [Valued(trace, points, "y", _trend(trace, points, read)) for trace, points in rows if points]
     points = [point for row in series for point in row.points]
     evidence = read.evidence | {
         "unlabelled": float(np.mean([point.x is None for point in points] or [False])),

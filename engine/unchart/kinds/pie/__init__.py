@@ -65,4 +65,4 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     }
     unit = next((number.unit for number in printed.values() if number.unit), None) if printed else "%"
     axes = Axes(x=Axis(scale="category"), y=Axis(scale="linear", unit=unit))
-    return Table([Valued(candidate.traces[0], points, False, trend.unordered())], axes, evidence)
+    return Table([Valued(candidate.traces[0], points, "y", trend.unordered())], axes, evidence)
