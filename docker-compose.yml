@@ -43,7 +43,8 @@ services:
     build:
       context: .
       dockerfile: Dockerfile.gpu
-    command: ["worker", "--concurrency", "2"]
+    command: ["worker", "--all-cores"]
+    volumes: ["data:/data", "kernels:/kernels"]
     deploy:
       resources:
         reservations:
@@ -63,4 +64,5 @@ services:
 
 volumes:
   data:
+  kernels:
   redis:

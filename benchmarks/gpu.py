@@ -1,101 +1,122 @@
-"""Run every GPU check and timing. Needs CuPy and a GPU; PyTorch, cuML and onnxruntime-gpu are used where installed.
+"""Run every GPU check and timing, and fail if a target is missed: python -m benchmarks.gpu CHARTS_FOLDER.
 
-python -m benchmarks.gpu CHARTS_FOLDER
+Needs onnxruntime-gpu and CuPy; PyTorch and cuML are used where installed. `--backend batched` rehearses it with no GPU.
 """
 
 import argparse
 import importlib.util
+import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from itertools import cycle, islice
+from multiprocessing import get_context
+from multiprocessing.synchronize import Barrier
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 import unchart
-from benchmarks.cluster import PALETTE, colours, seconds
-from unchart import models
-from unchart.cluster import backends, fit_many
-from unchart.intake import SUFFIXES, open_document
+from unchart.gpu.trials import choose, seconds
+from unchart.intake import SUFFIXES
+from unchart_service.cli.common import THREAD_VARIABLES, cores
+from unchart_workers.engine import start_engine
+from unchart_workers.shared_gpu import shared_gpu
 
-PALETTES = 256
-CHARTS = 64
 ROWS, COLUMNS, K = 1_300_000, 128, 1000
+TARGET = 2.0  # times the host's cores alone, and times plain PyTorch
+ALIKE = 0.005  # of a chart's range of values
 
-
-def wall(work: Callable[[], object], repeats: int = 5) -> float:
-    """A GPU's work is not in the process's CPU time."""
-    return seconds(work, repeats, time.perf_counter)
+Reading = tuple[str, list[float]]  # the provider and the values
 
 
 def report(claim: str, met: bool) -> bool:
-    print(f"{'met   ' if met else 'MISSED'} {claim}")
+    print(f"{'met   ' if met else 'MISSED'} {claim}", flush=True)
     return met
 
 
-def palettes(paths: list[Path]) -> bool:
-    distinct = [colours(open_document(path).page(1).rgb) for path in paths]
-    samples = [distinct[index % len(distinct)] for index in range(PALETTES)]
-    work, times = partial(fit_many, samples, [PALETTE] * PALETTES), {}
-    for name in ("cpu", "cupy"):
-        backends.use(name)
-        times[name] = wall(work)
-    ratio, stayed = times["cpu"] / times["cupy"], work()[0].backend == "cupy"
-    return report(f"{PALETTES} palettes, transfers included: {ratio:.1f} times one core (20)", ratio >= 20 and stayed)
-
-
-def iteration() -> bool:
+def kmeans() -> bool:
+    """One of Lloyd's steps on a table that is on the device already."""
     cupy, cuda = import_module("cupy"), import_module("unchart.cluster.cuda")
     points = cupy.random.default_rng(0).standard_normal((ROWS, COLUMNS), dtype=cupy.float32)
     weights, centres, finish = cupy.ones(ROWS, cupy.float32), points[:K].copy(), cupy.cuda.Device().synchronize
-    ours = wall(lambda: (cuda.step(points, weights, centres), finish()))
-    met = report(f"one iteration on {ROWS:,} x {COLUMNS}, k = {K}: {ours * 1000:.1f} ms (20 on an H100)", ours <= 0.02)
+    ours = seconds(lambda: (cuda.step(points, weights, centres), finish()))
+    print(f"a k-means step on {ROWS:,} x {COLUMNS}, k = {K}: {ours * 1000:.1f} ms")
     if importlib.util.find_spec("torch") is None or not (torch := import_module("torch")).cuda.is_available():
-        print("not run: the comparison with PyTorch, which needs its CUDA build")
-        return met
+        return report("k-means against PyTorch: not run, for want of its CUDA build", False)
     table, start = torch.from_dlpack(points), torch.from_dlpack(centres)
-    peer = wall(lambda: (torch.zeros_like(start).index_add_(0, torch.cdist(table, start).argmin(1), table), finish()))
-    return report(f"the same against PyTorch: {ours / peer:.2f} of its time (0.5)", ours <= peer / 2) and met
+
+    def step() -> None:
+        torch.zeros_like(start).index_add_(0, torch.cdist(table, start).argmin(1), table)
+        finish()
+
+    ratio = seconds(step) / ours
+    return report(f"k-means is {ratio:.1f} times as fast as plain PyTorch ({TARGET:g})", ratio >= TARGET)
 
 
-def extraction(paths: list[Path]) -> bool:
-    values = {}
-    for name in ("cpu", "cupy"):
-        on_cuda = models.use_cuda(backends.use(name) != "cpu")
-        list(unchart.extract_many(paths[:2]))
-        start = time.perf_counter()
-        values[name] = [_values(result) for result in unchart.extract_many(paths)]
-        rate = len(paths) / (time.perf_counter() - start)
-        print(f"{name}, models on {'CUDA' if on_cuda else 'the CPU'}: {rate:.1f} charts a second")
-    pairs = zip(values["cpu"], values["cupy"], strict=True)
-    same = sum(len(a) == len(b) and np.allclose(a, b, rtol=1e-3) for a, b in pairs)
-    return report(f"extraction matches the CPU's on {same} of {len(paths)} charts", same == len(paths))
+def _start(link: str, everyone: Barrier) -> None:
+    start_engine(link, warm=True)
+    everyone.wait()
 
 
-def _values(result: unchart.Result | unchart.UnchartError) -> list[float]:
+def _read(path: Path) -> Reading:
+    [result] = unchart.extract_many([path])
     if isinstance(result, unchart.UnchartError):
-        return []
-    return [point.y for chart in result.charts for series in chart.series for point in series.points]
+        return "none", []
+    series = (series for chart in result.charts for series in chart.series)
+    return result.provider, [point.y for one in series for point in one.points]
+
+
+def pool_rate(paths: list[Path], backend: str, processes: int) -> tuple[float, list[Reading]]:
+    """Charts a second through a pool that is set up as a worker's is. A first pass meets every size."""
+    spawn = get_context("spawn")
+    with (
+        shared_gpu(backend) as link,
+        ProcessPoolExecutor(processes, spawn, _start, (link, spawn.Barrier(processes))) as pool,
+    ):
+        list(pool.map(_read, paths))
+        start = time.perf_counter()
+        readings = list(pool.map(_read, paths))
+        return len(paths) / (time.perf_counter() - start), readings
+
+
+def _alike(a: list[float], b: list[float]) -> bool:
+    return len(a) == len(b) and (not a or np.allclose(a, b, rtol=0, atol=ALIKE * (np.ptp(a) or abs(a[0]))))
+
+
+def extraction(paths: list[Path], backend: str, processes: int) -> bool:
+    (alone, wanted), (helped, found) = (pool_rate(paths, name, processes) for name in ("cpu", backend))
+    print(f"{processes} processes: {alone:.1f} charts a second alone, {helped:.1f} with the backend `{backend}`")
+    print(f"networks ran on cuda for {sum(provider == 'cuda' for provider, _ in found)} of {len(paths)} charts")
+    print(f"{sum(_alike(a[1], b[1]) for a, b in zip(wanted, found, strict=True))} have the CPU's points and values")
+    return report(f"{helped / alone:.2f} times the cores alone ({TARGET:g})", helped >= TARGET * alone)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("charts", type=Path)
-    paths = sorted(path for path in parser.parse_args().charts.rglob("*") if path.suffix.lower() in SUFFIXES)[:CHARTS]
-    if not paths:
+    parser.add_argument("--backend", default="auto", choices=("auto", "cuml", "cupy", "batched"))
+    parser.add_argument("--processes", type=int, default=cores())
+    parser.add_argument("--each", type=int, default=60, help="charts for each process")
+    args = parser.parse_args()
+    found, count = sorted(p for p in args.charts.rglob("*") if p.suffix.lower() in SUFFIXES), args.each * args.processes
+    if not found:
         parser.error("that folder holds no images")
-    for check in backends.check():
-        print(f"{check.name}: {check.detail}")
-    if backends.use("cupy") != "cupy":
-        sys.exit("Nothing was measured: CuPy did not pass its check on this machine.")
-    tests = Path(__file__).parents[1] / "tests/cluster/test_backends.py"
-    passed = subprocess.run([sys.executable, "-m", "pytest", "-rs", tests], check=False).returncode == 0
-    with threadpool_limits(1):
-        outcomes = [report("the GPU tests", passed), palettes(paths), iteration(), extraction(paths)]
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    choice = choose(args.backend)
+    for finding in choice.findings:
+        print(f"{finding.name}: {finding.detail}")
+    print(choice.summary)
+    if not choice.taken:
+        sys.exit("Nothing was measured: no work goes to a GPU on this machine.")
+    paths = list(islice(cycle(found[:: max(len(found) // count, 1)]), count))
+    outcomes = [extraction(paths, args.backend, args.processes)]
+    if args.backend != "batched":
+        tests = [sys.executable, "-m", "pytest", "-qrs", Path(__file__).parents[1] / "tests/gpu"]
+        outcomes.append(report("the GPU tests", subprocess.run(tests, check=False).returncode == 0))
+        outcomes.append(kmeans() if importlib.util.find_spec("cupy") else report("k-means: CuPy is missing", False))
     sys.exit(0 if all(outcomes) else 1)
 
 

@@ -7,12 +7,13 @@ from unchart import kernel_cache
 
 if TYPE_CHECKING:
     from unchart.extraction import extract, extract_many
+    from unchart.gpu import use_backend
     from unchart.schema.errors import UnchartError
     from unchart.schema.options import Options
     from unchart.schema.result import Result
 
-__version__ = "0.1.0"
-__all__ = ["Options", "Result", "UnchartError", "extract", "extract_many"]
+__version__ = "0.2.0"
+__all__ = ["Options", "Result", "UnchartError", "extract", "extract_many", "use_backend"]
 
 _HOMES = {
     "Options": "unchart.schema.options",
@@ -20,6 +21,7 @@ _HOMES = {
     "UnchartError": "unchart.schema.errors",
     "extract": "unchart.extraction",
     "extract_many": "unchart.extraction",
+    "use_backend": "unchart.gpu",
 }
 
 kernel_cache.provide()

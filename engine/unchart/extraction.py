@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import TypeVar
 
+from pydantic import BaseModel
+
 from unchart.figures.finding import figures_of_picture, figures_of_vector
 from unchart.intake import Document, Source, open_document
+from unchart.models import providers_used
 from unchart.pipeline import read_page
 from unchart.schema.errors import InvalidOptions, NoChartFound, UnchartError
 from unchart.schema.options import GivenOptions, Options, in_process, parse
@@ -14,11 +17,30 @@ from unchart.schema.result import Chart, ImageInfo, PageInfo, Result
 from unchart.schema.trend import Trend
 from unchart.specimen import specimens
 from unchart.stopwatch import Stopwatch
+from unchart.threads import in_order
 from unchart.vector.lines import join_runs
 from unchart.vision.picture import of_picture
 
 Value = TypeVar("Value")
-Progress = Callable[[int, int, int], None]
+
+
+class Part(BaseModel):
+    """Some pages of a file, their charts, and where they were worked out."""
+
+    pages: list[PageInfo]
+    charts: list[Chart]
+    backend: str = "cpu"
+    provider: str = "cpu"
+
+    @staticmethod
+    def joined(parts: Iterable["Part"]) -> "Part":
+        ordered = sorted(parts, key=lambda part: part.pages[0].page)
+        return Part(
+            pages=[page for part in ordered for page in part.pages],
+            charts=[chart for part in ordered for chart in part.charts],
+            backend=_beyond_cpu(part.backend for part in ordered),
+            provider=_beyond_cpu(part.provider for part in ordered),
+        )
 
 
 def extract(source: Source, options: GivenOptions = None) -> Result:
@@ -30,17 +52,17 @@ def extract(source: Source, options: GivenOptions = None) -> Result:
 
 
 def extract_many(sources: Iterable[Source], options: GivenOptions = None) -> Iterator[Result | UnchartError]:
-    """Yield a result or an error for each source, in order."""
+    """Yield a result or an error for each source, in order. After `use_backend`, they share the GPU's batches."""
     checked = in_process(parse(Options, options))
-    return (extract_batch([(source, checked)])[0] for source in sources)
+    return in_order(lambda source: _attempt(_read, source, checked, Stopwatch()), sources)
 
 
 def extract_batch(
-    jobs: Sequence[tuple[Source, Options]], stopwatch: Stopwatch | None = None, progress: Progress | None = None
+    jobs: Sequence[tuple[Source, Options]], stopwatch: Stopwatch | None = None
 ) -> list[Result | UnchartError]:
-    """A result or an error for each file. `progress` is told a file's index, its pages done, and their total."""
-    timed, report = stopwatch or Stopwatch(), progress or (lambda *_: None)
-    return [_attempt(_read, *job, timed, partial(report, index)) for index, job in enumerate(jobs)]
+    """A result or an error for each file, under its own options."""
+    timed = stopwatch or Stopwatch()
+    return list(in_order(lambda job: _attempt(_read, *job, timed), jobs))
 
 
 def trend_of(source: Source, options: GivenOptions = None) -> Trend:
@@ -73,10 +95,10 @@ def _attempt(step: Callable[..., Value], *arguments: object) -> Value | UnchartE
         return failure
 
 
-def _read(source: Source, options: Options, timed: Stopwatch, report: Callable[[int, int], None]) -> Result:
+def _read(source: Source, options: Options, timed: Stopwatch) -> Result:
     with timed("intake"):
         document = open_document(source)
-    return result_of(document, *read_pages(document, pages_wanted(document, options), options, timed, report))
+    return result_of(document, read_pages(document, pages_wanted(document, options), options, timed))
 
 
 def pages_wanted(document: Document, options: Options) -> list[int]:
@@ -89,43 +111,42 @@ def pages_wanted(document: Document, options: Options) -> list[int]:
     return numbers
 
 
-def read_pages(
-    document: Document,
-    numbers: Sequence[int],
-    options: Options,
-    timed: Stopwatch,
-    report: Callable[[int, int], None] = lambda *_: None,
-) -> tuple[list[PageInfo], list[Chart]]:
-    """The pages and their charts. A page of a paged file fails alone, and one with no chart is no error."""
-    pages = [PageInfo(page=number, width=None, height=None) for number in numbers]
-    charts: list[Chart] = []
-    for done, info in enumerate(pages):
-        report(done, len(pages))
-        outcome = _attempt(_read_page, document, info, options, timed)
-        if not isinstance(outcome, UnchartError):
-            charts += outcome
-        elif not document.paged:
-            raise outcome
-        elif not isinstance(outcome, NoChartFound):
-            info.error = outcome.problem()
-    report(len(pages), len(pages))
-    return pages, charts
+def read_pages(document: Document, numbers: Sequence[int], options: Options, timed: Stopwatch) -> Part:
+    """A page of a paged file fails alone, and one with no chart is no error."""
+
+    def read(number: int) -> Part:
+        info = PageInfo(page=number, width=None, height=None)
+        with providers_used() as providers:
+            charts = _attempt(_read_page, document, info, options, timed)
+        if isinstance(charts, UnchartError):
+            if not document.paged:
+                raise charts
+            info.error, charts = None if isinstance(charts, NoChartFound) else charts.problem(), []
+        backend = _beyond_cpu(chart.backend for chart in charts)
+        return Part(pages=[info], charts=charts, backend=backend, provider=_beyond_cpu(providers))
+
+    return Part.joined(in_order(read, numbers))
 
 
-def result_of(document: Document, pages: list[PageInfo], charts: list[Chart]) -> Result:
+def result_of(document: Document, whole: Part) -> Result:
     """Raises if there is no chart: the first failed page's error, or else `NoChartFound`."""
-    if not charts:
-        if problem := next((page.error for page in pages if page.error), None):
+    if not whole.charts:
+        if problem := next((page.error for page in whole.pages if page.error), None):
             kinds = (kind for kind in UnchartError.__subclasses__() if kind.code == problem.code)
             raise next(kinds, UnchartError)(problem.detail)
-        raise NoChartFound(f"None of the {len(pages)} pages read holds a chart.")
-    width, height = next((page.width, page.height) for page in pages if page.width and page.height)
+        raise NoChartFound(f"None of the {len(whole.pages)} pages read holds a chart.")
+    width, height = next((page.width, page.height) for page in whole.pages if page.width and page.height)
     return Result(
-        backend=next((chart.backend for chart in charts if chart.backend != "cpu"), "cpu"),
+        backend=whole.backend,
+        provider=whole.provider,
         image=ImageInfo(width=width, height=height, sha256=document.sha256),
-        pages=pages if document.paged else None,
-        charts=charts,
+        pages=whole.pages if document.paged else None,
+        charts=whole.charts,
     )
+
+
+def _beyond_cpu(names: Iterable[str]) -> str:
+    return next((name for name in names if name != "cpu"), "cpu")
 
 
 def _read_page(document: Document, info: PageInfo, options: Options, timed: Stopwatch) -> list[Chart]:

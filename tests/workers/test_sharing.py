@@ -8,6 +8,7 @@ from PIL import Image
 
 import unchart
 from tests.deployment import chart_png
+from unchart.extraction import Part
 from unchart.schema.result import PageInfo
 from unchart_workers import janitor
 from unchart_workers.errors import Canceled, TimedOut
@@ -17,7 +18,7 @@ from unchart_workers.layout import JOBS, id_of, input_key
 from unchart_workers.ledger.client import Ledger
 from unchart_workers.runner import Runner
 from unchart_workers.settings import Settings
-from unchart_workers.sharing import Part, read_shared
+from unchart_workers.sharing import read_shared
 
 
 def blank(numbers: Sequence[int]) -> Part:

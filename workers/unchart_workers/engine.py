@@ -1,14 +1,16 @@
-"""Readies the engine in this process. The engine reads no environment, so the backend is passed in."""
+"""Readies the engine in a process that reads. The engine reads no environment, so its device is passed in."""
 
-from unchart import models
-from unchart.cluster import backends
+import gc
+
 from unchart.extraction import warm_up
+from unchart.gpu.link import Link
 
 
-def start_engine(backend: str, warm: bool = False) -> str:
-    """Returns the backend in use. With `warm`, the models are loaded now and not by the first chart."""
-    name = backends.use(backend)
-    models.use_cuda(name != "cpu")
+def start_engine(link: str = "", warm: bool = False) -> None:
+    """`link` is from `shared_gpu`. With `warm`, the models are loaded now and not by the first chart."""
+    if link:
+        Link.model_validate_json(link).attach()
     if warm:
         warm_up()
-    return name
+        gc.collect()
+    gc.freeze()  # a full collection would otherwise walk all of SciPy and Numba in the middle of a chart

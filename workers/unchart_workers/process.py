@@ -18,6 +18,7 @@ from unchart_workers.settings import Settings
 from unchart_workers.wake import TASK, wake
 
 WORKER_ID_VARIABLE = "_UNCHART_WORKER_ID"
+LINK_VARIABLE = "_UNCHART_GPU_LINK"
 FAULT_VARIABLE = "_UNCHART_FAULT_FILE"  # where a process that cannot start says why
 SHIFT_SECONDS = 30  # a task ends this often, which is when Celery can replace a process that has grown
 PAUSE_SECONDS = 1
@@ -32,11 +33,11 @@ class _Process:
 
 @cache
 def _process() -> _Process:
-    """The engine is imported here, so that the pool's parent never holds a model or touches CUDA."""
+    """The engine is imported here, so that the pool's parent never holds a model."""
     from unchart_workers.engine import start_engine
 
     settings = Settings()
-    start_engine(settings.backend, warm=True)
+    start_engine(os.environ[LINK_VARIABLE], warm=True)
     return _Process(Runner(Ledger(settings), settings), Heap())
 
 

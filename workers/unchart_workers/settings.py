@@ -1,12 +1,13 @@
 """Everything that an operator can set, from `UNCHART_*` environment variables."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, IPvAnyNetwork, PositiveFloat, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from unchart.schema.backends import BackendName
 from unchart.schema.errors import InvalidOptions
 
 MB = 2**20
@@ -34,7 +35,7 @@ class Settings(BaseSettings):
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_split)] = []
     source_allow: Annotated[list[SourcePrefix], NoDecode, BeforeValidator(_split)] = []
 
-    backend: Literal["auto", "cuml", "cupy", "cpu"] = "auto"
+    backend: BackendName = "auto"
     job_seconds: PositiveFloat = 60
     long_job_seconds: PositiveFloat = 1800
     job_memory_mb: PositiveInt = 4096

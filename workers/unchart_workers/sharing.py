@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
+from unchart.extraction import Part
 from unchart.schema.errors import NotFound
-from unchart.schema.result import Chart, PageInfo
 from unchart_workers.errors import Canceled, QueueFull, Unavailable
 from unchart_workers.handling import Task
 from unchart_workers.janitor import erase
@@ -21,13 +21,6 @@ from unchart_workers.records import document
 PART_PAGES = 4  # few, since a part may take the process that is kept free for short jobs
 FEWEST_PAGES = 12  # fewer are read before another process has woken
 PAUSE_SECONDS = 0.02
-
-
-class Part(BaseModel):
-    """Some pages of a file, and their charts."""
-
-    pages: list[PageInfo]
-    charts: list[Chart]
 
 
 class _Record(BaseModel):
@@ -63,10 +56,7 @@ def read_shared(task: Task, numbers: Sequence[int], read: Callable[[Sequence[int
             elif not ended:
                 time.sleep(PAUSE_SECONDS)
             report()
-    parts.sort(key=lambda part: part.pages[0].page)
-    return Part(
-        pages=[page for part in parts for page in part.pages], charts=[c for part in parts for c in part.charts]
-    )
+    return Part.joined(parts)
 
 
 def _offer(task: Task, numbers: Sequence[int]) -> str:

@@ -15,8 +15,9 @@ from unchart_workers import janitor
 from unchart_workers.errors import Misconfigured, Unavailable
 from unchart_workers.ledger.client import Ledger, this_host
 from unchart_workers.logs import log
-from unchart_workers.process import FAULT_VARIABLE, WORKER_ID_VARIABLE
+from unchart_workers.process import FAULT_VARIABLE, LINK_VARIABLE, WORKER_ID_VARIABLE
 from unchart_workers.settings import Settings
+from unchart_workers.shared_gpu import shared_gpu
 from unchart_workers.wake import celery_app, wake
 from unchart_workers.warden import Warden
 
@@ -26,7 +27,8 @@ ORPHAN_SECONDS = 3600
 
 def run_worker(settings: Settings, concurrency: int) -> int:
     """Runs until SIGTERM or SIGINT, lets running jobs finish, and returns the exit status."""
-    with tempfile.TemporaryDirectory(prefix="unchart-") as folder:
+    with tempfile.TemporaryDirectory(prefix="unchart-") as folder, shared_gpu(settings.backend) as link:
+        os.environ[LINK_VARIABLE] = link
         fault = Path(folder) / "fault"
         os.environ[FAULT_VARIABLE] = str(fault)
         status = _run_pool(settings, concurrency)

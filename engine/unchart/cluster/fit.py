@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 import numpy as np
 
+from unchart import offload
 from unchart.arrays import Floats
 from unchart.cluster import density, device, estimators, kmeans, mixture
 from unchart.cluster.device import Backend
@@ -13,20 +13,29 @@ from unchart.cluster.problem import Clustering, Fit, Sample, Settings
 from unchart.cluster.validity import Sweep
 from unchart.schema.errors import InvalidInput
 
+BATCHED = ("auto", "kmeans", "gmm")  # the other methods fit one sample at a time, which a device does no faster
+
 
 def fit_many(samples: Sequence[Sample], settings: Sequence[Settings]) -> list[Clustering]:
     """Cluster each sample under its own settings. The same sample gives the same answer in any batch.
 
     Meant for up to a few thousand points a sample; `analysis.analyse` takes more.
     """
+    problems = list(zip(samples, settings, strict=True))
+    batchable = problems and all(wanted.method in BATCHED for wanted in settings)
+    return (batchable and offload.attempt(offload.PALETTES, problems)) or fit_grouped(problems, device.CPU)
+
+
+def fit_grouped(problems: Sequence[tuple[Sample, Settings]], backend: Backend) -> list[Clustering]:
+    """One batch for the samples of each dimension and settings."""
     groups: dict[tuple[Settings, int], list[int]] = defaultdict(list)
-    for index, (sample, wanted) in enumerate(zip(samples, settings, strict=True)):
+    for index, (sample, wanted) in enumerate(problems):
         groups[wanted, sample.points.shape[1]].append(index)
     results: dict[int, Clustering] = {}
     for (wanted, _), indices in groups.items():
-        found = device.attempt(partial(fit_on, [samples[index] for index in indices], wanted))
+        found = fit_on([problems[index][0] for index in indices], wanted, backend)
         results.update(zip(indices, found, strict=True))
-    return [results[index] for index in range(len(samples))]
+    return [results[index] for index in range(len(problems))]
 
 
 def fit_on(samples: Sequence[Sample], settings: Settings, backend: Backend) -> list[Clustering]:

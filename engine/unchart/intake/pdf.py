@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -23,7 +23,9 @@ POINTS_PER_INCH = 72
 MOST_HELD_PIXELS = 250_000_000  # of the bitmaps that PDFium holds at once, at up to 4 bytes each
 MOST_SHAPE_SEGMENTS = 300_000  # in one figure; with more, it is read from its picture
 
-_PDFIUM = threading.RLock()  # PDFium is not thread-safe, even across documents
+# PDFium is not thread-safe, even across documents. It is held for each call and not while a page is open, so that
+# threads can share a batch. No cached property is read under it: they have locks of their own.
+_PDFIUM = threading.RLock()
 
 
 class VectorPage:
@@ -40,16 +42,22 @@ class VectorPage:
     @cached_property
     def graphics(self) -> list[Graphic]:
         """Everything but text, in painting order. A form's widgets count as bitmaps."""
-        return self._paths.graphics + list(self._widgets())
+        paths, to_sent = self._paths, self._to_sent
+        with _PDFIUM:
+            return paths.graphics + list(self._widgets(to_sent))
 
     @cached_property
     def runs(self) -> list[Run]:
-        return read_runs(self._page.raw, self._to_sent)
+        to_sent = self._to_sent
+        with _PDFIUM:
+            return read_runs(self._page.raw, to_sent)
 
     def shapes(self, box: Box) -> list[Shape]:
         """The paths that touch a box; none if they are too many to read."""
-        count = sum(graphic.segments for graphic in self._paths.graphics if not graphic.box.distance(box))
-        return list(self._paths.shapes(box)) if count <= MOST_SHAPE_SEGMENTS else []
+        paths = self._paths
+        count = sum(graphic.segments for graphic in paths.graphics if not graphic.box.distance(box))
+        with _PDFIUM:
+            return list(paths.shapes(box)) if count <= MOST_SHAPE_SEGMENTS else []
 
     def render(self, box: Box, zoom: float) -> Page:
         """A part of the page, with `zoom` pixels to each pixel as sent."""
@@ -61,7 +69,7 @@ class VectorPage:
         whole = [max(round(side * zoom), 1) for side in self.size]
         left, top, right, bottom = (round(side * zoom) for side in box)
         size = max(right - left, 1), max(bottom - top, 1)
-        with closing(pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR, rev_byteorder=True)) as bitmap:
+        with _PDFIUM, closing(pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR, rev_byteorder=True)) as bitmap:
             bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
             flags = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
             where = (bitmap, self._page, -left, -top, *whole, 0, flags)
@@ -75,31 +83,36 @@ class VectorPage:
 
     @cached_property
     def _paths(self) -> Paths:
-        return Paths(self._page.raw, self._to_sent, self.frame)
+        to_sent = self._to_sent
+        with _PDFIUM:
+            return Paths(self._page.raw, to_sent, self.frame)
 
     @cached_property
     def _to_sent(self) -> Matrix:
         """From the page's own space, which may be cropped and turned."""
         back = pypdfium2.PdfPosConv(self._page, (0, 0, *self.size, 0))
-        corner, right, below = (np.array(back.to_page(*at)) for at in ((0, 0), (self.size[0], 0), (0, self.size[1])))
+        with _PDFIUM:
+            corner, right, below = np.array(
+                [back.to_page(*at) for at in ((0, 0), (self.size[0], 0), (0, self.size[1]))]
+            )
         linear = np.linalg.inv([(right - corner) / self.size[0], (below - corner) / self.size[1]])
         return Matrix(*linear.ravel().tolist(), *(-corner @ linear).tolist())
 
-    def _widgets(self) -> Iterator[Graphic]:
+    def _widgets(self, to_sent: Matrix) -> Iterator[Graphic]:
         for index in range(raw.FPDFPage_GetAnnotCount(self._page)):
             annotation, rect = raw.FPDFPage_GetAnnot(self._page, index), raw.FS_RECTF()
             shown = raw.FPDFAnnot_GetSubtype(annotation) in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_STAMP)
             raw.FPDFAnnot_GetRect(annotation, rect)
             raw.FPDFPage_CloseAnnot(annotation)
             if shown:
-                box = self._to_sent.box(rect.left, rect.bottom, rect.right, rect.top).within(self.frame)
+                box = to_sent.box(rect.left, rect.bottom, rect.right, rect.top).within(self.frame)
                 yield Graphic(box, 0, round(box.area), Paint(UNKNOWN, None))
 
 
 class PdfFile:
     def __init__(self, data: bytes, dpi: float = BEST_DPI) -> None:
         self._data, self._dpi = data, dpi
-        with self._open("The PDF") as document:
+        with _refusing("The PDF"), _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
             self.count = len(document)
 
     def page(self, number: int, reduce: bool) -> Page:
@@ -108,20 +121,28 @@ class PdfFile:
 
     @contextmanager
     def vector_page(self, number: int) -> Iterator[VectorPage]:
-        with self._open(f"Page {number} of the PDF") as document:
-            document.init_forms()
-            with closing(document[number - 1]) as page:
-                if page.formenv:
-                    raw.FPDF_RemoveFormFieldHighlight(page.formenv)
-                yield VectorPage(page, number, self._dpi)
-
-    @contextmanager
-    def _open(self, subject: str) -> Iterator[Any]:
         """Opening is cheap, and closing frees the fonts and images that PDFium would keep from every page."""
-        try:
-            with _PDFIUM, closing(pypdfium2.PdfDocument(self._data)) as document:
-                yield document
-        except pypdfium2.PdfiumError as error:
-            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise UnreadableImage("The PDF is encrypted. Send a copy saved without a password.") from None
-            raise UnreadableImage(f"{subject} is cut short, damaged or empty. Export or download it again.") from None
+        opened = ExitStack()
+        with _refusing(f"Page {number} of the PDF"):
+            try:
+                with _PDFIUM:
+                    document = opened.enter_context(closing(pypdfium2.PdfDocument(self._data)))
+                    document.init_forms()
+                    page = opened.enter_context(closing(document[number - 1]))
+                    if page.formenv:
+                        raw.FPDF_RemoveFormFieldHighlight(page.formenv)
+                    vector_page = VectorPage(page, number, self._dpi)
+                yield vector_page
+            finally:
+                with _PDFIUM:
+                    opened.close()
+
+
+@contextmanager
+def _refusing(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise UnreadableImage("The PDF is encrypted. Send a copy saved without a password.") from None
+        raise UnreadableImage(f"{subject} is cut short, damaged or empty. Export or download it again.") from None

@@ -59,7 +59,7 @@ def analyse(table: Table, settings: Settings) -> Analysis:
     scales = settings.scales(sample.points.shape[1])
     if settings.k is not None and settings.k > len(sample.points):
         raise InvalidOptions(f"cluster.k is {settings.k}, but there are only {len(sample.points)} rows. Lower it.")
-    clustering, sweep = device.attempt(partial(_cluster, sample, settings))
+    clustering, sweep = device.attempt(partial(_cluster, sample, settings), sample.points.size)
     dimensions = _dimensions(table, clustering, scales)
     noise = np.empty(0, int) if clustering.noise is None else np.flatnonzero(clustering.noise)
     noise_sizes = np.bincount(clustering.labels[noise], sample.weights[noise], len(clustering.sizes))

@@ -12,11 +12,12 @@ import click
 from unchart import __version__
 from unchart_service.cli import stored
 from unchart_service.cli.arguments import FORMATS, extraction_options, given_options, min_confidence_option
-from unchart_service.cli.common import COUNT, FOLDER, default_processes, read_settings
+from unchart_service.cli.common import COUNT, FOLDER, THREAD_VARIABLES, default_processes, read_settings
 
 if TYPE_CHECKING:
     from unchart.export.formats import Format
 
+YOUNG_OBJECTS = 20_000  # between collections; at the usual 700, they take a tenth of the start
 
 paths_argument = click.argument("paths", nargs=-1, required=True, type=click.Path())
 
@@ -40,8 +41,9 @@ class Commands(click.Group):
 def main() -> None:
     """Turns chart images into data. Settings are UNCHART_* environment variables."""
     # Parallel work comes from processes. These must be set before NumPy loads, and child processes inherit them.
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+    for name in THREAD_VARIABLES:
         os.environ.setdefault(name, "1")
+    gc.set_threshold(YOUNG_OBJECTS)
     atexit.register(gc.freeze)  # or Python spends 0.3 s on collecting what SciPy and Numba loaded
 
 

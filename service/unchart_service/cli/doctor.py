@@ -5,8 +5,11 @@ import subprocess
 from collections.abc import Callable
 
 from unchart import __version__
-from unchart.cluster import backends
+from unchart.gpu.packing import PACKINGS
+from unchart.gpu.trials import choose
+from unchart.models import cpu_path, path_of
 from unchart_service.private_redis import redis_programs
+from unchart_workers.engine import start_engine
 from unchart_workers.errors import Unavailable, cause_of
 from unchart_workers.ledger.client import Ledger
 from unchart_workers.settings import Settings
@@ -26,10 +29,11 @@ def examine(settings: Settings, report: Callable[[str], None]) -> bool:
         except Exception as error:
             report(f"FAIL  {name}: {cause_of(error)}")
             healthy = False
-    for backend in backends.check():
-        needed = backend.name in ("cpu", settings.backend)
-        report(f"{'ok  ' if backend.ok else 'FAIL' if needed else '-   '}  backend {backend.name}: {backend.detail}")
-        healthy &= backend.ok or not needed
+    choice = choose(settings.backend)
+    for finding in choice.findings:
+        report(f"{'ok  ' if finding.used else 'FAIL' if finding.needed else '-   '}  {finding.name}: {finding.detail}")
+        healthy &= finding.used or not finding.needed
+    report(f"runs  {choice.summary}")
     return healthy
 
 
@@ -67,7 +71,7 @@ def _store(settings: Settings) -> str:
     return f"wrote, read and deleted a blob in {store.folder or 'the bucket'}"
 
 
-def _models(settings: Settings) -> str:
-    from unchart_workers.engine import start_engine
-
-    return f"loaded and run, with the {start_engine(settings.backend, warm=True)} backend"
+def _models(_: Settings) -> str:
+    start_engine(warm=True)
+    int8 = [name for name in PACKINGS if cpu_path(name) != path_of(name)]
+    return "loaded and run on the CPU" + (f", {' and '.join(int8)} in int8" if int8 else "")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from unchart_service.cli.common import COUNT, FOLDER, default_processes, read_settings
+from unchart_service.cli.common import COUNT, FOLDER, cores, default_processes, read_settings
 
 if TYPE_CHECKING:
     from unchart_workers.settings import Settings
@@ -35,7 +35,7 @@ def serve(host: str, port: int, data_dir: Path | None, workers: int | None) -> N
         click.echo(f"unchart is ready at {url}, with its API documents at {url}/docs. Try:")
         click.echo(f"  curl{key} -H 'Prefer: wait=30' -F image=@chart.png {url}/extract")
 
-    click.echo(f"Starting, with data in {settings.data_dir}. A first start compiles for up to a minute.", err=True)
+    click.echo(f"Starting, with data in {settings.data_dir}. A first start compiles for a few seconds.", err=True)
     serve(settings, host, port, workers or default_processes(), announce)
 
 
@@ -52,11 +52,12 @@ def gateway(host: str, port: int) -> None:
 
 @click.command()
 @click.option("--concurrency", type=COUNT, help="Worker processes.  [default: one a core, up to 8]")
-def worker(concurrency: int | None) -> None:
+@click.option("--all-cores", is_flag=True, help="By default, start one process a core however many there are.")
+def worker(concurrency: int | None, all_cores: bool) -> None:
     """Run a worker alone, against UNCHART_REDIS_URL."""
     from unchart_workers.worker import run_worker
 
-    sys.exit(run_worker(_server_settings(), concurrency or default_processes()))
+    sys.exit(run_worker(_server_settings(), concurrency or (cores() if all_cores else default_processes())))
 
 
 @click.command()

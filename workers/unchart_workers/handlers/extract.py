@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from unchart.extraction import pages_wanted, read_pages, result_of
+from unchart.extraction import Part, pages_wanted, read_pages, result_of
 from unchart.intake import open_document
 from unchart.schema.options import Options, parse
 from unchart.schema.similar import ItemOptions
 from unchart_workers.handlers.items import add_image
 from unchart_workers.handling import Outcome, Task
-from unchart_workers.sharing import Part, read_shared
+from unchart_workers.sharing import read_shared
 
 
 def handle(task: Task) -> Outcome:
@@ -17,12 +17,10 @@ def handle(task: Task) -> Outcome:
         document = open_document(task.data)
 
     def read(numbers: Sequence[int]) -> Part:
-        pages, charts = read_pages(document, list(numbers), options, task.stopwatch)
-        return Part(pages=pages, charts=charts)
+        return read_pages(document, numbers, options, task.stopwatch)
 
     numbers = pages_wanted(document, options)
-    whole = read_shared(task, numbers, read) if document.paged else read(numbers)
-    result = result_of(document, whole.pages, whole.charts)
+    result = result_of(document, read_shared(task, numbers, read) if document.paged else read(numbers))
     if options.collection:
         with task.stopwatch("collection"):
             pages = sorted({chart.page for chart in result.charts})

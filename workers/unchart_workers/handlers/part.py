@@ -6,7 +6,6 @@ from unchart.schema.options import Options, parse
 from unchart_workers.errors import Canceled
 from unchart_workers.handling import Outcome, Task
 from unchart_workers.layout import input_key
-from unchart_workers.sharing import Part
 
 
 def handle(task: Task) -> Outcome:
@@ -14,5 +13,4 @@ def handle(task: Task) -> Outcome:
     if (job.status, job.attempts) != ("running", order["attempt"]):
         raise Canceled("The run that shared out these pages has ended.")
     document = open_document(task.ledger.store.get(input_key(job.id)))
-    pages, charts = read_pages(document, order["pages"], parse(Options, job.spec.options), task.stopwatch)
-    return Outcome(Part(pages=pages, charts=charts))
+    return Outcome(read_pages(document, order["pages"], parse(Options, job.spec.options), task.stopwatch))
