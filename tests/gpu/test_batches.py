@@ -3,6 +3,7 @@
 import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from tests.engine.drawing import drawing
 from unchart import models, offload
 from unchart.cluster import Settings, fit_many
 from unchart.gpu.batcher import Batcher
-from unchart.gpu.packing import PACKINGS
+from unchart.gpu.packing import PACKINGS, Stack
 from unchart.gpu.trials import choose
 
 SHAPES = {
@@ -28,14 +29,20 @@ SHAPES = {
 }
 
 
+def sample(name, shape):
+    count, planes, *sides = shape
+    as_bytes = getattr(PACKINGS[name], "as_bytes", False)
+    return replace(PACKINGS[name], typical=(count, *sides, 4) if as_bytes else (count, planes, *sides)).sample()
+
+
 def values(result):
     return [point.y for chart in result.charts for series in chart.series for point in series.points]
 
 
 @pytest.mark.parametrize("name", PACKINGS)
 def test_a_network_answers_the_same_in_any_batch(name):
-    network, chance = choose("batched").networks[name], np.random.default_rng(0)
-    inputs = [chance.random(shape, np.float32) for shape in SHAPES[name]]
+    network = choose("batched").networks[name]
+    inputs = [sample(name, shape)[..., ::step].copy() for shape, step in zip(SHAPES[name], (1, -1, 1), strict=True)]
     assert len({PACKINGS[name].key(one.shape) for one in inputs}) == 1
     for one, together in zip(inputs, network.run(inputs), strict=True):
         unpadded = models.session(name).run(None, {network.input_name: one})
@@ -44,15 +51,34 @@ def test_a_network_answers_the_same_in_any_batch(name):
             np.testing.assert_allclose(found, wanted, atol=1e-4, rtol=1e-4)
 
 
+def test_bytes_are_padded_with_blank_paper_and_maps_of_any_stride_are_cut_back():
+    seen = []
+
+    def network(batch):
+        seen.append(batch)
+        return [batch.transpose(0, 3, 1, 2)[..., ::stride, ::stride] for stride in (2, 4)]
+
+    inputs = [np.full((1, rows, 96, 4), rows, np.uint8) for rows in (32, 64, 128)]
+    outputs = Stack((1, 32, 32, 4), step=128, as_bytes=True).run(network, inputs)
+    assert (seen[0].shape, seen[0][3].min(), seen[0][0, 32:].max()) == ((4, 128, 128, 4), 128, 128)
+    assert [(maps.shape, np.unique(maps).tolist()) for maps in outputs[1]] == [
+        ((1, 4, 32, 48), [64]),
+        ((1, 4, 16, 24), [64]),
+    ]
+
+
 def test_the_typical_inputs_fit_their_networks():
     for name, network in choose("batched").networks.items():
-        assert network.run([np.zeros(PACKINGS[name].typical, np.float32)])[0][0].size
+        assert network.run([PACKINGS[name].sample()])[0][0].size
 
 
 def test_ordinary_charts_are_padded_to_a_few_sizes():
     sides = [(rows, columns) for rows in range(320, 800, 32) for columns in range(rows, 1200, 32)]
     ordinary = [size for size in sides if 250_000 < size[0] * size[1] < 450_000]
-    assert len(ordinary) > 100 and len({PACKINGS["layout"].key((1, 3, *size)) for size in ordinary}) <= 20
+    assert (
+        len(ordinary) > 100
+        and len({PACKINGS["layout"].key(sample("layout", (0, 3, *size)).shape) for size in ordinary}) <= 20
+    )
 
 
 def test_palettes_of_several_callers_are_those_of_each_alone(blobs):

@@ -118,12 +118,10 @@ def test_cupy_gets_its_memory_pool_back_from_cuml(monkeypatch):
     assert allocators == ["pooled"]
 
 
-@pytest.mark.parametrize("vnni", [False, True])
-def test_an_int8_twin_is_loaded_only_with_vnni(monkeypatch, tmp_path, vnni):
+def test_a_cpu_loads_a_models_int8_twin(monkeypatch, tmp_path):
     monkeypatch.setattr(models, "FOLDER", tmp_path)
-    monkeypatch.setattr(models, "has_vnni", lambda: vnni)
     (tmp_path / "twinned.int8.onnx").touch()
-    assert models.cpu_path("twinned").name == ("twinned.int8.onnx" if vnni else "twinned.onnx")
+    assert (models.cpu_path("twinned").name, models.path_of("twinned").name) == ("twinned.int8.onnx", "twinned.onnx")
     assert models.cpu_path("single").name == "single.onnx"
 
 

@@ -1,28 +1,29 @@
 """How the inputs of several callers become one input of a few fixed sizes, and how the outputs are shared out again.
 
 A device plans its kernels and its memory anew for every shape. The padding of an input depends on that input alone, so
-its answer does not depend on the rest of its batch. Zero is blank paper to every network that is padded.
+its answer does not depend on the rest of its batch. It is padded with blank paper.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from unchart.models import GENERAL
 
-Tensor: TypeAlias = NDArray[np.float32]
+BLANK_BYTE = 128
+
+Tensor: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, ...]
 Network: TypeAlias = Callable[[Tensor], list[Tensor]]
 
 
 class Packing(Protocol):
-    @property
-    def typical(self) -> Shape:
-        """The shape of an ordinary chart's input."""
+    def sample(self) -> Tensor:
+        """Noise, in the shape of an ordinary chart's input."""
 
     def key(self, shape: Shape) -> Shape:
         """Inputs of one key can share a batch."""
@@ -36,13 +37,22 @@ class Packing(Protocol):
 
 @dataclass(frozen=True)
 class Stack:
-    """Inputs of `(n, planes, rows, columns)`, one after another on the first axis."""
+    """Inputs one after another on the first axis: floats as `(n, planes, rows, columns)`, zero on blank paper."""
 
     typical: Shape
     step: int = 1  # pixels; pictures are padded to a multiple of it, and the maps that they give are cut back
+    as_bytes: bool = False  # they are `(n, rows, columns, planes)` instead, and `BLANK_BYTE` on blank paper
+
+    @property
+    def _sides(self) -> tuple[int, int]:
+        return (1, 2) if self.as_bytes else (2, 3)
+
+    def sample(self) -> Tensor:
+        noise = _noise(self.typical)
+        return (256 * noise).astype(np.uint8) if self.as_bytes else noise
 
     def key(self, shape: Shape) -> Shape:
-        return (shape[1], *(-(-side // self.step) * self.step for side in shape[2:]))
+        return tuple(shape[axis] + -shape[axis] % self.step * (axis in self._sides) for axis in (1, 2, 3))
 
     def fits(self, declared: Sequence[int | str]) -> bool:
         return not isinstance(declared[0], int)
@@ -50,9 +60,10 @@ class Stack:
     def run(self, network: Network, inputs: Sequence[Tensor]) -> list[list[Tensor]]:
         starts = [0, *accumulate(map(len, inputs))]
         spans = [slice(*ends) for ends in pairwise(starts)]
-        batch = np.zeros((_power_of_two(starts[-1]), *self.key(inputs[0].shape)), np.float32)
+        shape = _power_of_two(starts[-1]), *self.key(inputs[0].shape)
+        batch = np.full(shape, BLANK_BYTE * self.as_bytes, inputs[0].dtype)
         for span, one in zip(spans, inputs, strict=True):
-            batch[span, :, : one.shape[2], : one.shape[3]] = one
+            batch[span, : one.shape[1], : one.shape[2], : one.shape[3]] = one
         outputs = network(batch)
         return [
             [self._cut(output[span], one.shape, batch.shape) for output in outputs]
@@ -62,7 +73,9 @@ class Stack:
     def _cut(self, maps: Tensor, own: Shape, padded: Shape) -> Tensor:
         if self.step == 1:
             return maps
-        rows, columns = (maps.shape[axis] * own[axis] // padded[axis] for axis in (2, 3))
+        rows, columns = (
+            cells * own[axis] // padded[axis] for cells, axis in zip(maps.shape[2:], self._sides, strict=True)
+        )
         return maps[:, :, :rows, :columns]
 
 
@@ -72,6 +85,9 @@ class Strip:
 
     typical: Shape
     margin: int  # columns on each side of an input: beyond the network's sight, and a multiple of its stride
+
+    def sample(self) -> Tensor:
+        return _noise(self.typical)
 
     def key(self, shape: Shape) -> Shape:
         return shape[1:3]
@@ -88,6 +104,10 @@ class Strip:
         [frames] = network(strip)
         stride = strip.shape[3] // len(frames)
         return [[frames[start // stride : end // stride]] for start, end in spans]
+
+
+def _noise(shape: Shape) -> Tensor:
+    return np.random.default_rng(0).random(shape, np.float32)
 
 
 def _power_of_two(count: int) -> int:

@@ -99,7 +99,7 @@ def _try_library(choice: Choice, name: str, asked: str) -> Backend | None:
 
 def _try_network(choice: Choice, finding: Finding, name: str, timed: bool) -> None:
     network = Network(name, on_cuda(name))
-    sample = np.random.default_rng(0).random(PACKINGS[name].typical, np.float32)
+    sample = PACKINGS[name].sample()
     exact = Network(name, models.on_cpu(models.path_of(name)))  # not the int8 twin
     [found], [wanted] = network.run([sample]), exact.run([sample])
     if not all(np.allclose(a, b, TOLERANCE, TOLERANCE) for a, b in zip(found, wanted, strict=True)):

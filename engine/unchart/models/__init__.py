@@ -8,15 +8,12 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-import cv2
 import onnxruntime
 
 from unchart import offload
 
 FOLDER = Path(__file__).parent
 GENERAL = "general"  # PP-OCR's recogniser, which comes in its own package
-VNNI = ("AVX512VNNI", "AVX_VNNI")  # OpenCV's names. Without either, int8 is no faster, and its sums can overflow
-OPENCV_FEATURES = 512  # `CV_HARDWARE_MAX_FEATURE`
 
 _providers: ContextVar[set[str] | None] = ContextVar("providers", default=None)
 
@@ -72,15 +69,10 @@ def path_of(name: str | Path) -> Path:
 
 
 def cpu_path(name: str | Path) -> Path:
-    """The model's int8 twin, where it has one and the processor is quick at it."""
+    """The model's int8 twin, where it has one."""
     path = path_of(name)
     twin = path.with_suffix(".int8.onnx")
-    return twin if twin.exists() and has_vnni() else path
-
-
-def has_vnni() -> bool:
-    features = (code for code in range(OPENCV_FEATURES) if cv2.checkHardwareSupport(code))
-    return any(cv2.getHardwareFeatureName(code) in VNNI for code in features)
+    return twin if twin.exists() else path
 
 
 def on_cpu(path: Path) -> onnxruntime.InferenceSession:
