@@ -53,7 +53,8 @@ def flatten(image: Image.Image) -> Rgb:
         ground = Image.new("RGB", image.size, "black" if _has_light_ink(np.asarray(image)) else "white")
         ground.paste(image, mask=image)
         image = ground
-    return np.array(image if image.mode == "RGB" else image.convert("RGB"))
+    levels = bytearray((image if image.mode in ("RGB", "RGBA") else image.convert("RGB")).tobytes("raw", "RGB"))
+    return np.frombuffer(levels, np.uint8).reshape(image.height, image.width, 3)
 
 
 def _has_light_ink(rgba: NDArray[np.uint8]) -> bool:

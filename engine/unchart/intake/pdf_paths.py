@@ -8,16 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from pypdfium2 import raw
 
-from unchart.arrays import Floats, Mask
+from unchart.arrays import Floats
 from unchart.drawing.box import Box
 from unchart.intake.objects import UNKNOWN, Graphic, Paint, Rgba, Shape
+from unchart.intake.pdf_segments import clip_segments, path_segments, points_of, read_parts
 from unchart.schema.errors import TooLarge
 
 MOST_OBJECTS = 200_000  # on a page
 MOST_SEGMENTS = 2_000_000  # on a page
 MOST_CLIP_SEGMENTS = 200  # a longer clipping path is ignored
-_T = np.linspace(0, 1, 9)[1:, None]
-_BEZIER = np.hstack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
 
 
 class Matrix(NamedTuple):
@@ -78,14 +77,15 @@ class Paths:
 
     def shapes(self, box: Box) -> Iterator[Shape]:
         """Those that touch a box, in painting order. A shading or a bitmap gives the outline that it fills."""
-        for order, entry in enumerate(self._entries):
-            if entry.graphic.box.distance(box):
-                continue
-            if count := entry.graphic.segments:
-                segments = (raw.FPDFPath_GetPathSegment(entry.handle, index) for index in range(count))
-                matrix = _matrix(entry.handle).then(entry.outer)
-                paint = self._stroked(entry, matrix)
-                for points, knots, closed in self._parts(segments, matrix):
+        shown = {order: entry for order, entry in enumerate(self._entries) if not entry.graphic.box.distance(box)}
+        paths = {order: entry for order, entry in shown.items() if entry.graphic.segments}
+        matrices = {order: _matrix(entry.handle).then(entry.outer) for order, entry in paths.items()}
+        segments = [path_segments(entry.handle, entry.graphic.segments) for entry in paths.values()]
+        parts = dict(zip(paths, read_parts(segments, list(matrices.values())), strict=True))
+        for order, entry in shown.items():
+            if order in paths:
+                paint = self._stroked(entry, matrices[order])
+                for points, knots, closed in parts[order]:
                     yield Shape(points, knots, closed or bool(paint.fill), paint, order, entry.clip)
             else:
                 yield from self._windows(entry, order)
@@ -150,42 +150,23 @@ class Paths:
                 if 2 < (count := raw.FPDFClipPath_CountPathSegments(clip, index)) <= MOST_CLIP_SEGMENTS:
                     yield clip, index, count
 
-    def _clip_parts(self, clip: Any, index: int, count: int, outer: Matrix) -> list[tuple[Floats, Mask, bool]]:
-        return list(self._parts((raw.FPDFClipPath_GetPathSegment(clip, index, i) for i in range(count)), outer))
-
     def _clipped(self, handle: Any, outer: Matrix, box: Box) -> Box:
         for clip, index, count in self._clip_paths(handle):
             shared = addressof(raw.FPDFClipPath_GetPathSegment(clip, index, 0).contents)
             if shared not in self._clips:
-                points = np.vstack(
-                    [part[0] for part in self._clip_parts(clip, index, count, outer)] or [np.zeros((1, 2))]
-                )
-                self._clips[shared] = Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+                xs, ys = outer.points(points_of(clip_segments(clip, index, count))).T.tolist()
+                self._clips[shared] = Box(min(xs), min(ys), max(xs), max(ys))
             box = box.within(self._clips[shared])
         return box
 
     def _windows(self, entry: _Entry, order: int) -> Iterator[Shape]:
         left, top, right, bottom = box = entry.graphic.box
-        clips = (self._clip_parts(*path, entry.outer) for path in self._clip_paths(entry.handle))
+        clips = (read_parts([clip_segments(*path)], [entry.outer])[0] for path in self._clip_paths(entry.handle))
         parts = next((own for own in clips if own and all(_is_within(part[0], box.grown(1)) for part in own)), None)
         if not parts:
             parts = [(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), np.ones(4, bool), True)]
         for points, knots, _ in parts:
             yield Shape(points, knots, True, entry.graphic.paint, order, entry.clip)
-
-    def _parts(self, segments: Iterator[Any], matrix: Matrix) -> Iterator[tuple[Floats, Mask, bool]]:
-        """The points, the knots and the closedness of each unbroken part."""
-        (x, y, *_), rows = self._floats, []
-        for segment in segments:
-            raw.FPDFPathSegment_GetPoint(segment, x, y)
-            rows.append((x.value, y.value, raw.FPDFPathSegment_GetType(segment)))
-        table = np.array(rows)
-        points, kinds = matrix.points(table[:, :2]), table[:, 2]
-        starts = [0, *(np.flatnonzero(kinds[1:] == raw.FPDF_SEGMENT_MOVETO) + 1).tolist(), len(rows)]
-        for first, last in zip(starts, starts[1:], strict=False):  # noqa: RUF007
-            if last - first > 1:
-                closed = last - first > 3 and rows[first][:2] == rows[last - 1][:2]
-                yield *_flattened(points[first:last], kinds[first:last] == raw.FPDF_SEGMENT_BEZIERTO), closed
 
 
 def _is_within(points: Floats, box: Box) -> bool:
@@ -196,16 +177,3 @@ def _matrix(handle: Any) -> Matrix:
     matrix = raw.FS_MATRIX()
     raw.FPDFPageObj_GetMatrix(handle, matrix)
     return Matrix(matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f)
-
-
-def _flattened(points: Floats, curved: Mask) -> tuple[Floats, Mask]:
-    """`curved` marks the three points of each cubic Bézier. Returns the polyline, and which points are knots."""
-    ends = np.flatnonzero(curved)[2::3]
-    if not len(ends) or ends[0] < 3:
-        return points, np.ones(len(points), bool)
-    counts = (~curved).astype(int)
-    counts[ends] = len(_T)
-    flat, knots, last = points.repeat(counts, axis=0), np.zeros(counts.sum(), bool), counts.cumsum() - 1
-    flat[last[ends, None] + np.arange(1 - len(_T), 1)] = _BEZIER @ points[ends[:, None] + np.arange(-3, 1)]
-    knots[last[counts > 0]] = True
-    return flat, knots

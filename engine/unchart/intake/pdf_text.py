@@ -4,15 +4,17 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from ctypes import addressof, c_double, c_float, c_uint, create_string_buffer
+from ctypes import addressof, c_float, c_size_t, c_uint, create_string_buffer
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from pypdfium2 import raw
 
-from unchart.arrays import Floats
+from unchart.arrays import Floats, Ints
 from unchart.drawing.text import Role, Text
 from unchart.intake.objects import Paint, Run
+from unchart.intake.pdf_calls import ADDRESS, NUMBER, address_of, cells, plain
 from unchart.intake.pdf_paths import Matrix
 
 MOST_LETTERS = 100_000  # on a page; with more, its text is read from the picture
@@ -24,9 +26,17 @@ UNMAPPED = "\ufffd"
 DASHES = re.compile(
     "-\xad[‐-]|[\xad‐‑‒–—−\x02\ufffe]"
 )  # the last two are how PDFium marks a hyphen at the end of a line
-PICTURES = frozenset("•" + "".join(map(chr, (*range(0x25A0, 0x2600), 0x2605, 0x2666, 0x2B1B, 0x2B24))))
+PICTURE_CODES = (ord("•"), *range(0x25A0, 0x2600), 0x2605, 0x2666, 0x2B1B, 0x2B24)
 DINGBATS = re.compile(rb"(?i)dingbat|wingding|webding")
 NOTE = tuple(float(role == Role.NOTE) for role in Role)
+BLANKS = (32, 10, 13, 9, 160)
+PRINTABLE = ((33, 127), (161, 0xD800), (0xF900, 0x110000))  # without controls, surrogates and private codes
+
+_code_of = plain(raw.FPDFText_GetUnicode, c_uint, ADDRESS, NUMBER)
+_object_of = plain(raw.FPDFText_GetTextObject, c_size_t, ADDRESS, NUMBER)
+_is_generated = plain(raw.FPDFText_IsGenerated, NUMBER, ADDRESS, NUMBER)
+_get_origin = plain(raw.FPDFText_GetCharOrigin, NUMBER, ADDRESS, NUMBER, *[ADDRESS] * 2)
+_get_box = plain(raw.FPDFText_GetCharBox, NUMBER, ADDRESS, NUMBER, *[ADDRESS] * 4)
 
 
 class _Setting(NamedTuple):
@@ -52,7 +62,8 @@ def read_runs(page: Any, to_sent: Matrix) -> list[Run]:
         raw.FPDFText_ClosePage(layer)
 
 
-def _setting(layer: Any, index: int, handle: Any, to_sent: Matrix) -> _Setting:
+def _setting(layer: Any, index: int, to_sent: Matrix) -> _Setting:
+    handle = raw.FPDFText_GetTextObject(layer, index)
     matrix, size, colour = raw.FS_MATRIX(), c_float(), [c_uint() for _ in range(4)]
     raw.FPDFText_GetMatrix(layer, index, matrix)
     raw.FPDFTextObj_GetFontSize(handle, size)
@@ -81,33 +92,32 @@ def _setting(layer: Any, index: int, handle: Any, to_sent: Matrix) -> _Setting:
     )
 
 
-def _letters(layer: Any, count: int, to_sent: Matrix) -> tuple[list[str], list[int], list[_Setting], Floats]:
+def _letters(layer: Any, count: int, to_sent: Matrix) -> tuple[list[str], Ints, list[_Setting], Floats]:
     """Each letter, its text object's index, each object's setting, and `(n, 6)` origins and ink boxes."""
-    letters: list[str] = []
-    owners, settings, rows, last = [], [], [], 0
-    x, y, left, right, low, high = (c_double() for _ in range(6))
-    for index in range(count):
-        code = raw.FPDFText_GetUnicode(layer, index)
-        if code in (32, 10, 13, 9, 160):
-            if letters and not raw.FPDFText_IsGenerated(layer, index):
-                letters[-1] = letters[-1].rstrip() + " "
-            continue
-        if not (handle := raw.FPDFText_GetTextObject(layer, index)):
-            continue
-        if (address := addressof(handle.contents)) != last:
-            last = address
-            settings.append(_setting(layer, index, handle, to_sent))
-        if 160 < code < 256 and raw.FPDFText_HasUnicodeMapError(layer, index) == 1:
-            code = 0
-        raw.FPDFText_GetCharOrigin(layer, index, x, y)
-        raw.FPDFText_GetCharBox(layer, index, left, right, low, high)
-        letters.append(
-            chr(code) if code == 2 or 32 < code < 127 or 160 < code < 0xD800 or 0xF900 <= code < 0x110000 else UNMAPPED
-        )
-        owners.append(len(settings) - 1)
-        rows.append((x.value, y.value, left.value, low.value, right.value, high.value))
-    places = to_sent.points(np.reshape(rows, (-1, 2))).reshape(-1, 6)
-    return letters, owners, settings, places
+    own = repeat(address_of(layer))
+    codes = np.fromiter(map(_code_of, own, range(count)), np.int64, count)
+    blank = np.isin(codes, BLANKS)
+    at = np.flatnonzero(~blank)
+    handles = np.fromiter(map(_object_of, own, at.tolist()), np.uintp, len(at))
+    at, handles = at[handles > 0], handles[handles > 0]
+    codes, indices = codes[at], at.tolist()
+    for place in np.flatnonzero((codes > 160) & (codes < 256)).tolist():
+        codes[place] *= raw.FPDFText_HasUnicodeMapError(layer, indices[place]) != 1
+    known = (codes == 2) | np.any([(low <= codes) & (codes < high) for low, high in PRINTABLE], axis=0)
+    letters = list(map(chr, np.where(known, codes, ord(UNMAPPED)).tolist()))
+
+    blanks = np.flatnonzero(blank)
+    typed = blanks[np.fromiter(map(_is_generated, own, blanks.tolist()), int, len(blanks)) == 0]
+    for after in np.searchsorted(at, typed).tolist():
+        if after:
+            letters[after - 1] = letters[after - 1].rstrip() + " "
+
+    first = np.diff(handles, prepend=np.uintp(0)) != 0
+    settings = [_setting(layer, index, to_sent) for index in at[first].tolist()]
+    places = np.zeros((len(at), 6))
+    list(map(_get_origin, own, indices, *cells(places, 0, 1)))
+    list(map(_get_box, own, indices, *cells(places, 2, 4, 3, 5)))
+    return letters, first.cumsum() - 1, settings, to_sent.points(places.reshape(-1, 2)).reshape(-1, 6)
 
 
 def _runs(layer: Any, count: int, to_sent: Matrix) -> Iterator[Run]:
@@ -124,17 +134,16 @@ def _runs(layer: Any, count: int, to_sent: Matrix) -> Iterator[Run]:
     em = np.where((em < 0.5 * tall) | (em > 40 * np.maximum(tall, long)), 2.8 * np.median(tall), em)  # Type 3 fonts
     end = np.minimum(2 * along - origin, along + long + 0.1 * em)  # a letter stands in the middle of its advance
     gap = (origin[1:] - end[:-1]) / np.maximum(em[:-1], 1e-6)
-    spaced = np.array([letter[-1] == " " for letter in letters[:-1]], bool)
-    lone, digit = np.bincount(owners)[owners] == 1, np.array([letter[0].isdigit() for letter in letters])
+    pairs = np.array(letters, "U2").view("U1").reshape(-1, 2)  # a letter, and the space after it
+    spaced, codes = (pairs[:-1] == " ").any(axis=1), pairs.view(np.uint32)[:, 0]
+    lone, digit = np.bincount(owners)[owners] == 1, np.strings.isdigit(pairs[:, 0])
     spelled = lone[1:] & lone[:-1] & ~(digit[1:] & digit[:-1])  # some programs draw every letter apart
     breaks = (gap > np.where((np.diff(owners) == 0) | spaced, WIDEST_SPACE, np.where(spelled, WORD_GAP, SPACE))) | (
         gap < -0.9
     )
     breaks |= (np.abs(np.diff(base)) > OFF_LINE * em[1:]) | (np.abs(np.diff(cos)) + np.abs(np.diff(sin)) > 0.02)
     shades = np.array([setting.colour for setting in settings])[owners]
-    sign = np.array(
-        [settings[owner].dingbats or letter[0] in PICTURES for owner, letter in zip(owners, letters, strict=True)]
-    )
+    sign = np.array([setting.dingbats for setting in settings])[owners] | np.isin(codes, PICTURE_CODES)
     breaks |= sign[1:] | sign[:-1] | (lone[:-1] & np.diff(shades, axis=0).any(axis=1))
     for index in np.flatnonzero((gap > SPACE) & ~spaced).tolist():
         letters[index] += " "
