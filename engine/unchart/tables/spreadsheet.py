@@ -24,6 +24,7 @@ from unchart.tables.table import MAX_ROWS, Table, TextColumn, check_shape, of_ro
 
 ENCODINGS = ["utf_8", "cp1252", "utf_16"]  # those that spreadsheets write, the likeliest first
 HEAD_ROWS = 200  # read to find the layout
+BLOCK_ROWS = 256  # converted together
 SEPARATORS = "\t;|, "  # in order: a comma beside a semicolon is a decimal mark
 MAX_TEXT_CELLS = 10_000_000  # they come back in the result
 MAX_EMPTY_LINES = 2 * MAX_ROWS
@@ -83,7 +84,8 @@ def _rows(lines: Iterable[str], separator: str, skipped: list[int]) -> Iterator[
         for row in reader:
             if separator == " " and row and not row[-1]:
                 row.pop()
-            if "".join(row).strip(_PADDING) and not (row[0].startswith("#") and _is_comment(row, separator)):
+            filled = row and (row[0].strip(_PADDING) or "".join(row).strip(_PADDING))
+            if filled and not (row[0][:1] == "#" and _is_comment(row, separator)):
                 yield Row(line, row)
             elif len(skipped) < MAX_EMPTY_LINES:
                 skipped.append(line)
@@ -108,21 +110,18 @@ def _open_quote(line: int) -> InvalidInput:
 def _table(rows: Iterable[Row], layout: Layout, separator: str, decimal: str) -> Table:
     values, lines = array("d"), array("q")
     texts: dict[int, list[str]] = {column: [] for column in range(len(layout.names)) if column not in layout.numeric}
-    for row in islice(rows, MAX_ROWS + 1):
-        if texts and any("\n" in cell and _holds_rows(cell, layout, separator) for cell in row.cells):
-            raise _open_quote(row.line)
-        values.extend(_numbers(row, layout, decimal))
-        lines.append(row.line)
+    rows = islice(rows, MAX_ROWS + 1)
+    while block := list(islice(rows, BLOCK_ROWS)):
+        values.frombytes(_block(block, layout, separator, decimal).tobytes())
+        lines.extend(row.line for row in block)
         for column, text in texts.items():
-            text.append(row.cell(column))
+            text += [row.cell(column) for row in block]
         if len(lines) * len(texts) > MAX_TEXT_CELLS:
             raise TooLarge(
                 f"The table has over {MAX_TEXT_CELLS:,} cells of text, which is the limit. Drop some columns."
             )
     for column, text in texts.items():
-        if not any(text[: HEAD_ROWS // 2]) and holds_numbers(
-            text
-        ):  # the numbers start below the rows that were looked at
+        if not any(text[: HEAD_ROWS // 2]) and holds_numbers(text):  # they start below the rows that were looked at
             raise _not_a_number(lines[0], "", layout.names[column], decimal)
     points = np.frombuffer(values).reshape(-1, len(layout.numeric))
     kept = {column: text for column, text in texts.items() if any(text)}
@@ -134,22 +133,33 @@ def _table(rows: Iterable[Row], layout: Layout, separator: str, decimal: str) ->
     )
 
 
+def _block(rows: list[Row], layout: Layout, separator: str, decimal: str) -> Floats:
+    """The rows' numbers. Plain ones, in rows of full width and one line each, are converted by the column."""
+    width, count = len(layout.names), len(rows)
+    every = list(chain.from_iterable(row.cells for row in rows))
+    if {len(row.cells) for row in rows} == {width} and "\n" not in "".join(every):
+        columns = (every[column::width] for column in layout.numeric)
+        if decimal == ",":
+            columns = ("\n".join(column).replace(".", "?").replace(",", ".").split("\n") for column in columns)
+        with suppress(ValueError):
+            numbers = np.column_stack([np.fromiter(map(float, column), float, count) for column in columns])
+            if np.isfinite(numbers).all():
+                return numbers
+    return np.array([_numbers(row, layout, separator, decimal) for row in rows])
+
+
 def _holds_rows(cell: str, layout: Layout, separator: str) -> bool:
     """Whether a cell of several lines has swallowed rows of data, as one does after a stray quotation mark."""
     rows = [Row(0, line.split(separator)) for line in cell.splitlines()]
     return any(len(row.cells) > 1 and all(map(cells.is_number, row.under(layout.numeric))) for row in rows)
 
 
-def _numbers(row: Row, layout: Layout, decimal: str) -> list[float]:
+def _numbers(row: Row, layout: Layout, separator: str, decimal: str) -> list[float]:
     width = len(layout.names)
+    if width > len(layout.numeric) and any("\n" in cell and _holds_rows(cell, layout, separator) for cell in row.cells):
+        raise _open_quote(row.line)
     if len(row.cells) != width and (len(row.cells) <= layout.numeric[-1] or "".join(row.cells[width:]).strip()):
         raise InvalidInput(f"Line {row.line} has {len(row.cells)} values where the others have {width}. Correct it.")
-    plain = [row.cells[column] for column in layout.numeric]
-    if decimal == ",":
-        plain = [cell.replace(".", "?").replace(",", ".") for cell in plain]
-    with suppress(ValueError):  # most rows need no more, and this is several times as fast
-        if math.isfinite(sum(numbers := list(map(float, plain)))):
-            return numbers
     numbers = [cells.value(row.cells[column], decimal) for column in layout.numeric]
     for column, number in zip(layout.numeric, numbers, strict=True):
         if not math.isfinite(number):
