@@ -1,13 +1,11 @@
-"""From a request to an accepted batch: whole or not at all, and one file in memory at a time."""
+"""From a request to an accepted batch: whole or not at all, with a few megabytes in memory at a time."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 
 from unchart.intake import check_bytes
 from unchart.schema.errors import InvalidInput, TooLarge, UnreadableImage
 from unchart_service.access import Call
-from unchart_service.submissions import SMALL_BYTES, JobKind, accept, describe, is_long_image, named, to_fetch
+from unchart_service.submissions import JobKind, accept, describe, is_long_image, named, to_fetch
 from unchart_service.uploads.archives import MAX_FILES, Member, members, too_many_files
 from unchart_service.uploads.body import JSON, RAW
 from unchart_service.uploads.envelope import BATCH_KEYS, Envelope
@@ -16,11 +14,11 @@ from unchart_service.uploads.spool import Part
 from unchart_workers.jobs import Spec
 from unchart_workers.layout import input_key
 from unchart_workers.ledger.values import Entry, File
-from unchart_workers.settings import Settings
+from unchart_workers.settings import MB, Settings
 from unchart_workers.sources import files_under
 from unchart_workers.store import Store
 
-WRITERS = 8  # small files are written side by side, to hide the store's latency
+HELD_FILES, HELD_BYTES = 500, 8 * MB  # small files are written together, which hides the store's latency
 
 
 def accept_batch(call: Call, kind: JobKind, parts: Sequence[Part]) -> Entry:
@@ -64,20 +62,20 @@ def _files(inputs: Sequence[Part]) -> Iterator[Member]:
 
 def _store_all(store: Store, job_ids: Iterator[str], files: Iterator[Member]) -> list[File]:
     entered: list[File] = []
-    writes: deque[Future[None]] = deque()
-    with ThreadPoolExecutor(WRITERS) as writers:
-        for job_id, member in zip(job_ids, files, strict=True):
-            try:
-                check_bytes(member.size)
-                data = member.read()
-                entered.append(named(member.name, long=is_long_image(data)))
-            except (UnreadableImage, TooLarge) as error:
-                entered.append(named(member.name, error=error))
-                continue
+    held: dict[str, bytes] = {}
+    size = 0
+    for job_id, member in zip(job_ids, files, strict=True):
+        try:
+            check_bytes(member.size)
+            data = member.read()
+            entered.append(named(member.name, long=is_long_image(data)))
+        except (UnreadableImage, TooLarge) as error:
+            entered.append(named(member.name, error=error))
+            continue
+        held[input_key(job_id)], size = data, size + len(data)
+        if size >= HELD_BYTES or len(held) >= HELD_FILES:
             store.require_room()
-            writes.append(writers.submit(store.create, input_key(job_id), data))
-            while len(writes) > (WRITERS if member.size <= SMALL_BYTES else 0):
-                writes.popleft().result()
-        for write in writes:
-            write.result()
+            store.create_all(held)
+            held, size = {}, 0
+    store.create_all(held)
     return entered

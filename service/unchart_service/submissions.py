@@ -160,7 +160,7 @@ def accept(call: Call, submission: Submission, count: int, store: Callable[[], l
         gateway.store.delete(blobs)
         return _replayed(call, admission.id)
     wake(gateway.celery, admission.wakes)
-    gateway.ledger.confirm(submission.id)
+    gateway.ledger.confirm(submission.id, admission.entry)
     log.info("accepted", extra={"job_id" if single else "batch_id": submission.id})
     return Entry.just_queued(submission, files)
 

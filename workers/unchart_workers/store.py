@@ -22,7 +22,7 @@ from unchart_workers.settings import MB, Settings
 
 RETRY_SECONDS = 5  # how long a request hangs on during an outage
 RESUMES = 3  # times running that a download may break off without getting further
-THREADS = 8
+THREADS = 16
 
 Given = TypeVar("Given")
 Returned = TypeVar("Returned")
@@ -32,8 +32,10 @@ def side_by_side(work: Callable[[Given], Returned], items: Sequence[Given]) -> l
     """For work on many small blobs, to hide the store's latency."""
     if len(items) < 2:
         return [work(item) for item in items]
+    size = -(-len(items) // THREADS)  # a share for each thread, since a task for each item costs more than most work
     with ThreadPoolExecutor(THREADS) as threads:
-        return list(threads.map(work, items))
+        shares = threads.map(lambda start: list(map(work, items[start : start + size])), range(0, len(items), size))
+        return [answer for share in shares for answer in share]
 
 
 def open_bucket(url: str, retry_seconds: float = RETRY_SECONDS) -> ObjectStore:

@@ -46,21 +46,20 @@ def read_card(store: Store, entry_id: str, revision: int) -> Fields | None:
 
 
 def save(call: Call, store: Store, ids: Sequence[str]) -> bool:
-    """Writes the cards that these entries lack, and returns whether all of the entries still exist.
-
-    A batch's card comes after those of its jobs, so a batch is in the store whole or not at all.
-    """
+    """Writes the cards that these entries lack, and returns whether all of the entries still exist."""
     found = call("unsaved", ids=ids)
-    entries: list[Fields] = list(found["entries"])
+    return (not found["entries"] or save_entries(call, store, found["entries"])) and bool(found["present"])
+
+
+def save_entries(call: Call, store: Store, entries: Sequence[Fields]) -> bool:
+    """A batch's card comes after those of its jobs, so a batch is in the store whole or not at all."""
     for batch in (entry for entry in entries if len(entry["id"]) == BATCH_ID_DIGITS):
         _save_jobs_of(call, store, batch["id"], int(batch["size"]))
-    if not entries:
-        return bool(found["present"])
     write_cards(store, entries)
     revisions = {entry["id"]: int(entry["revision"]) for entry in entries}
     gone = call("saved", revisions=revisions)
     store.delete(card_key(entry_id, revisions[entry_id]) for entry_id in gone)
-    return bool(found["present"]) and not gone
+    return not gone
 
 
 def _save_jobs_of(call: Call, store: Store, batch_id: str, size: int) -> None:

@@ -103,9 +103,9 @@ class Ledger:
         keep = self._settings.retention_ms if submission.lanes in ("single", "batch") else ERRAND_KEEP_MS
         return self._admission("submit", submission, count=len(inputs), files=inputs, spec=spec, keep=keep)
 
-    def confirm(self, entry_id: str) -> None:
-        """Returns once the entry would outlive Redis."""
-        if not self.save([entry_id]):
+    def confirm(self, entry_id: str, fields: cards.Fields | None = None) -> None:
+        """Returns once the entry would outlive Redis. Its `fields`, from its admission, save asking for them."""
+        if not (cards.save_entries(self.call, self.store, [fields]) if fields else self.save([entry_id])):
             raise Unavailable("Redis was restarted before the request was on disk. Retry it.")
 
     def _admission(self, operation: str, submission: Submission, **arguments: object) -> Admission:

@@ -46,6 +46,7 @@ function ops.submit(args)
     for i, id in ipairs(members(batch)) do create_job(id, args, args.files[i], {batch = args.id}) end
   end
   if args.once then call('SET', key('once', args.once), args.id) end
+  answer.entry = read(args.id)
   answer.wakes = wakes(nudge(math.min(args.count, all_slots())))
   return answer
 end

@@ -56,6 +56,7 @@ class Admission(BaseModel):
     verdict: Literal["new", "known", "conflict", "full"]
     id: str
     wakes: int = 0
+    entry: dict[str, str] | None = None  # a new one, as its first card is to hold it
 
 
 class Entry(BaseModel):
