@@ -29,7 +29,7 @@ class Run:
     seconds: float
     group: str
     evidence: list[dict[str, float]]
-    wrong: bool  # whether it would mislead if it were trusted
+    wrong: list[bool]  # whether each chart would mislead if it were trusted; empty where the truth cannot tell
 
 
 def find_charts(folder: Path, sets: list[str] | None, every: int = 1) -> list[Path]:
@@ -59,9 +59,12 @@ def run(image: Path, options: Options, stopwatch: Stopwatch, scorer: ModuleType 
     group = json.loads(truth.read_text(encoding="utf-8")).get("group", image.stem)
     row = scorer.score_image(truth, answer)
     if failed:
-        return Run(row, seconds, group, [], False)
-    trusted = scorer.score_image(truth, answer | {"charts": [chart | {"confidence": 1} for chart in answer["charts"]]})
-    return Run(row, seconds, group, [c.evidence for c in outcome.charts], bool(getattr(trusted, "misled", False)))
+        return Run(row, seconds, group, [], [])
+    charts = answer["charts"]
+    trusting = ([chart | {"confidence": float(chart is one)} for chart in charts] for one in charts)
+    verdicts = [getattr(scorer.score_image(truth, answer | {"charts": own}), "misled", None) for own in trusting]
+    wrong = [bool(verdict) for verdict in verdicts if verdict is not None]
+    return Run(row, seconds, group, [chart.evidence for chart in outcome.charts], wrong)
 
 
 def stock_ocr() -> Callable[[Path], float]:
