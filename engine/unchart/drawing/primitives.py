@@ -56,6 +56,8 @@ class Part(Enum):
     BAR = auto()
     BOX = auto()
     STEP = auto()  # a bar that need not stand on anything
+    STAIRS = auto()  # a survival curve
+    CENSORED = auto()  # the censor marks on one
     LOOP = auto()  # a course around the centre of a web
     DOTS = auto()  # points on a web that no line joins
 
@@ -126,6 +128,29 @@ class Bubble:
 
 
 @dataclass(frozen=True, eq=False)
+class Study:
+    """A row of a forest plot. Its mark may lie off the scale, and an end under the marker or at an arrow is None."""
+
+    row: float
+    name: Text | None
+    cells: tuple[Text, ...]  # all that the row prints; a doubtful cell is there twice, as two readers saw it
+    style: Style
+    centre: float | None = None
+    ends: tuple[float | None, float | None] = (None, None)
+    summary: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """A survival curve's row of the numbers at risk."""
+
+    columns: Floats
+    counts: tuple[int, ...]
+    box: Box  # with its name
+    style: Style
+
+
+@dataclass(frozen=True, eq=False)
 class Ramp:
     """A colour bar."""
 
@@ -176,7 +201,7 @@ class Web:
         return np.arctan2(across, -down) % (2 * np.pi), np.hypot(across, down)
 
 
-Primitive: TypeAlias = Path | Rect | Marker | Wedge | Candle | Violin | Bubble | Cells | Web
+Primitive: TypeAlias = Path | Rect | Marker | Wedge | Candle | Violin | Bubble | Study | Counts | Cells | Web
 Shape = TypeVar("Shape", bound=Primitive)
 
 

@@ -53,6 +53,10 @@ def _facts(chart: Chart) -> Iterator[tuple[str, str | None]]:
         for index, series in enumerate(chart.series)
         if series.role != "data"
     )
+    for index, series in enumerate(chart.series):
+        name = series.name or f"series {index}"
+        yield f"At risk, {plain(name)}", ", ".join(f"{row.count} at {_cell(row.x)}" for row in series.at_risk or ())
+        yield f"Censored, {plain(name)}", ", ".join(map(_cell, series.censored or ()))
     yield "Trend", ". ".join(filter(None, [chart.trend.label, chart.trend.summary]))
     yield "Confidence", f"{chart.confidence:g}, reviewed" if chart.reviewed else f"{chart.confidence:g}"
     yield from (("Warning", warning.message) for warning in chart.warnings)

@@ -10,7 +10,7 @@ import numpy as np
 
 from unchart.arrays import Floats, Mask
 from unchart.drawing.colour import Colour
-from unchart.drawing.primitives import Key, Marker, Path, Primitive, Rect, Style
+from unchart.drawing.primitives import Counts, Key, Marker, Path, Primitive, Rect, Style
 from unchart.schema.result import ChartKind, Dash, MarkKind, SeriesRole
 
 Drawn = TypeVar("Drawn", Marker, Path, Rect)
@@ -50,6 +50,8 @@ class Trace:
     marker_size: float = 0.0
     doubt: float = 0.0  # the share of the series that is hidden, shared with another or hard to tell apart
     ink: int = -1  # series that were traced in one ink share it
+    censored: Floats | None = None  # the columns of a survival curve's censor marks
+    counts: Counts | None = None
 
     @staticmethod
     def of(kind: MarkKind, style: Style, marks: list[Mark]) -> Trace:

@@ -1,8 +1,11 @@
-"""Error bars and the whiskers of boxes: thin straight strokes along the value axis."""
+"""Error bars and the whiskers of boxes: thin straight strokes along the value axis, or along x."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from unchart.arrays import Floats, Ints, Rgb, upright
+from unchart.drawing.primitives import Drawing, Part, Path
 from unchart.series.marks import Mark
 from unchart.vision.colours import median_colour
 from unchart.vision.maps import Ink
@@ -10,6 +13,8 @@ from unchart.vision.view import View
 
 FAINTEST = 28.0  # levels between a whisker and what lies beside it
 LEAST_AMOUNT = 0.15  # square text heights
+CLEAR = 0.3  # text heights from a marker to where a level bar is looked for
+BARRED = 0.3  # of the markers at least have one, if any is to be read: a short bar's caps look the same
 
 
 def add_error_bars(view: View, marks: list[Mark], horizontal: bool, skip: float) -> None:
@@ -19,6 +24,28 @@ def add_error_bars(view: View, marks: list[Mark], horizontal: bool, skip: float)
     for mark in marks:
         first, second = (whisker_end(view, mark, mark.end, step, horizontal, skip) for step in (-1, 1))
         mark.bounds = _unless_hatching(view, mark, first, second), _unless_hatching(view, mark, second, first)
+
+
+def with_x_bars(drawing: Drawing, view: View) -> Drawing:
+    """The drawing with the error bars that run along a numeric x axis."""
+    if not (view.panel.bottom.calibration and view.panel.left.calibration) or view.amount(Ink.WHISKER) < LEAST_AMOUNT:
+        return drawing
+    anchors = [(marker.centre, marker.style) for marker in drawing.markers]
+    anchors += [(at, line.style) for line in drawing.paths(Part.LINE) if line.style.marker for at in line.points]
+    if not anchors:
+        return drawing
+    centres, radii = np.array([at for at, _ in anchors]), np.array([style.marker_size / 2 for _, style in anchors])
+    steps = np.multiply.outer([-1, 1], radii + CLEAR * view.panel.text_height)[..., None] * (1, 0)
+    seen = np.min([view.maps.at(centres + step, Ink.WHISKER) for step in steps], axis=0) > 0.3
+    if seen.mean() < BARRED:
+        return drawing
+    bars = []
+    for ((column, row), style), radius in zip(anchors, radii.tolist(), strict=True):
+        mark = Mark(row - view.origin[1], column - view.origin[0])
+        ends = [whisker_end(view, mark, mark.end, step, True, radius) for step in (-1, 1)]
+        left, right = (column if end is None else end + view.origin[0] for end in ends)
+        bars += [Path(np.array([(left, row), (column, row), (right, row)]), style, Part.WHISKER)] * (left < right)
+    return replace(drawing, marks=(*drawing.marks, *bars))
 
 
 def _unless_hatching(view: View, mark: Mark, end: float | None, other: float | None) -> float | None:

@@ -5,10 +5,24 @@ from dataclasses import replace
 
 from unchart.coordinates.panel import Panel
 from unchart.drawing.primitives import Drawing
+from unchart.vision.forests import studies
 from unchart.vision.structures import bubbles, candles, cells, steps, violins
+from unchart.vision.survival.curves import with_survival
 from unchart.vision.view import View
+from unchart.vision.whiskers import with_x_bars
 
-DETECTORS = (cells.find, candles.find, steps.find, violins.find, bubbles.find)
+DETECTORS = (studies.find, cells.find, candles.find, steps.find, violins.find, bubbles.find)
+
+
+def is_suspect(view: View) -> bool:
+    """Whether a plot is worth the search, however sure its ordinary reading is."""
+    return candles.shows_wicks(view) or studies.prints_intervals(view)
+
+
+def with_details(drawing: Drawing, view: View, exact: bool) -> Drawing:
+    """The ordinary marks, with what only some charts draw on them. `exact` marks are from a file's paths."""
+    drawing = with_survival(drawing, view, exact)
+    return drawing if exact else with_x_bars(drawing, view)
 
 
 def with_structures(drawing: Drawing, view: View) -> Iterator[tuple[Drawing, Panel]]:

@@ -7,7 +7,7 @@ from unchart.coordinates.panel import Panel
 from unchart.drawing.colour import Colour, nearest_colours, to_hex
 from unchart.drawing.primitives import Path, Style
 from unchart.vision.colours import strongest
-from unchart.vision.structures.ink import SAME_HUE, Inside, directions, main_hues
+from unchart.vision.ink import SAME_HUE, Inside, directions, main_hues
 
 MOST_LINES = 4
 LONG = 0.25  # of the plot's columns at least show a line

@@ -10,10 +10,10 @@ from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Bubble, Key, Style
 from unchart.drawing.text import Text
 from unchart.notation.numbers import parse_number
+from unchart.vision.found import Found
+from unchart.vision.ink import SAME_HUE, directions, levels_from, opened
 from unchart.vision.maps import Ink
 from unchart.vision.structures.circles import Circle, find_circles
-from unchart.vision.structures.found import Found
-from unchart.vision.structures.ink import SAME_HUE, directions, levels_from, opened
 from unchart.vision.view import View
 
 FEWEST = 4

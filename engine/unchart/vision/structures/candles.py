@@ -10,11 +10,11 @@ from unchart.drawing.box import Box
 from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Candle, Style
 from unchart.vision.blobs import find_blobs
+from unchart.vision.found import Found
+from unchart.vision.ink import SAME_HUE, Inside, directions, inside, main_hues, opened
 from unchart.vision.maps import Ink
 from unchart.vision.pixels import bridge
 from unchart.vision.structures.averages import lines_beside
-from unchart.vision.structures.found import Found
-from unchart.vision.structures.ink import SAME_HUE, Inside, directions, inside, main_hues, opened
 from unchart.vision.view import View
 
 FEWEST = 6  # candles

@@ -14,9 +14,9 @@ from unchart.drawing.box import Box
 from unchart.drawing.primitives import Cells, Ramp, Style
 from unchart.drawing.text import Role, Text
 from unchart.vision.colours import commonest
+from unchart.vision.found import Found
+from unchart.vision.ink import opened, runs
 from unchart.vision.maps import Ink
-from unchart.vision.structures.found import Found
-from unchart.vision.structures.ink import opened, runs
 from unchart.vision.structures.ramps import find_ramp
 from unchart.vision.view import View
 

@@ -10,7 +10,7 @@ from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Ramp
 from unchart.drawing.text import Text, is_level
 from unchart.notation.numbers import parse_number
-from unchart.vision.structures.ink import runs
+from unchart.vision.ink import runs
 
 REACH = 3.5  # text heights from the numbers to the far side of the strip
 CHANGING = 0.75  # of the short stretches of a strip at least change in colour

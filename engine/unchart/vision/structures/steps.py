@@ -8,9 +8,9 @@ from unchart.drawing.box import Box
 from unchart.drawing.primitives import Part, Rect, Style
 from unchart.vision.blobs import find_blobs
 from unchart.vision.colours import commonest
+from unchart.vision.found import Found
+from unchart.vision.ink import inside, opened, runs
 from unchart.vision.maps import Ink
-from unchart.vision.structures.found import Found
-from unchart.vision.structures.ink import inside, opened, runs
 from unchart.vision.view import View
 
 FEWEST = 4  # bars

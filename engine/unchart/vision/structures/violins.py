@@ -10,9 +10,9 @@ from unchart.drawing.colour import nearest_colours, to_hex
 from unchart.drawing.primitives import Style, Violin
 from unchart.vision.blobs import find_blobs
 from unchart.vision.colours import commonest
+from unchart.vision.found import Found
+from unchart.vision.ink import inside, levels_from, opened
 from unchart.vision.maps import Ink
-from unchart.vision.structures.found import Found
-from unchart.vision.structures.ink import inside, levels_from, opened
 from unchart.vision.view import View
 
 INKED = 20  # levels from the paper

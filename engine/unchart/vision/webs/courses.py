@@ -7,7 +7,7 @@ import numpy as np
 
 from unchart.arrays import Floats
 from unchart.drawing.primitives import Web
-from unchart.vision.structures.ink import runs
+from unchart.vision.ink import runs
 from unchart.vision.webs.finding import sampled
 
 SEEN = 0.3  # from which a pixel shows the series

@@ -12,9 +12,9 @@ from unchart.drawing.box import Box
 from unchart.drawing.primitives import Style, Web
 from unchart.drawing.text import Role
 from unchart.vision.colours import commonest
+from unchart.vision.ink import levels_from, runs
 from unchart.vision.maps import Maps
 from unchart.vision.plots import is_labelled
-from unchart.vision.structures.ink import levels_from, runs
 from unchart.vision.text.boxes import rough_lines
 
 FAINTEST = 5  # levels by which a grid line differs from what lies beside it

@@ -12,7 +12,7 @@ from unchart.drawing.box import Box
 from unchart.drawing.colour import COLOURED, Colour, is_grey
 from unchart.drawing.primitives import Drawing, Key, Part, Path, Style, Web
 from unchart.vision.colours import commonest, strongest
-from unchart.vision.structures.ink import SAME_HUE, directions, main_hues
+from unchart.vision.ink import SAME_HUE, directions, main_hues
 from unchart.vision.view import View
 from unchart.vision.webs.courses import Course, curve, dots, polygon
 

@@ -1,0 +1,1 @@
+"""Forest plots: intervals that stand in the rows of a table."""
