@@ -104,3 +104,19 @@ def test_what_a_csv_writer_wrote_is_read_back(rows, separator):
     table = tables.read(text.getvalue().encode(), ".")
     assert table.sample.points.tolist() == [list(row[1:]) for row in rows]
     assert table.text_columns[0].values == [row[0] for row in rows]
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
+def test_an_odd_row_far_down_is_read_or_named_like_any_other(separator: str, mark: str) -> None:
+    lines = ["name|a|b", *(f"row {index}|{index}.5|-2.25" for index in range(900))]
+
+    def read_with(line: str) -> tables.Table:
+        text = "\n".join([*lines[:700], line, *lines[701:]])
+        return tables.read(text.replace(".", mark).replace("|", separator).encode())
+
+    table = read_with("odd|1 234.5|−3")
+    assert table.sample.points[698:701].tolist() == [[698.5, -2.25], [1234.5, -3], [700.5, -2.25]]
+    assert table.text_columns[0].values[699] == "odd"
+    for line in ("odd|NA|1", "odd|inf|1", "odd|1"):
+        with pytest.raises(InvalidInput, match="Line 701 "):
+            read_with(line)

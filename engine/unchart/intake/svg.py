@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, tostring
 
@@ -16,11 +17,8 @@ NAMESPACE = "{http://www.w3.org/2000/svg}"
 _OWN = re.compile(r"#|data:image/(png|jpe?g|gif|webp)[;,]")
 _FILTER = re.compile(r"(?<![\w-])filter\s*:[^;}]*")
 _REFERENCE = re.compile(r"^#(.+)$|url\(\s*['\"]?#([^)'\"\s]+)")
-_DOCUMENT = b"""
-#set page(width: auto, height: auto, margin: 0pt)
-#set text(font: ("Liberation Sans", "Arial", "Helvetica", "DejaVu Sans", "Noto Sans", "Libertinus Serif"))
-#image(bytes(sys.inputs.svg), format: "svg")
-"""
+# A file, since a document given as bytes uses up one of Typst's 65,535 file ids each time, and it panics without them.
+_DOCUMENT = Path(__file__).with_suffix(".typ")
 
 
 def to_pdf(data: bytes) -> bytes:
