@@ -6,7 +6,6 @@ import json
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from types import ModuleType
@@ -17,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import score
 from unchart.extraction import extract_batch, warm_up
-from unchart.intake import SUFFIXES, open_document
+from unchart.intake import SUFFIXES
 from unchart.schema.errors import UnchartError
 from unchart.schema.options import Options, parse
 from unchart.stopwatch import Stopwatch
@@ -67,22 +66,6 @@ def run(image: Path, options: Options, stopwatch: Stopwatch, scorer: ModuleType 
     return Run(row, seconds, group, [chart.evidence for chart in outcome.charts], wrong)
 
 
-def stock_ocr() -> Callable[[Path], float]:
-    """The peer for speed: the CPU time of one stock RapidOCR call, on one thread."""
-    from rapidocr import RapidOCR
-
-    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
-    engine = RapidOCR(params={**threads, "Global.log_level": "error"})
-
-    def seconds(image: Path) -> float:
-        pixels = open_document(image).page(1, reduce=False).rgb[..., ::-1]
-        start = time.process_time()
-        engine(pixels)
-        return time.process_time() - start
-
-    return seconds
-
-
 def report(runs: list[Run], stopwatch: Stopwatch, worst: int, scorer: ModuleType) -> None:
     for by in ("set", "kind"):
         groups = defaultdict(list)
@@ -105,7 +88,6 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", help="only these subfolders")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth chart")
     parser.add_argument("--options", default="{}", help="extraction options, as JSON")
-    parser.add_argument("--peer", type=int, default=0, metavar="N", help="time stock RapidOCR on every Nth chart")
     parser.add_argument("--worst", type=int, default=0, metavar="N", help="list the N lowest scores")
     parser.add_argument("--save", type=Path, help="write each chart's figures and evidence, for benchmarks.calibrate")
     parser.add_argument("--scorer", type=load_scorer, default=score, help="a collection's own, as a Python file")
@@ -118,13 +100,6 @@ def main() -> None:
     report(runs, stopwatch, args.worst, args.scorer)
     if args.save:
         args.save.write_text(json.dumps([asdict(item) for item in runs]), encoding="utf-8")
-    if args.peer:
-        peer = stock_ocr()
-        theirs, ours = (
-            np.mean([peer(i) for i in images[:: args.peer]]),
-            np.mean([r.seconds for r in runs[:: args.peer]]),
-        )
-        print(f"stock RapidOCR {1000 * theirs:.0f} ms, {theirs / ours:.1f} times our {1000 * ours:.0f} ms")
 
 
 if __name__ == "__main__":

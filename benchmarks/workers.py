@@ -1,15 +1,19 @@
-"""How workers scale and last: python -m benchmarks.workers scaling|endurance FOLDER. Needs Linux."""
+"""How workers scale and last: python -m benchmarks.workers scaling|endurance|report FOLDER. Needs Linux."""
 
 import argparse
+import io
+import random
 import time
 from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
+import pypdfium2
 
 from benchmarks.charts import find_charts
 from benchmarks.service import peak_mb
 from tests.deployment import Deployment, eventually
+from unchart.schema.limits import MAX_BYTES
 
 BATCH = 250  # images
 
@@ -34,9 +38,26 @@ def scaling(images: list[Path], count: int) -> None:
     print(f"two give {rates[2] / rates[1]:.2f} times one")
 
 
+def report(images: list[Path], count: int) -> None:
+    """One PDF of so many pages, taken from the folder's PDFs."""
+    pages, file = pypdfium2.PdfDocument.new(), io.BytesIO()
+    small = [path for path in images if path.suffix == ".pdf" and path.stat().st_size < MAX_BYTES / count]
+    for path in islice(cycle(small), count):
+        pages.import_pages(pypdfium2.PdfDocument(path), [0])
+    pages.save(file)
+    with Deployment() as deployment:
+        parts, start = psutil.Process(deployment.serve(2).pid).children(recursive=True), time.perf_counter()
+        before = {part: part.cpu_times().user for part in parts}
+        job = deployment.http.post("/extract", content=file.getvalue(), headers={"Prefer": "wait=600"}, timeout=600)
+        seconds, result = time.perf_counter() - start, job.json()["result"]
+        *_, second, first = sorted(part.cpu_times().user - before[part] for part in parts)
+    print(f"{len(result['pages'])} pages with {len(result['charts'])} charts in {seconds:.1f} s", end="; ")
+    print(f"two processes worked for {first:.1f} and {second:.1f} s")
+
+
 def endurance(images: list[Path], count: int) -> None:
     """The same process must read them all: one that was replaced would hide a leak."""
-    endless = cycle(images)
+    endless = cycle(random.Random(0).sample(images, len(images)))
     with Deployment() as deployment:
         parts = psutil.Process(deployment.serve().pid).children(recursive=True)
         worker = max(parts, key=lambda part: part.memory_info().rss)
@@ -48,14 +69,17 @@ def endurance(images: list[Path], count: int) -> None:
         print(f"the pool's parent peaks at {peak_mb(worker.ppid()):.0f} MB")
 
 
+BENCHMARKS = {"scaling": (scaling, BATCH), "endurance": (endurance, 5000), "report": (report, 200)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=("scaling", "endurance"))
+    parser.add_argument("name", choices=BENCHMARKS)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sets", nargs="+", help="only these subfolders")
-    parser.add_argument("--count", type=int, help="charts; by default 250 for scaling and 10,000 for endurance")
+    parser.add_argument("--count", type=int, help="files, or the report's pages")
     args = parser.parse_args()
-    run, count = (scaling, BATCH) if args.name == "scaling" else (endurance, 10_000)
+    run, count = BENCHMARKS[args.name]
     run(find_charts(args.folder, args.sets), args.count or count)
 
 
