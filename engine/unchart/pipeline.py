@@ -21,8 +21,7 @@ from unchart.vector.marks import with_paths
 from unchart.vector.scene import Scene
 from unchart.vision.fallback import NO_CHART, with_second_look
 from unchart.vision.marks import with_marks
-from unchart.vision.structures import with_structures
-from unchart.vision.structures.candles import shows_wicks
+from unchart.vision.structures import is_suspect, with_details, with_structures
 from unchart.vision.view import View
 from unchart.vision.webs.marks import with_web
 
@@ -90,7 +89,7 @@ def _read_marks(figure: Figure, panel: Panel, options: Options, timed: Stopwatch
         with timed("values"):
             return build_chart(figure.page, drawing, panel, options)
     chart = _read_plain(figure, view, timed)
-    if chart and _is_settled(chart) and not shows_wicks(view):
+    if chart and _is_settled(chart) and not is_suspect(view):
         return chart
     with timed("marks"):
         found = list(with_structures(figure.drawing, view))
@@ -107,7 +106,7 @@ def _is_settled(chart: Chart) -> bool:
 
 def _read_plain(figure: Figure, view: View, timed: Stopwatch) -> Chart | None:
     """From the file's paths if it has them, and from its pixels if those leave doubts."""
-    exact = _from_paths(figure, view.panel, view.options, timed)
+    exact = _from_paths(figure, view, timed)
     if exact and all(exact.evidence.get(name, 0) < level for name, level in DOUBTS.items()):
         return exact
     seen = _from_pixels(figure, view, timed)
@@ -116,12 +115,14 @@ def _read_plain(figure: Figure, view: View, timed: Stopwatch) -> Chart | None:
     return exact or seen
 
 
-def _from_paths(figure: Figure, panel: Panel, options: Options, timed: Stopwatch) -> Chart | None:
+def _from_paths(figure: Figure, view: View, timed: Stopwatch) -> Chart | None:
+    panel, options = view.panel, view.options
     if not figure.paths or options.cluster.k:
         return None
     with timed("paths"):
         scene = Scene(figure.page.rgb, figure.maps, panel)
         drawing = with_paths(figure.drawing, scene, figure.paths.shapes, figure.paths.keyed)
+        drawing = with_details(drawing, view, exact=True)
     with timed("values"):
         chart = build_chart(figure.page, drawing, panel, options)
     return chart and chart.model_copy(update={"read_from": "vector"})
@@ -129,6 +130,8 @@ def _from_paths(figure: Figure, panel: Panel, options: Options, timed: Stopwatch
 
 def _from_pixels(figure: Figure, view: View, timed: Stopwatch) -> Chart | None:
     drawing, backend = with_marks(figure.drawing, view, timed)
+    with timed("marks"):
+        drawing = with_details(drawing, view, exact=False)
     with timed("values"):
         chart = build_chart(figure.page, drawing, view.panel, view.options)
     return chart and chart.model_copy(update={"backend": backend})

@@ -16,6 +16,7 @@ from unchart.vector.layout import Paths, lay_out_paths
 from unchart.vector.plots import completed
 from unchart.vector.shapes import visible
 from unchart.vector.text import read_layer
+from unchart.vision.forests.tables import ForestTable, find_tables, with_strips
 from unchart.vision.layout import lay_out, worded
 from unchart.vision.maps import Maps
 from unchart.vision.network import segment
@@ -33,6 +34,7 @@ class Glance:
     page: Page  # with the way back to the page as sent
     maps: Maps
     plots: list[Box]
+    tables: tuple[ForestTable, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def glance(page: Page, timed: Stopwatch, text_height: float | None = None) -> Gl
     with timed("network"):
         maps = segment(page.rgb, text_height)
     with timed("layout"):
-        return Glance(page, maps, find_plots(page.rgb, maps))
+        tables = find_tables(page.rgb, maps)
+        return Glance(page, maps, with_strips(find_plots(page.rgb, maps), tables), tables)
 
 
 def study(seen: Glance, source: "VectorPage | None", options: Options, timed: Stopwatch) -> Figure:

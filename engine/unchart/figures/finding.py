@@ -15,6 +15,7 @@ from unchart.figures.figure import Figure, Glance, glance, study
 from unchart.figures.framing import card, card_under, is_illegible, legibility, quarter_turns
 from unchart.figures.grouping import Group, group_plots
 from unchart.figures.regions import Region, find_regions, may_hold_figures
+from unchart.figures.tables import with_tables
 from unchart.intake.size import largest_scale
 from unchart.page import Page
 from unchart.schema.options import Options
@@ -105,6 +106,7 @@ def _figures(
         discs = [] if options.crop or page.frame.area < MOST_PIXELS else overlooked_discs(first.maps, first.plots)
         plots = [crop_box(page, options.crop)] if options.crop else first.plots + discs
         groups = group_plots(plots, rough_lines(first.maps), page.frame)
+        groups = [with_tables(group, first.tables, page.frame) for group in groups]
         themed = card_under(page, plots) if len(groups) == 1 and not options.crop else None
         groups = [groups[0]._replace(box=themed)] if themed else groups
     if not groups and source and first.maps.ink[Ink.BAR].max() < 0.5:  # nothing that its paths could complete
