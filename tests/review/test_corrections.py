@@ -31,6 +31,15 @@ def values(chart: Chart, series: int = 0) -> list[tuple]:
     return [(point.x, point.y) for point in chart.series[series].points]
 
 
+@pytest.mark.parametrize(
+    ("kind", "marks"), [("waterfall", ["bar"]), ("polar", ["line"]), ("candlestick", ["candlestick", "line", "bar"])]
+)
+def test_a_corrected_chart_keeps_a_kind_that_its_marks_make_up(kind: str, marks: list) -> None:
+    series = [{"kind": mark, "points": [{"x": 5, "y": 20, "pixel": [200, 220]}]} for mark in marks]
+    assert whole(*series, kind=kind).kind == kind
+    assert whole({"kind": "area", "points": series[0]["points"]}, kind=kind).kind == "area"
+
+
 def test_values_come_from_pixels_and_pixels_from_values_but_given_values_win() -> None:
     chart = whole(
         [{"pixel": [100, 300]}, {"x": 5, "y": 20}, {"pixel": [260, 0], "y": 40}, {"pixel": [0, 0], "x": 10, "y": 50}]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
 
-from unchart.export.axes import AxisMap, level, value_map
+from unchart.export.axes import AxisMap, level, value_map, x_map
 from unchart.export.fonts import font_for
 from unchart.export.notes import ALERT, FRAME, INK, Colour, draw_notes, series_colour
-from unchart.schema.result import WITHOUT_STRAIGHT_AXES, Axis, Bbox, Chart, Coordinate, Point, Series
+from unchart.schema.result import WITHOUT_STRAIGHT_AXES, Axis, Bbox, Chart, Coordinate, Series
 
 Spot = tuple[float, float]
 
@@ -86,6 +86,8 @@ def _draw_chart(pen: _Pen, chart: Chart) -> None:
             _draw_ticks(pen, axis, horizontal, edge + inward * INDENT * pen.size * (name in ("y3", "y4")), inward)
     for index, series in enumerate(chart.series):
         _draw_series(pen, chart, series, maps.get(series.axis, maps["y"]), series_colour(series, index))
+        if straight and (along := x_map(chart)):
+            _draw_along(pen, chart.axes.x, along, series, series_colour(series, index))
     for warning in chart.warnings:
         if warning.bbox:
             pen.box(warning.bbox, ALERT)
@@ -109,7 +111,8 @@ def _draw_series(pen: _Pen, chart: Chart, series: Series, axis_map: AxisMap | No
                 pen.line([before.pixel, point.pixel], colour)
     for point in series.points:
         if axis_map:
-            _draw_spread(pen, chart.axis_of(series), axis_map, point, colour)
+            ends = point.low, point.high, point.min, point.max, point.open
+            _draw_spread(pen, chart.axis_of(series), axis_map, point.pixel, point.y, ends, colour)
         if not curve or len(series.points) <= MAX_DOTS:
             pen.dot(point.pixel, colour, hollow=point.source == "interpolated")
         if series.kind in ("bar", "pie", "box", "violin") or (
@@ -119,14 +122,26 @@ def _draw_series(pen: _Pen, chart: Chart, series: Series, axis_map: AxisMap | No
             pen.write((point.pixel[0] + 5 * pen.width, point.pixel[1]), text, colour, "lt")
 
 
-def _draw_spread(pen: _Pen, axis: Axis, axis_map: AxisMap, point: Point, colour: Colour) -> None:
-    """Error bars, quartiles and whiskers, as capped strokes from the point."""
-    start = level(axis, point.y)
+def _draw_along(pen: _Pen, axis: Axis, axis_map: AxisMap, series: Series, colour: Colour) -> None:
+    """Error bars along x, and a stroke across a survival curve at each censor time."""
+    for point in series.points:
+        _draw_spread(pen, axis, axis_map, point.pixel, point.x, (point.x_low, point.x_high), colour)
+    for time in series.censored or ():
+        before = [point for point in series.points if isinstance(point.x, int | float) and point.x <= time]
+        if before and (start := level(axis, before[-1].x)) is not None and (end := level(axis, time)) is not None:
+            column, row = (before[-1].pixel + axis_map.shift(end - start)).tolist()
+            pen.line([(column, row - 7 * pen.width), (column, row + 7 * pen.width)], colour)
+
+
+def _draw_spread(
+    pen: _Pen, axis: Axis, axis_map: AxisMap, spot: Spot, value: Coordinate, ends: Iterable[Coordinate], colour: Colour
+) -> None:
+    """Error bars, quartiles and whiskers, as capped strokes from a point's spot, at which the axis has `value`."""
     across, down = (3 * pen.width, 0) if axis_map.direction else (0, 3 * pen.width)
-    for value in (point.low, point.high, point.min, point.max, point.open):
-        if start is not None and (end := level(axis, value)) is not None:
-            column, row = (point.pixel + axis_map.shift(end - start)).tolist()
-            pen.line([point.pixel, (column, row), (column - across, row - down), (column + across, row + down)], colour)
+    for end in (level(axis, end) for end in ends):
+        if end is not None and (start := level(axis, value)) is not None:
+            column, row = (spot + axis_map.shift(end - start)).tolist()
+            pen.line([spot, (column, row), (column - across, row - down), (column + across, row + down)], colour)
 
 
 def _short(value: Coordinate) -> str:

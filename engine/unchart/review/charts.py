@@ -9,11 +9,12 @@ from unchart.review.points import Plot
 from unchart.review.ruler import Ruler
 from unchart.schema.corrections import GivenChart
 from unchart.schema.errors import InvalidInput
-from unchart.schema.result import Axes, Axis, Chart, Point, Result, Series
+from unchart.schema.result import Axes, Axis, Chart, ChartKind, MarkKind, Point, Result, Series
 from unchart.schema.trend import Trend
 from unchart.trend.order import order_of
 
 SUREST = 0.999
+MADE_OF = {"waterfall": {"bar"}, "polar": {"line", "scatter"}, "candlestick": {"candlestick", "line", "bar"}}
 _WORKED_OUT: dict[str, Any] = {
     **dict.fromkeys(["trend", "confidence", "reviewed", "warnings"], True),
     "series": {"__all__": {"trend", "confidence"}},
@@ -50,20 +51,28 @@ def _whole(given: GivenChart, read: Sequence[Chart]) -> Chart:
         for point in points:
             if _reading(point) not in measured:
                 point.source, point.measured = "edited", None
-        found = _trend(series, points, plot.x, plot.ruler_of(index))
+        unordered = given.kind in ("waterfall", "polar", "radar")
+        found = trend.unordered() if unordered else _trend(series, points, plot.x, plot.ruler_of(index))
         fields = {"points": points, "trend": found, "confidence": min(series.confidence, SUREST)}
         made.append(Series(**vars(series) | fields))
     data = [series for series in made if series.role == "data"] or made
     kinds = {series.kind for series in data}
     changes = {
         "series": made,
-        "kind": "combo" if len(kinds) > 1 else kinds.pop() if kinds else given.kind,
+        "kind": _kind(given.kind, kinds),
         "axes": Axes(**{name: _resolved(ruler, read) for name, ruler in plot.rulers.items()}),
         "trend": trend.of_chart([series.trend for series in data], [plot.reach(series.points) for series in data]),
         "confidence": min(given.confidence, SUREST),
         "reviewed": True,
     }
     return Chart(**vars(given) | changes)
+
+
+def _kind(given: ChartKind, marks: set[MarkKind]) -> ChartKind:
+    """That of its marks, unless the chart is of a kind that such marks make up."""
+    if not marks or marks <= MADE_OF.get(given, set()):
+        return given
+    return "combo" if len(marks) > 1 else marks.pop()
 
 
 def _is_turned(chart: Chart) -> bool:

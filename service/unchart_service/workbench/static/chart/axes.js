@@ -7,6 +7,7 @@ import { spanReader } from "./stacks.js";
 import { refusal, rounded, valueIn } from "./values.js";
 
 const LEVELS = ["low", "high", "min", "max", "open", "top"]; // a point's further places on its value axis
+export const X_ENDS = ["x_low", "x_high"];
 const SAME_PLACE = 3; // pixels
 
 export function correctTick(chart, name, at, text) {
@@ -74,6 +75,7 @@ function rereadX(chart, before, after) {
     }
     if (!before) continue;
     const reread = (x) => after.valueAt(before.pixelOf(x), x);
+    for (const point of series.points) for (const key of X_ENDS) if ((point[key] ?? null) !== null) point[key] = reread(point[key]);
     if (series.censored) series.censored = series.censored.map(reread);
     for (const entry of series.at_risk ?? []) entry.x = reread(entry.x);
   }

@@ -28,6 +28,8 @@ export function mergeSeries(chart, from, into) {
   if (source.axis !== target.axis) moveToAxis(chart, source, target.axis);
   target.points = [...target.points, ...source.points].sort((a, b) => a.pixel[side] - b.pixel[side]);
   target.name ??= source.name;
+  if (source.censored) target.censored = [...(target.censored ?? []), ...source.censored].sort((a, b) => a - b);
+  if (source.at_risk) target.at_risk ??= source.at_risk;
   removeSeries(chart, from);
 }
 

@@ -1,5 +1,6 @@
 // What was read, as SVG shapes in the picture's pixels. `unit` is one pixel of the screen.
 
+import { X_ENDS } from "../chart/axes.js";
 import { isCurve } from "../chart/points.js";
 import { isMeasurable, mapOf, sideOf } from "../chart/scale.js";
 import { svg } from "../dom.js";
@@ -23,6 +24,7 @@ export function seriesShapes(chart, series, unit, dim) {
   return svg("g", { class: dim ? "series dim" : "series", style: { color: series.color ?? "black" } },
     isCurve(series) && [path(spots, { class: "casing" }), path(spots)],
     path(spreads(chart, series, unit), { class: "spread" }),
+    series.censored && path(censorMarks(chart, series, unit), { class: "spread censored" }),
     dots("rims", shown), dots("dots", shown), dots("hollows", (point) => shown(point) && point.source === "interpolated"));
 }
 
@@ -69,16 +71,29 @@ export function neighbourShapes(chart, index, unit, onPress) {
     box(outline, "region"), label(`Chart ${index}`, outline[0] + 5 * unit, outline[1] + 14 * unit, "start"));
 }
 
-/** Capped strokes from each point to the ends of its error bar, quartiles and whiskers. */
+/** Capped strokes from each point to the ends of its error bars, quartiles and whiskers, and to a candle's open. */
 function spreads(chart, series, unit) {
-  const [map, side] = [isMeasurable(chart) && mapOf(chart, series.axis), sideOf(chart, series.axis)];
-  if (!map) return [];
-  return series.points.flatMap(({ pixel: [column, row], y, low, high, min, max }) => {
-    const at = (along, aside) => (side ? [column + aside, row + along] : [column + along, row + aside]);
-    return [low, high, min, max]
-      .filter((value) => typeof value === "number")
-      .map((value) => map.pixelOf(value) - map.pixelOf(y))
-      .filter(Number.isFinite)
-      .flatMap((shift) => [null, at(0, 0), at(shift, 0), at(shift, -4 * unit), at(shift, 4 * unit)]);
+  const along = (name, start, keys) => {
+    const [map, side] = [isMeasurable(chart) && mapOf(chart, name), sideOf(chart, name)];
+    return !map ? [] : series.points.flatMap((point) => {
+      const [column, row] = point.pixel;
+      const at = (shift, aside) => (side ? [column + aside, row + shift] : [column + shift, row + aside]);
+      return keys
+        .filter((key) => (point[key] ?? null) !== null)
+        .map((key) => map.pixelOf(point[key]) - map.pixelOf(point[start]))
+        .filter(Number.isFinite)
+        .flatMap((shift) => [null, at(0, 0), at(shift, 0), at(shift, -4 * unit), at(shift, 4 * unit)]);
+    });
+  };
+  return [...along(series.axis, "y", ["low", "high", "min", "max", "open"]), ...along("x", "x", X_ENDS)];
+}
+
+/** A stroke across a survival curve at each censor time. */
+function censorMarks(chart, series, unit) {
+  const [map, side] = [mapOf(chart, "x"), sideOf(chart, "x")];
+  return series.censored.flatMap((time) => {
+    const before = map && series.points.findLast(({ x }) => x <= time);
+    const end = (aside) => before.pixel.with(side, map.pixelOf(time)).with(1 - side, before.pixel[1 - side] + aside * unit);
+    return before ? [null, end(-8), end(8)] : [];
   });
 }

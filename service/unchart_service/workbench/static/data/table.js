@@ -1,9 +1,10 @@
 // The table of points, with one row an x and one column a series. Every cell can be typed in.
 
+import { X_ENDS } from "../chart/axes.js";
 import { addPoint, edited, removePoint, setX, setY } from "../chart/points.js";
 import { isMeasurable, sideOf } from "../chart/scale.js";
 import { seriesName } from "../chart/series.js";
-import { daysOf, numberIn, valueIn } from "../chart/values.js";
+import { daysOf, numberIn, refusal, valueIn } from "../chart/values.js";
 import { h } from "../dom.js";
 import { button, card, field, form, note, paged, swatch, table, textInput } from "../widgets.js";
 
@@ -22,7 +23,7 @@ export function tableCard(editor) {
     return [swatch(series.color), seriesName(series, index), unit && ` (${unit})`];
   });
   const cells = (row) => [xCell(editor, row), ...chart.series.map((_, index) => cell(editor, row, index))];
-  return card("Table", table([chart.axes.x.label ?? "x", ...heads], rows.map(cells)), pager, h("div", { class: "point-forms" }, pointFields(editor), adder(editor)));
+  return card("Table", table([chart.axes.x.label ?? "x", ...heads], rows.map(cells)), pager, h("div", { class: "point-forms" }, pointFields(editor), adder(editor), survivalFields(editor)));
 }
 
 /** Rows of `{x, points}`, where `points` has each series' index of its point. A series that repeats an x gets a row for each repeat. */
@@ -66,7 +67,7 @@ function cell(editor, row, index) {
   const isChosen = Boolean(point) && index === state.series && at === state.point;
   const attributes = { class: point?.source, title: point?.source, "aria-current": isChosen && "true", onfocus: () => editor.choose(index, at ?? null) };
   return h("div", { class: "cell" },
-    range(point?.min, point?.max), range(point?.low, point?.high),
+    point?.summary && h("small", {}, "summary"), range(point?.min, point?.max), range(point?.low, point?.high),
     textInput(`${seriesName(chart.series[index], index)} at ${row.x ?? "no label"}`, point?.y, set, attributes));
 }
 
@@ -76,6 +77,7 @@ function pointFields(editor) {
   if (!point) return null;
   const at = state.point;
   const set = (key) => (text) => editor.edit((_, series) => edited(series.points[at], { [key]: text ? numberIn(text) : null }));
+  const setXEnd = (key) => (text) => editor.edit((chart, series) => edited(series.points[at], { [key]: text ? valueIn(text, chart.axes.x) : null }));
   const setOwnX = (text) => editor.edit((chart, series) => {
     const x = valueIn(text, chart.axes.x);
     if (chart.axes.x.scale === "category") edited(series.points[at], { x });
@@ -84,7 +86,27 @@ function pointFields(editor) {
   return h("div", { class: "row fields", role: "group", "aria-label": "Chosen point" },
     field("Chosen point: x", textInput("x of the point", point.x, setOwnX)),
     FURTHER.filter((key) => key in point).map((key) => field(key, textInput(`${key} of the point`, point[key], set(key)))),
+    X_ENDS.filter((key) => key in point).map((key) => field(key, textInput(`${key} of the point`, point[key], setXEnd(key)))),
     button("Delete point", () => editor.removePoint()));
+}
+
+/** The chosen survival curve's censor times and numbers at risk, each as a list to type in. */
+function survivalFields(editor) {
+  const series = editor.chart.series[editor.state.series];
+  if (!series.censored) return null;
+  const items = (text) => text.replace(/\s*:\s*/g, ":").split(/[\s;]+/).filter(Boolean);
+  const entry = (item) => {
+    const [x, count] = item.split(":").map(numberIn);
+    if (!Number.isInteger(count) || count < 0) throw refusal(`${item} is no time with a count. Type pairs such as 0: 80; 6: 63.`);
+    return { x, count };
+  };
+  const setTimes = (text) => editor.edit((_, own) => (own.censored = items(text).map(numberIn).sort((a, b) => a - b)));
+  const setCounts = (text) => editor.edit((_, own) => (own.at_risk = text ? items(text).map(entry) : null));
+  const counts = (series.at_risk ?? []).map(({ x, count }) => `${x}: ${count}`);
+  return [
+    field("Censor times", textInput("Censor times", series.censored.join("; "), setTimes)),
+    field("At risk, as time: count", textInput("Numbers at risk", counts.join("; "), setCounts)),
+  ];
 }
 
 function adder(editor) {
