@@ -1,5 +1,6 @@
 """Charts drawn by Matplotlib, which the models have not been trained on."""
 
+import io
 from contextlib import contextmanager
 
 import matplotlib.style
@@ -23,6 +24,14 @@ class Drawing:
 
     def read(self, **options):
         [chart] = unchart.extract(self.image, options).charts
+        return chart
+
+    def saved(self, form):
+        self.figure.savefig(file := io.BytesIO(), format=form)
+        return file.getvalue()
+
+    def read_as(self, form):
+        [chart] = unchart.extract(self.saved(form)).charts
         return chart
 
 

@@ -1,6 +1,4 @@
-"""Candlesticks, heat maps and waterfalls, from pictures."""
-
-import io
+"""Candlesticks, heat maps, waterfalls, violins and bubbles."""
 
 import numpy as np
 import pytest
@@ -44,10 +42,10 @@ def draw_prices(ax, rise="seagreen", fall="crimson", ticked=False, skip=True):
     ax.set_ylim(lows.min() - 2, highs.max() + 2)
 
 
-def assert_prices(chart):
+def assert_prices(chart, slack=0.2):
     [series] = chart.series
     assert (chart.kind, xs(series)) == ("candlestick", DAYS.astype(str).tolist())
-    assert [(p.open, p.low, p.high, p.y) for p in series.points] == approx(np.transpose(prices()), abs=0.2)
+    assert [(p.open, p.low, p.high, p.y) for p in series.points] == approx(np.transpose(prices()), abs=slack)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +74,54 @@ def test_a_moving_average_over_candles():
     candles, line = chart.series
     assert (chart.kind, xs(line)) == ("candlestick", xs(candles)[4:])
     assert ys(candles) + ys(line) == approx([*prices()[3], *average], abs=0.2)
+
+
+def test_several_averages_under_candles_are_named_by_the_legend():
+    averages = {f"MA{days}": np.convolve(prices()[3], np.ones(days) / days, "valid") for days in (3, 7, 12)}
+    with drawing(size=(8, 5)) as drawn:
+        draw_prices(drawn.ax)
+        for (name, average), colour in zip(averages.items(), ("orange", "blue", "black"), strict=True):
+            drawn.ax.plot(np.arange(len(DAYS))[-len(average) :], average, colour, lw=1.2, label=name)
+        drawn.ax.legend(loc="upper center")
+        read = named(drawn.read())
+    assert ys(read.pop(None)) == approx(prices()[3], abs=0.2)
+    assert list(read) == list(averages)
+    for name, series in read.items():
+        assert np.median(np.abs(ys(series) - averages[name])) < 0.1
+
+
+VOLUMES = np.random.default_rng(0).uniform(1, 5, len(DAYS))
+
+
+@pytest.mark.parametrize("scaled", [True, False])
+def test_volume_on_the_floor_of_the_candles(scaled):
+    with drawing(size=(8, 5)) as drawn:
+        draw_prices(drawn.ax)
+        drawn.ax.set_ylim(80, 108)
+        twin = drawn.ax.twinx()
+        twin.bar(range(len(DAYS)), VOLUMES, 0.7, color="steelblue", alpha=0.4)
+        twin.set(ylim=(0, 20), yticks=range(0, 21, 5) if scaled else [])
+        chart = drawn.read()
+    candles, volume = chart.series
+    assert (volume.kind, volume.axis, chart.axes.y2.scale) == ("bar", "y2", "linear" if scaled else "relative")
+    assert (xs(volume), ys(candles)) == (DAYS.astype(str).tolist(), approx(prices()[3], abs=0.2))
+    assert np.multiply(ys(volume), 1 if scaled else VOLUMES.max()) == approx(VOLUMES, abs=0.12)
+
+
+def test_volume_in_a_panel_below_has_the_dates_of_the_candles():
+    with drawing(size=(8, 5.5), nrows=2, sharex=True, height_ratios=(3, 1)) as drawn:
+        draw_prices(drawn.ax[0])
+        drawn.ax[1].bar(range(len(DAYS)), VOLUMES, 0.7)
+        candles, volume = unchart.extract(drawn.image).charts
+    assert_prices(candles)
+    assert (xs(volume.series[0]), ys(volume.series[0])) == (DAYS.astype(str).tolist(), approx(VOLUMES, abs=0.1))
+
+
+@pytest.mark.parametrize("form", ["jpg", "pdf", "svg"])
+def test_candles_in_other_files(form):
+    with drawing() as drawn:
+        draw_prices(drawn.ax)
+        assert_prices(drawn.read_as(form), 0.4 if form == "jpg" else 0.2)
 
 
 @pytest.mark.parametrize("caps", [True, False])
@@ -132,14 +178,27 @@ def test_a_colour_that_fits_two_values_is_not_trusted():
     assert chart.confidence < 0.75
 
 
-@pytest.mark.parametrize("lying", [False, True])
-def test_a_waterfall_gives_changes_and_levels(lying):
+def test_a_continuous_field_is_sampled_on_a_grid():
+    def level(x, y):
+        return np.sin(x) * np.exp(-(y**2)) + x / 10
+
+    grid = np.meshgrid(np.linspace(0, 10, 200), np.linspace(-2, 2, 150))
+    with drawing() as drawn:
+        drawn.figure.colorbar(drawn.ax.pcolormesh(*grid, level(*grid)))
+        chart = drawn.read()
+    x, y, values = np.array([(p.x, float(row.name), p.y) for row in chart.series for p in row.points]).T
+    assert (chart.kind, chart.axes.x.scale, len(values)) == ("heatmap", "linear", 2500)
+    assert values == approx(level(x, y), abs=0.06)
+
+
+@pytest.mark.parametrize("rows", [None, (6.5, -0.5), (-0.5, 6.5)], ids=["upright", "downwards", "upwards"])
+def test_a_waterfall_gives_changes_and_levels(rows):
     names = ["Start", "Sales", "Fees", "Rent", "Half", "Tax", "End"]
     changes, bases = [60, 30, 15, -40, 65, -20, 45], [0, 60, 90, 105, 0, 65, 0]
     with drawing() as drawn:
         colours = ["grey", "green", "green", "red", "grey", "red", "grey"]
-        (drawn.ax.barh if lying else drawn.ax.bar)(names, changes, 0.7, bases, color=colours)
-        drawn.ax.set(**{"xlim": (0, 120), "ylim": (6.5, -0.5)} if lying else {"ylim": (0, 120)})
+        (drawn.ax.barh if rows else drawn.ax.bar)(names, changes, 0.7, bases, color=colours)
+        drawn.ax.set(**{"xlim": (0, 120), "ylim": rows} if rows else {"ylim": (0, 120)})
         chart = drawn.read()
     [series] = chart.series
     assert (chart.kind, series.kind, chart.stacked) == ("waterfall", "bar", False)
@@ -155,11 +214,11 @@ def test_ranges_that_do_not_follow_on_are_no_waterfall():
         assert drawn.read().kind != "waterfall"
 
 
-def test_a_heat_map_in_a_pdf():
+@pytest.mark.parametrize("form", ["pdf", "svg"])
+def test_a_heat_map_in_a_vector_file(form):
     with drawing() as drawn:
         draw_cells(drawn, CELLS)
-        drawn.figure.savefig(file := io.BytesIO(), format="pdf")
-    [chart] = unchart.extract(file.getvalue()).charts
+        chart = drawn.read_as(form)
     assert [ys(series) for series in chart.series] == approx(CELLS, abs=1.5)
 
 
@@ -190,21 +249,23 @@ def test_exports(draw, kind, heading, count):
     assert overlay.getpixel(tuple(map(int, point.pixel))) == series_colour(charts[0].series[0], 0)
 
 
-@pytest.mark.parametrize("orientation", ["vertical", "horizontal"])
-def test_violins(orientation):
+@pytest.mark.parametrize(
+    ("orientation", "form"), [("vertical", "png"), ("horizontal", "png"), ("vertical", "pdf"), ("vertical", "svg")]
+)
+def test_violins(orientation, form):
     samples = np.random.default_rng(4).gamma([3, 5, 8, 4, 6], 5, (300, len(CITIES)))
     with drawing() as drawn:
         drawn.ax.violinplot(samples, range(len(CITIES)), orientation=orientation, showmedians=True)
         (drawn.ax.xaxis if orientation == "vertical" else drawn.ax.yaxis).set_ticks(range(len(CITIES)), CITIES)
-        chart = drawn.read()
+        chart = drawn.read_as(form)
     read = {point.x: (point.min, point.y, point.max) for point in chart.series[0].points}
     assert (chart.kind, chart.orientation) == ("violin", orientation)
     assert [read[name] for name in CITIES] == approx(np.quantile(samples, [0, 0.5, 1], axis=0).T, abs=0.6)
     assert [point.low for point in chart.series[0].points] == [None] * len(CITIES)
 
 
-@pytest.mark.parametrize("keyed", [False, True])
-def test_bubbles_have_sizes(keyed):
+@pytest.mark.parametrize(("keyed", "form"), [(False, "png"), (True, "png"), (False, "pdf"), (False, "svg")])
+def test_bubbles_have_sizes(keyed, form):
     x, y, sizes = np.array([(1, 4, 300), (2.5, 7, 1500), (3, 6.3, 700), (5, 2, 1000), (6, 8, 150), (8, 5, 2000)]).T
     with drawing() as drawn:
         drawn.ax.scatter(x, y, sizes, alpha=0.5, linewidths=0)
@@ -214,6 +275,6 @@ def test_bubbles_have_sizes(keyed):
             drawn.figure.legend(
                 handles=keys, loc="outside right center", labelspacing=3, handletextpad=1.5, frameon=False
             )
-        [series] = drawn.read().series
+        [series] = drawn.read_as(form).series
     assert xs(series) + ys(series) == approx([*x, *y], abs=0.05)
     assert [point.size for point in series.points] == approx(sizes if keyed else sizes / sizes.max(), rel=0.1)

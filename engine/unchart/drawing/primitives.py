@@ -56,6 +56,7 @@ class Part(Enum):
     BAR = auto()
     BOX = auto()
     STEP = auto()  # a bar that need not stand on anything
+    VOLUME = auto()  # a bar under a candle
     STAIRS = auto()  # a survival curve
     CENSORED = auto()  # the censor marks on one
     LOOP = auto()  # a course around the centre of a web
@@ -174,6 +175,7 @@ class Cells:
     style: Style
     texts: tuple[Text, ...] = ()  # printed in the cells
     ramp: Ramp | None = None
+    sampled: bool = False  # it is a grid laid over a continuous field, with the colour at the middle of each cell
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Waterfalls: each bar starts at the level that the one before it reached, or is a total."""
 
 import math
+import re
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,16 +12,21 @@ from unchart import trend
 from unchart.coordinates.orientation import lean, sides, zero
 from unchart.coordinates.panel import Panel
 from unchart.drawing.box import Box
-from unchart.drawing.primitives import Drawing, Part
+from unchart.drawing.colour import is_grey
+from unchart.drawing.primitives import Drawing, Part, Rect
+from unchart.notation.numbers import parse_number
 from unchart.series import cartesian
 from unchart.series.marks import Candidate, Mark, Trace
 from unchart.series.stacks import stack_slack
 from unchart.series.table import Coordinates, Table
+from unchart.trend.order import order_of
 
 FEWEST = 4  # bars
 FLOATING = 0.3  # of the bars at least touch no baseline, and never fewer than two
 BROKEN = 0.2  # of the bars at most start away from the level before them
 TALL = 3.0  # slacks: a floating bar of this height shows that the bars are not dashes along a curve
+_OPENING = re.compile(r"(?i)\b(start|begin|opening|initial|gross|previous|prior)|^(total )?revenues?$")
+_CLOSING = re.compile(r"(?i)\b(end(ing)?|closing|final|net (income|profit|result)|current)\b|^total$")
 
 
 class _Step(NamedTuple):
@@ -39,6 +45,9 @@ def propose(drawing: Drawing, panel: Panel) -> list[Candidate]:
     if len(floating) < max(2, FLOATING * len(boxes)) or max(box.height for box in floating) < TALL * slack:
         return []
     steps = _chain(boxes, baseline, slack)
+    if horizontal and _runs_upwards(steps, rects, panel):
+        boxes = boxes[::-1]
+        steps = _chain(boxes, baseline, slack)
     broken = sum(abs(b.start - a.end) > slack for a, b in pairwise(steps)) / len(steps)
     striped = np.ptp([box.span(1) for box in floating], axis=0).max() <= slack
     if broken > BROKEN or striped or len(floating) == len(boxes):
@@ -50,6 +59,29 @@ def propose(drawing: Drawing, panel: Panel) -> list[Candidate]:
     trace = Trace("bar", rects[0].style.colour, marks, fill="solid")
     evidence = {"irregular": broken}
     return [Candidate([trace], set(rects), horizontal, False, baseline, broken, evidence, "waterfall")]
+
+
+def _runs_upwards(steps: list[_Step], rects: list[Rect], panel: Panel) -> bool:
+    """The bars alone read alike both ways. Printed signs tell which, or else names, or else green and red."""
+    rects = sorted(rects, key=lambda rect: rect.box.top)
+    changes = [
+        (np.sign(step.end - step.start), rect) for step, rect in zip(steps, rects, strict=True) if not step.total
+    ]
+    signed = [
+        -sign if text.string[0] == "-" else sign
+        for sign, rect in changes
+        for text in panel.loose
+        if text.string[0] in "+-" and parse_number(text.string) and text.box.gap(rect.box, 1) < -text.height / 2
+    ]
+    names = [label.string for label in panel.left.labels] or [""]
+    first, last = (bool(_OPENING.search(name)) - bool(_CLOSING.search(name)) for name in (names[0], names[-1]))
+    greens = [
+        sign * np.sign(rect.style.colour[1] - rect.style.colour[0])
+        for sign, rect in changes
+        if not is_grey(rect.style.colour)
+    ]
+    votes = sum(signed), first - last, order_of(names, False), sum(greens) * (abs(sum(greens)) == len(changes))
+    return bool(next((vote for vote in votes if vote), 0) < 0)
 
 
 def _baseline(boxes: list[Box], panel: Panel, horizontal: bool) -> float:

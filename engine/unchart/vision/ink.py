@@ -46,8 +46,7 @@ def _ruled(strength: Rgb) -> Rgb:
 
 def levels_from(rgb: Rgb, colour: Colour) -> Rgb:
     """`(rows, columns)`: the most by which a channel differs from a colour."""
-    table = np.abs(np.arange(256)[:, None, None] - colour).round().astype(np.uint8)
-    red, green, blue = cv2.split(cv2.LUT(rgb, table))
+    red, green, blue = cv2.split(cv2.absdiff(rgb, (*np.rint(colour).tolist(), 0.0)))  # type: ignore[call-overload]
     return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
 
 

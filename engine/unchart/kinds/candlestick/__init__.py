@@ -6,8 +6,9 @@ import numpy as np
 
 from unchart.arrays import Floats, Mask
 from unchart.coordinates.panel import Panel, Side
-from unchart.drawing.primitives import Candle, Drawing, Part, Path
+from unchart.drawing.primitives import Candle, Drawing, Part, Path, Primitive, Rect
 from unchart.kinds.candlestick.sessions import session_dates
+from unchart.kinds.candlestick.volume import sides_of, with_volume
 from unchart.series import cartesian
 from unchart.series.marks import Candidate, Mark, Trace
 from unchart.series.table import Coordinates, Table
@@ -42,11 +43,8 @@ def propose(drawing: Drawing, panel: Panel) -> list[Candidate]:
     }
     lines = drawing.paths(Part.LINE)
     traces = [Trace("candlestick", candles[0].style.colour, marks), *(_at_candles(line, marks) for line in lines)]
-    return [
-        Candidate(
-            [trace for trace in traces if trace.marks], {*candles, *lines}, evidence=evidence, chart="candlestick"
-        )
-    ]
+    explains: set[Primitive] = {*candles, *lines, *drawing.rects(Part.VOLUME)}
+    return [Candidate([trace for trace in traces if trace.marks], explains, evidence=evidence, chart="candlestick")]
 
 
 def _at_candles(line: Path, candles: list[Mark]) -> Trace:
@@ -71,7 +69,9 @@ def _jump(bodies: Floats, rising: Mask) -> float:
 
 
 def to_series(candidate: Candidate, system: Coordinates) -> Table:
-    candles, panel = candidate.traces[0], replace(system.panel, right=Side(), loose=())
+    bars = sorted((mark for mark in candidate.explains if isinstance(mark, Rect)), key=lambda bar: bar.box.left)
+    prices, volumes = sides_of(system.panel) if bars else (system.panel.left, Side())
+    candles, panel = candidate.traces[0], replace(system.panel, left=prices, right=Side(), loose=())
     options = system.options.model_copy(update={"sampling": "auto"})
     table = cartesian.to_series(candidate, replace(system, panel=panel, options=options))
     points = next(series.points for series in table.series if series.trace.kind == "candlestick")
@@ -79,6 +79,7 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
         opens = numbers(panel.left.calibration, np.array([mark.base for mark in candles.marks]))
         for point, value in zip(points, opens, strict=True):
             point.open = value
+    table = with_volume(table, bars, volumes, system) if bars else table
     time, columns = panel.bottom.calibration, candles.path[:, 0]
     evidence = table.evidence | {"unnamed": 0.0, "unkeyed": 0.0}
     if time and time.scale == "time" and (dated := session_dates(columns, time)):

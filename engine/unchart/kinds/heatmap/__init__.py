@@ -1,5 +1,7 @@
 """Heat maps: one series for each row of cells."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from unchart import trend
@@ -8,12 +10,13 @@ from unchart.coordinates.panel import Label, Panel, Side
 from unchart.drawing.primitives import Cells, Drawing, Key
 from unchart.kinds.heatmap.values import Values, read_values
 from unchart.notation.numbers import parse_number
-from unchart.schema.result import Axes, Axis, Point
+from unchart.schema.result import Axes, Axis, Coordinate, Point
 from unchart.schema.trend import Trend
 from unchart.series.axes import axis_evidence, category_axis, scaled_axis
 from unchart.series.categories import Slots
 from unchart.series.marks import Candidate, Mark, Trace
 from unchart.series.table import Coordinates, Table, Valued
+from unchart.series.values import coordinates
 from unchart.trend.order import order_of
 
 
@@ -24,7 +27,9 @@ def propose(drawing: Drawing, panel: Panel) -> list[Candidate]:
 def _rows(cells: Cells, panel: Panel) -> list[Trace]:
     rows, columns = _middles(cells.rows), _middles(cells.columns)
     traces = []
-    for row, name, colours in zip(rows.tolist(), _names(rows, panel.left), cells.colours, strict=True):
+    scale = cells.sampled and panel.left.calibration
+    names = [f"{value}" for value in coordinates(scale, rows)] if scale else _names(rows, panel.left)
+    for row, name, colours in zip(rows.tolist(), names, cells.colours, strict=True):
         colour = colours.mean(axis=0)
         key = Key(name, panel.box._replace(top=row, bottom=row), colour, colour, panel.background) if name else None
         traces.append(Trace("heatmap", colour, [Mark(column, row) for column in columns.tolist()], key))
@@ -54,11 +59,16 @@ def _names(middles: Floats, side: Side) -> list[str | None]:
 def to_series(candidate: Candidate, system: Coordinates) -> Table:
     [cells], panel = [mark for mark in candidate.explains if isinstance(mark, Cells)], system.panel
     columns = _middles(cells.columns)
-    names = _names(columns, panel.bottom)
-    x_axis = category_axis(panel.bottom, Slots(columns, names, 0.0), system.placement, 0)
+    x_map = panel.bottom.calibration if cells.sampled else None
+    labels = _names(columns, panel.bottom)
+    names: Sequence[Coordinate] = coordinates(x_map, columns) if x_map else labels
+    x_axis = category_axis(panel.bottom, Slots(columns, labels, 0.0), system.placement, 0)
+    x_axis = scaled_axis(panel.bottom, x_map, system.placement, 0) if x_map else x_axis
     if not (read := read_values(cells, system.options.decimal)):
         return Table([], Axes(x=x_axis, y=Axis(scale="relative")))
-    rows = [(trace, _points(trace, names, read, row * len(names))) for row, trace in enumerate(candidate.traces)]
+    rows = [
+        (trace, _points(trace, names, read, row * len(names), not x_map)) for row, trace in enumerate(candidate.traces)
+    ]
     series = [Valued(trace, points, "y", _trend(trace, points, read)) for trace, points in rows if points]
     points = [point for row in series for point in row.points]
     evidence = read.evidence | {
@@ -70,18 +80,19 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     y_axis = Axis(scale="linear", unit=read.unit)
     if read.scale and cells.ramp:
         y_axis = scaled_axis(Side(title=panel.right.title), read.scale, system.placement, cells.ramp.axis)
-        evidence |= axis_evidence([read.scale], panel.box) | {"short_axis": 0.0}
+        sides = (x_map, panel.left.calibration) if cells.sampled else ()
+        evidence |= axis_evidence([read.scale, *filter(None, sides)], panel.box) | {"short_axis": 0.0}
     return Table(series, Axes(x=x_axis, y=y_axis), evidence)
 
 
-def _points(trace: Trace, names: list[str | None], read: Values, first: int) -> list[Point]:
+def _points(trace: Trace, names: Sequence[Coordinate], read: Values, first: int, placed: bool) -> list[Point]:
     return [
         Point(
             x=name,
             y=float(read.values[cell]),
             pixel=(mark.along, mark.end),
             source="label" if read.printed[cell] else "measured" if read.scale else "interpolated",
-            position=cell - first,
+            position=cell - first if placed else None,
             measured=float(read.measured[cell]) if np.isfinite(read.measured[cell]) else None,
         )
         for cell, (mark, name) in enumerate(zip(trace.marks, names, strict=True), first)

@@ -71,6 +71,8 @@ def find_tables(rgb: Rgb, maps: Maps) -> tuple[ForestTable, ...]:
     lines = rough_lines(maps)
     if sum(line.length > 0.5 * TABLE * line.height and is_level(line) for line in lines) < 4:
         return ()
+    if max(maps.ink[ink][::2].max() for ink in (Ink.MARKER, Ink.WHISKER)) < SEEN:
+        return ()
     rows = rows_of(lines)
     marked = [
         (row, line, own)

@@ -6,17 +6,17 @@ from dataclasses import replace
 from unchart.coordinates.panel import Panel
 from unchart.drawing.primitives import Drawing
 from unchart.vision.forests import studies
-from unchart.vision.structures import bubbles, candles, cells, steps, violins
+from unchart.vision.structures import bubbles, candles, cells, fields, steps, violins
 from unchart.vision.survival.curves import with_survival
 from unchart.vision.view import View
 from unchart.vision.whiskers import with_x_bars
 
-DETECTORS = (studies.find, cells.find, candles.find, steps.find, violins.find, bubbles.find)
+DETECTORS = (studies.find, cells.find, fields.find, candles.find, steps.find, violins.find, bubbles.find)
 
 
 def is_suspect(view: View) -> bool:
     """Whether a plot is worth the search, however sure its ordinary reading is."""
-    return candles.shows_wicks(view) or studies.prints_intervals(view)
+    return candles.shows_wicks(view) or bubbles.are_large(view) or studies.prints_intervals(view)
 
 
 def with_details(drawing: Drawing, view: View, exact: bool) -> Drawing:

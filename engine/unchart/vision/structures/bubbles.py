@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from unchart.arrays import Mask, Rgb
+from unchart.arrays import Floats, Mask, Rgb
 from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Bubble, Key, Style
 from unchart.drawing.text import Text
@@ -19,10 +19,20 @@ from unchart.vision.view import View
 FEWEST = 4
 CROWD = 12  # blobs
 INKED = 20  # levels from the paper
-VARIED = 1.7  # the least ratio of the large radii to the small
+VARIED = 1.4  # the least ratio of the large radii to the small
 LARGE = 0.9  # text heights: the largest radius is at least this
 COVERED = 0.85  # of the solid ink at least lies in the discs
+ROOMY = 2.0  # square text heights to a marker, from which they may be bubbles
+PROBED, RIM = 5, 0.55  # discs that are tried, and the share of its rim on which one must touch paper
 KEY_REACH = 5.0  # text heights from a disc of a size legend to its number
+
+
+def are_large(view: View) -> bool:
+    """Whether the markers that the network sees are on average too large to be plain ones."""
+    if (amount := view.amount(Ink.MARKER)) < FEWEST * ROOMY:
+        return False
+    peaks = view.maps.centre[view.panel.box.scaled(1 / view.maps.stride).window] > 0.5
+    return amount > ROOMY * (cv2.connectedComponents(peaks.view(np.uint8))[0] - 1)
 
 
 def find(view: View) -> Found | None:
@@ -31,8 +41,10 @@ def find(view: View) -> Found | None:
         return None
     window = panel.box.window
     solid = opened(levels_from(view.page[window], panel.background) > INKED, 5, 5)
-    depth = float(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 3).max())
-    if not LARGE * height < depth < 0.25 * min(solid.shape) or _is_a_crowd(solid):
+    if not opened(solid, 1, round(1.3 * LARGE * height)).any() or _is_a_crowd(solid):
+        return None
+    depths = np.asarray(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5), np.float32)
+    if not LARGE * height < (depth := float(depths.max())) < 0.25 * min(solid.shape) or not _has_a_rim(depths):
         return None
     rgb, paper = view.page, panel.background
     near = opened(levels_from(rgb, paper) > INKED, 5, 5).view(np.uint8)
@@ -55,6 +67,22 @@ def find(view: View) -> Found | None:
     bubbles += [Bubble(circle[:2], circle.radius, styles[0], text) for circle, text in labels.items()]
     used = tuple(key for key in keys if any(style.key is key for style in styles)) if labels else keys
     return Found(bubbles, {"unexplained": 1 - covered}, replace(panel, legend=used, loose=(), names=()))
+
+
+def _has_a_rim(depths: Floats) -> bool:
+    """Whether one of the largest discs that fit in the ink touches paper on much of its rim, as none in a band does."""
+    rest, turns = depths.copy(), np.linspace(0, 2 * np.pi, 36, endpoint=False)
+    for _ in range(PROBED):
+        _, radius, _, (column, row) = cv2.minMaxLoc(rest)
+        reach = 1.04 * radius + 1
+        rows, columns = (
+            np.rint(at + reach * way).astype(int).clip(0, size - 1)
+            for at, way, size in zip((row, column), (np.sin(turns), np.cos(turns)), depths.shape, strict=True)
+        )
+        if (depths[rows, columns] == 0).mean() > RIM:
+            return True
+        cv2.circle(rest, (column, row), round(1.5 * radius), 0, cv2.FILLED)
+    return False
 
 
 def _is_a_crowd(solid: Mask) -> bool:

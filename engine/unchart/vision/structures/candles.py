@@ -5,16 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from unchart.arrays import Floats, Mask, Rgb
+from unchart.arrays import Floats, Ints, Mask, Rgb
 from unchart.drawing.box import Box
 from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Candle, Style
 from unchart.vision.blobs import find_blobs
 from unchart.vision.found import Found
-from unchart.vision.ink import SAME_HUE, Inside, directions, inside, main_hues, opened
+from unchart.vision.ink import SAME_HUE, Inside, directions, inside, main_hues, opened, runs
 from unchart.vision.maps import Ink
 from unchart.vision.pixels import bridge
 from unchart.vision.structures.averages import lines_beside
+from unchart.vision.structures.volumes import floor_heights, volume_bars
 from unchart.vision.view import View
 
 FEWEST = 6  # candles
@@ -22,6 +23,9 @@ INKED = 45  # levels from the paper
 BODY = 0.75  # of a candle's width is spanned by each row of its body
 WICKED = 0.4  # of the candles at least have a wick at both ends
 WELL_FORMED = 0.75  # of the shapes at least are candles
+MOSTLY_BARS = 10.0  # times as much of bars as of boxes and whiskers, if a plot with no dates is of bars
+UPRIGHT = 0.25  # of the ink at least is in upright strokes; averages make up the rest
+OWN_HUE, WASHED = 0.94, 0.75  # the cosine between a candle's colour and that of its ink, and of its upright ink
 STRIPE = 30  # levels by which a box's median differs from its fill
 
 
@@ -45,10 +49,21 @@ def find(view: View) -> Found | None:
     seen = view.amount(Ink.BOX, Ink.WHISKER) + bool(dated) * view.amount(Ink.LINE, Ink.MARKER, Ink.FOREIGN, Ink.BAR)
     if not panel.left.calibration or seen < 2 or min(panel.box.width, panel.box.height) < 4 * panel.text_height:
         return None
+    if not dated and view.amount(Ink.BAR) > MOSTLY_BARS * seen:
+        return None
     plot = inside(view)
-    ink = plot.strength > INKED
-    hues = main_hues(plot.rgb[opened(ink, 7, 1)], panel.background, 2)
-    shapes = [shape for index in range(len(hues)) for shape in _shapes(plot, ink, hues, index, panel.background)]
+    ink, floor = plot.strength > INKED, floor_heights(plot)
+    if floor is not None:
+        ink &= np.arange(len(ink))[::-1, None] > floor
+    stems = opened(ink, 7, 1)
+    if not _are_slender(stems, ink):
+        return None
+    hues = main_hues(plot.rgb[stems], panel.background, 2)
+    lines, rest = lines_beside(plot, ink, stems, hues, panel)
+    alike = directions(plot.rgb[rest], panel.background) @ directions(np.array(hues), panel.background).T
+    owners = np.full(ink.shape, -1, np.int8)
+    owners[rest] = np.where(alike.max(axis=1) > np.where(stems[rest], WASHED, OWN_HUE), alike.argmax(axis=1), -1)
+    shapes = [shape for index in range(len(hues)) for shape in _shapes(owners, ink, index, stems)]
     if len(shapes) < FEWEST:
         return None
     width = float(np.median([shape.mask.shape[1] for shape in shapes]))
@@ -60,25 +75,34 @@ def find(view: View) -> Found | None:
         return None
     if np.mean([c.wick[0] < c.body.top - 1 and c.wick[1] > c.body.bottom + 1 for c in candles]) < WICKED:
         return None
-    lines, rest = lines_beside(plot, ink, hues, view.panel)
+    irregular = 1 - len(candles) / len(shapes)
+    if len(hues) > 1 and not ticked:
+        candles += filter(None, (_blurred(shape, plot, hues) for shape, candle in read if not candle))
     for candle in candles:
         extent = candle.body._replace(top=candle.wick[0], bottom=candle.wick[1])
         rest[extent.grown(2).moved(-plot.origin[0], -plot.origin[1]).window] = False
     missed = float(opened(rest, 1, 3).sum() / ink.sum())
-    return Found([*candles, *lines], {"irregular": 1 - len(candles) / len(shapes), "unexplained": missed})
+    volumes = [] if floor is None else volume_bars(plot, floor, candles)
+    return Found([*candles, *lines, *volumes], {"irregular": irregular, "unexplained": missed})
 
 
-def _shapes(plot: Inside, ink: Mask, hues: list[Colour], index: int, paper: Colour) -> list[_Shape]:
-    """The blobs of one colour, joined where a line of another crosses them. Volume bars stand on the floor."""
-    alike = directions(plot.rgb[ink], paper) @ directions(np.array(hues), paper).T
-    own = np.zeros_like(ink)
-    own[ink] = (alike.argmax(axis=1) == index) & (alike[:, index] > SAME_HUE - 0.03)
-    blobs = find_blobs(bridge(own, ink))
-    return [
-        _Shape(left, top, mask, index)
-        for left, top, mask in blobs
-        if min(mask.shape) > 1 and max(mask.shape) > 3 and (top + len(mask) < len(ink) or mask[-1].mean() < BODY)
-    ]
+def _are_slender(stems: Mask, ink: Mask) -> bool:
+    """Whether much of the ink is upright, as that of a line is not, and narrow, as that of an area is not."""
+    upright = np.count_nonzero(stems)
+    if upright <= UPRIGHT * np.count_nonzero(ink):
+        return False
+    return bool(np.count_nonzero(opened(stems, 1, stems.shape[1] // FEWEST)) < upright / 2)
+
+
+def _shapes(owners: Ints, ink: Mask, index: int, stems: Mask) -> list[_Shape]:
+    """The blobs of one colour, joined where a line of another crosses them.
+
+    Compression washes the colour out of a wick, so a column of upright ink goes to the colour that has most of it.
+    """
+    own, other = ((owners == index) & stems).sum(axis=0), ((owners == 1 - index) & stems).sum(axis=0)
+    mask = np.where(stems & (owners >= 0), own >= other, owners == index)
+    blobs = find_blobs(bridge(mask, ink))
+    return [_Shape(left, top, mask, index) for left, top, mask in blobs if min(mask.shape) > 1 and max(mask.shape) > 3]
 
 
 def _parted(shape: _Shape, width: float) -> list[_Shape]:
@@ -123,6 +147,13 @@ def _bodied(shape: _Shape, plot: Inside, hues: list[Colour], paper: Colour) -> C
     style = Style(shape.hue + hollow, hues[shape.hue], fill="hollow" if hollow else "solid")
     inset = min(0.5, (bottom - top) / 2)
     return _candle(shape, plot, (top + inset, bottom - inset), style, None)
+
+
+def _blurred(shape: _Shape, plot: Inside, hues: list[Colour]) -> Candle | None:
+    """Among candles, a shape that is spoilt by compression or by a line has its body in its fullest rows."""
+    full = runs(shape.mask.mean(axis=1) > 0.6).tolist()
+    top, bottom = max(full, key=lambda run: run[1] - run[0], default=(0, 0))
+    return _candle(shape, plot, (top + 0.5, bottom - 0.5), Style(shape.hue, hues[shape.hue]), None) if full else None
 
 
 def _crosses(stripe: Rgb, hue: Colour, paper: Colour) -> bool:

@@ -11,6 +11,7 @@ from unchart.coordinates.axes import read_side
 from unchart.coordinates.margin import Margin
 from unchart.coordinates.panel import Panel, Side
 from unchart.drawing.box import Box
+from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Cells, Ramp, Style
 from unchart.drawing.text import Role, Text
 from unchart.vision.colours import commonest
@@ -21,6 +22,7 @@ from unchart.vision.structures.ramps import find_ramp
 from unchart.vision.view import View
 
 COVERED = 0.15  # of the plot area at least is filled; the palest cells are not seen as such
+NUMBERED = 0.25  # of the labelled cells at least hold a number, where there is no colour bar
 BORDER = 2  # levels between two cells that differ
 STRONG = 30  # levels from which a border counts in full; those between the blocks of a JPEG are far fainter
 ON_LATTICE = 0.85  # of the borders lie on the lattice
@@ -36,12 +38,12 @@ def find(view: View) -> Found | None:
     if filled < COVERED * panel.box.area or len(panel.left.labels) < 2:
         return None
     paper = commonest(view.page[panel.left.labels[0].lines[0].box.grown(2).window])
-    names = {line.box for label in panel.left.labels for line in label.lines}
-    ramp = find_ramp(view.page, [text for text in view.texts if text.box not in names], paper)
-    if not ramp and sum(panel.box.holds(text.centre) for text in view.texts) < 4:
+    ramp = colour_bar(view, paper, panel.left)
+    labelled = len(panel.left.labels) * len(panel.bottom.labels)
+    if not ramp and sum(panel.box.holds(text.centre) for text in view.texts) < max(4, NUMBERED * labelled):
         return None
     texts = [text for text in view.texts if not (ramp and text in ramp.labels)]
-    panel = _clear_of(panel, ramp, texts) if ramp else panel
+    panel = clear_of(panel, ramp, texts) if ramp else panel
     box = panel.box
     if len(panel.bottom.labels) < 2 or min(box.width, box.height) < 2 * NARROWEST:
         return None
@@ -60,7 +62,13 @@ def find(view: View) -> Found | None:
     )
 
 
-def _clear_of(panel: Panel, ramp: Ramp, texts: list[Text]) -> Panel:
+def colour_bar(view: View, paper: Colour, *sides: Side) -> Ramp | None:
+    """One whose numbers are not the labels of those sides."""
+    names = {line.box for side in sides for label in side.labels for line in label.lines}
+    return find_ramp(view.page, [text for text in view.texts if text.box not in names], paper)
+
+
+def clear_of(panel: Panel, ramp: Ramp, texts: list[Text]) -> Panel:
     """The panel without the colour bar, which the network may have taken for part of the plot area."""
     box, height = panel.box, panel.text_height
     if ramp.axis:

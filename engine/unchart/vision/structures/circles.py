@@ -29,8 +29,13 @@ def find_circles(rgb: Rgb, where: Mask, largest: float) -> list[Circle]:
     points, normals = _edges(rgb, where)
     if len(points) * largest > MOST_VOTES:
         return []
+    if not len(points):
+        return []
+    corner = (points.min(axis=0) - largest).clip(0).astype(int)
+    shape = (np.minimum(points.max(axis=0) + largest, where.shape[::-1]) - corner).astype(int)[::-1].tolist()
+    tried = _voted(points - corner, normals, tuple(shape), largest) + np.append(corner, 0)
     rows, free, circles = points[:, 1].copy(), np.ones(len(points), bool), []
-    for column, row, radius in _voted(points, normals, where.shape, largest).tolist():
+    for column, row, radius in tried.tolist():
         first, last = np.searchsorted(rows, (row - radius - 5, row + radius + 5))
         near = first + np.flatnonzero(free[first:last] & (np.abs(points[first:last, 0] - column) < radius + 5))
         if circle := _fitted(points[near], normals[near], Circle(column, row, radius, 0)):

@@ -23,6 +23,7 @@ LONG = 2.5  # text heights, at least; a dot is shorter
 ROUND = 0.15  # the least difference between its width and its length, without which it may be a bubble
 MARKED = 14.0  # levels by which a line or dot differs from what lies before and after it
 NEAR = 0.07  # of its length: how far the drawn median and quartiles typically lie from those of its area
+CORE = 0.18  # text heights from its middle, which hold more than its stem
 EDGE = 24.0  # levels across the end of an inner box
 
 
@@ -50,7 +51,9 @@ def find(view: View) -> Found | None:
         keys = [key.colour for key in panel.legend] if len(shapes) > len(along.labels) else []
         index = next(iter(nearest_colours([to_hex(colour)], panel.background, keys)), None)
         style = Style(0, colour) if index is None else Style(index + 1, colour, panel.legend[index])
-        violins.append(_violin(rgb[blob.box.window], blob.own, blob.box.moved(*origin), style, horizontal))
+        violins.append(
+            _violin(rgb[blob.box.window], blob.own, blob.box.moved(*origin), style, horizontal, panel.text_height)
+        )
     return Found(violins, {"unexplained": 1 - len(shapes) / max(len(blobs), len(along.labels))})
 
 
@@ -71,13 +74,14 @@ def _is_violin(mask: Mask, text_height: float) -> bool:
     )
 
 
-def _violin(rgb: Rgb, mask: Mask, box: Box, style: Style, horizontal: bool) -> Violin:
+def _violin(rgb: Rgb, mask: Mask, box: Box, style: Style, horizontal: bool, text_height: float) -> Violin:
     """The marks down its middle are told from grid lines and from each other by where its area puts them."""
     middles, spans = _sides(mask)
     widths, middle, rows = median_filter(spans, 7), round(float(np.median(middles))), np.arange(len(mask)) + 0.5
     first, half, third = np.interp([0.25, 0.5, 0.75], widths.cumsum() / widths.sum(), rows).tolist()
-    core = rgb[:, max(middle - 2, 0) : middle + 2].mean(axis=1)
-    ridges = np.abs(core - median_filter(core, (17, 1))).max(axis=1)
+    half_width, length = max(round(CORE * text_height), 2), max(round(1.2 * text_height) | 1, 17)
+    core = rgb[:, max(middle - half_width, 0) : middle + half_width].mean(axis=1)
+    ridges = np.abs(core - median_filter(core, (length, 1))).max(axis=1)
     edges = np.r_[0, np.abs(core[2:] - core[:-2]).max(axis=1), 0]
 
     def nearest(levels: Floats, row: float, least: float) -> float | None:
