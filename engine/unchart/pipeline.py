@@ -22,6 +22,7 @@ from unchart.vector.scene import Scene
 from unchart.vision.fallback import NO_CHART, with_second_look
 from unchart.vision.marks import with_marks
 from unchart.vision.structures import is_suspect, with_details, with_structures
+from unchart.vision.unsupported import refusal_for, without_unsupported
 from unchart.vision.view import View
 from unchart.vision.webs.marks import with_web
 
@@ -44,12 +45,15 @@ def read_page(
             raise TooLarge(f"The page has more than {MAX_PANELS} panels, which is the limit. Split it.")
         read = [chart for index in own if (chart := _read_panel(figure, index, options, timed))]
         try:
+            with timed("marks"):
+                read = read if options.kind or options.crop else without_unsupported(figure.page, figure.texts, read)
             with timed("trend"):
                 charts += with_second_look(
                     figure.page, read, options, figure.alone and (whole or _fills_page(read, figure))
                 )
         except (NoChartFound, UnsupportedChart) as error:
-            refusal = error if isinstance(error, UnsupportedChart) else refusal
+            known = error if isinstance(error, UnsupportedChart) else whole and refusal_for(figure.page, figure.texts)
+            refusal = known or refusal
         lines += [figure.page.text_as_sent(text) for text in figure.texts if text.confidence < 1]
         lines += figure.around
     if not charts:

@@ -54,7 +54,7 @@ def card_under(page: Page, plots: Sequence[Box]) -> Box | None:
     ground = commonest(page.rgb[around.window][:: 2 * STEP, :: 2 * STEP])
     if np.linalg.norm(ground - commonest(page.rgb[-1, ::STEP])) < OTHER_THEME or not (box := card(page)):
         return None
-    return box if around.share_in(box) > 0.9 and around.area < box.area else None
+    return box if around.share_in(box) > 0.9 and around.area < 0.9 * box.area else None
 
 
 def card(page: Page) -> Box | None:
