@@ -129,10 +129,10 @@ def test_no_text_breaks_the_readers(labels):
     assert all((found := parse_multiplier(label)) is None or found.factor > 0 for label in labels)
 
 
-def test_english_needs_no_locale_data():
+def test_no_language_loads_babel():
     code = (
         "import sys; from unchart.notation import dates, numbers; numbers.parse_number('5 million');"
-        "numbers.parse_number('5 ms'); dates.read_dates(['Jan 2020', 'Feb']); dates.read_dates(['Chad', 'Peru']);"
+        "numbers.parse_number('5 ms'); dates.read_dates(['Jan 2020', 'Feb']); dates.read_dates(['Okt 21', 'Dez 21']);"
         "print('babel' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"

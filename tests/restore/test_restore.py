@@ -156,3 +156,18 @@ def test_light_grey_bars_are_not_taken_for_shadows(grey: int, width: int, outlin
         assert [np.median(cleaned[top:340, left : left + width]) for left, top in bars] == pytest.approx(
             [grey] * 4, abs=15
         )
+
+
+def test_a_sheet_is_found_in_a_photo_whose_grain_was_smoothed_away() -> None:
+    corners = np.float32([[0, 0], [SIZE[0], 0], SIZE, [0, SIZE[1]]])
+    move = cv2.getPerspectiveTransform(corners, np.float32([[95, 30], [590, 48], [655, 478], [25, 455]]))
+    sent = cv2.warpPerspective(chart(), move, (690, 510), borderValue=(70, 50, 30))
+    page = restore(page_of(sent))
+    assert "sheet" in page.steps
+    assert_upright(page, sent)
+
+
+def test_a_light_area_on_a_dark_ground_is_not_a_sheet() -> None:
+    rgb = np.full((400, 560, 3), 20, np.uint8)
+    cv2.fillPoly(rgb, [np.array([[60, 200], [500, 140], [500, 360], [60, 360]])], (240, 240, 240))
+    assert "sheet" not in restore(page_of(rgb)).steps

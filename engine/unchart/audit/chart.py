@@ -10,10 +10,12 @@ from unchart.audit.confidence import confidence
 from unchart.audit.reasons import warnings
 from unchart.audit.scorer import choose
 from unchart.audit.selection import selected
+from unchart.audit.unread import blank_unread, unread_share
 from unchart.coordinates.panel import Panel
+from unchart.coordinates.snapping import snap_to_bars
 from unchart.drawing.box import Box
 from unchart.drawing.colour import to_hex
-from unchart.drawing.primitives import Drawing
+from unchart.drawing.primitives import Drawing, Part
 from unchart.drawing.text import join, wrap
 from unchart.page import Page
 from unchart.schema.options import Options
@@ -26,6 +28,7 @@ MOST_STRAY = 12  # texts, beyond which more say nothing new
 
 def build_chart(page: Page, drawing: Drawing, panel: Panel, options: Options) -> Chart | None:
     """`None` if no kind can read the drawing's marks, or no series has the caller's `colors`."""
+    panel = snap_to_bars(panel, [rect.box for rect in drawing.rects(Part.BAR)])
     if not (best := choose(drawing, panel, options.kind)):
         return None
     (kind, candidate), placement = best, Placement(page, panel.box)
@@ -35,6 +38,7 @@ def build_chart(page: Page, drawing: Drawing, panel: Panel, options: Options) ->
         return None
     evidence = candidate.evidence | table.evidence | {"miscounted": float(missing)}
     evidence["stray_words"] = _stray_words(panel, valued)
+    evidence["unread_script"] = unread_share(drawing, panel)
     sure = confidence(evidence)
     data = [series for series in valued if series.trace.role == "data"] or valued
     kinds = {series.trace.kind for series in data}
@@ -56,6 +60,8 @@ def build_chart(page: Page, drawing: Drawing, panel: Panel, options: Options) ->
         warnings=[*warnings(evidence), *table.warnings, *_overruled(valued), *_hidden(valued, panel, placement)],
     )
     chart.evidence = evidence
+    if evidence["unread_script"]:
+        blank_unread(chart)
     return chart
 
 
@@ -82,6 +88,8 @@ def _series(valued: Valued, page: Page, sure: float) -> Series:
         marker=trace.marker,
         fill=trace.fill,
         points=valued.points,
+        censored=valued.censored,
+        at_risk=valued.at_risk,
         trend=valued.trend,
         confidence=round(sure * (1 - min(trace.doubt, 1) / 2), 3),
     )

@@ -16,20 +16,19 @@ CEILINGS = {
     "ambiguous": (0.5, 0.6),
     "thousands": (0.5, 0.6),
     "stray_multiplier": (0.5, 0.4),
-    "foreign": (0.3, 0.3),
+    "unsure_multiplier": (0.1, 0.6),
+    "foreign": (0.6, 0.3),
     "irregular": (0.5, 0.3),
     "upside_down": (0.5, 0.6),
     "invented": (0.4, 0.7),
     "misfit": (0.33, 0.8),
-    "unchecked": (0.5, 0.85),
-    "uneven": (0.5, 0.85),
     "lone_mark": (0.5, 0.8),
     "guessed_axis": (0.5, 0.85),
-    "patterned_stack": (0.5, 0.85),
     "maybe_stacked": (0.5, 0.85),
     "narrow_bins": (0.5, 0.8),
     "unlabelled": (0.11, 0.85),
     "unkeyed": (0.01, 0.85),
+    "unread_script": (0.001, 0.85),
     "miscounted": (0.5, 0.3),
 }
 
@@ -48,7 +47,7 @@ def _weights() -> dict[str, float]:
 def confidence(evidence: Mapping[str, float], weights: Mapping[str, float] | None = None) -> float:
     """A logistic model whose weights `benchmarks/calibrate.py` fits."""
     weights = weights or _weights()
-    odds = weights["bias"] - sum(weights.get(name, 0.0) * feature(value) for name, value in evidence.items())
+    odds = weights["bias"] - sum(weights.get(name, 0.0) * feature(value) for name, value in evidence.items() if value)
     return round(min([1 / (1 + math.exp(-odds)), *_ceilings(evidence).values(), SUREST]), 3)
 
 

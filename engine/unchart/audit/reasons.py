@@ -22,7 +22,16 @@ _PARTIAL = Reason("series_partial", "A series has gaps, stops early or lacks bar
 _NAMES = Reason("names_doubtful", "The names of the series may be missing, misread or mixed up. Check the legend.")
 _UNCONFIRMED = Reason("unconfirmed", "No printed values or exact shapes bear the measurements out. Check a few.")
 _DISAGREES = "Some printed values disagree with their marks. Check which is right."
+_VALUES = Reason("values_unmatched", "Some printed values have no mark, or some marks no value. Check for lost marks.")
+_EXTRA = Reason("extra_series", "A series may be a guide, a note or a piece of another. Check that each is data.")
+_UNSURE = Reason("unsure_labels", "Some labels were hard to read. Check their spelling.")
 REASONS = {
+    "no_values": Reason(
+        "axis_unreadable", "The value axis has no readable labels, so `y` runs from 0 to 1. `x` is as labelled.", 0.5
+    ),
+    "unsure_multiplier": Reason(
+        "multiplier_unsure", "The multiplier at the end of an axis was hard to read. Check the size of the values.", 0.1
+    ),
     "relative": Reason(
         "axis_unreadable", "An axis could not be read, so its values run from 0 to 1. Give `axes`.", 0.5
     ),
@@ -57,12 +66,26 @@ REASONS = {
     "narrow_bins": Reason("narrow_bins", "The bins are too narrow to count for certain."),
     "many_series": Reason("many_series", "There are many series. Check that none is missing or mixed with another."),
     **dict.fromkeys(("two_ticks", "unsnapped", "residual", "short_axis", "unchecked", "upside_down"), _AXIS),
-    "unlike_ticks": _AXIS,
+    **dict.fromkeys(("unlike_ticks", "extrapolated"), _AXIS),
+    "borrowed_axis": Reason("shared_axis", "An axis takes a neighbour's labels. Check that the two share it."),
+    **dict.fromkeys(
+        ("several_axes", "unused_axis"),
+        Reason("axis_assignment", "There are several value axes. Check that each series is on its own."),
+    ),
+    "spare_ticks": Reason("unexplained_text", "Some labels beside the plot belong to no axis. Check for another axis."),
+    "small_plot": Reason("small_plot", "The plot is so small that a pixel is worth much. Send a larger picture."),
+    **dict.fromkeys(("spare_values", "unprinted_values"), _VALUES),
+    **dict.fromkeys(("mixed_marks", "scraps", "same_looks"), _EXTRA),
+    "same_labels": _CATEGORIES,
+    "alike_colours": Reason("alike_colours", "Two series have much the same colour. Check that they are not mixed up."),
     **dict.fromkeys(("unused_labels", "unlabelled", "crowded_slots", "numbered_names", "unscaled"), _CATEGORIES),
-    **dict.fromkeys(("hidden", "touching", "scatter", "one_colour"), _OVERLAP),
-    **dict.fromkeys(("gaps", "short_lines", "missing_bars"), _PARTIAL),
-    **dict.fromkeys(("unmatched_names", "unnamed"), _NAMES),
-    "unsure_labels": Reason("unsure_labels", "Some labels were hard to read. Check their spelling."),
+    **dict.fromkeys(("hidden", "touching", "scatter", "one_colour", "crowded"), _OVERLAP),
+    **dict.fromkeys(("gaps", "short_lines", "missing_bars", "unequal_series"), _PARTIAL),
+    **dict.fromkeys(("unmatched_names", "unnamed", "same_names", "named_by_elimination"), _NAMES),
+    **dict.fromkeys(("unsure_labels", "unsure_ticks"), _UNSURE),
+    "unread_script": Reason(
+        "unread_script", "Some text is in a script that cannot be read, so those names are null.", 0.001
+    ),
     **dict.fromkeys(("unconfirmed", "measured_pixels"), _UNCONFIRMED),
 }
 

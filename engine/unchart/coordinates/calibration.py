@@ -31,8 +31,11 @@ class Calibration:
     ambiguous: bool = False  # whether the labels also fit another reading, such as day and month swapped
     size: float = 1.0  # of the formula
     uneven: bool = False  # whether each tick is a knot
+    kinked: bool = False  # whether those knots lie on two straight stretches, so that nothing between them is guessed
+    floating: bool = False  # whether it comes from a scale bar, which does not say where zero is
     huddle: float = 0.0  # pixels from a tick within which all the marks stand, and take its value
     mended: float = 0.0  # share of the ticks whose labels fit only with a point, comma or exponent put back
+    unsure_multiplier: float = 0.0  # the chance that the multiplier which was applied was misread
     stray_multiplier: bool = False  # whether text at the axis's end looks like a multiplier, and was not applied
 
     @property
@@ -56,6 +59,10 @@ class Calibration:
     def moved(self, shift: float) -> Self:
         ticks = tuple((pixel + shift, level) for pixel, level in self.ticks)
         return replace(self, pixels=tuple(pixel + shift for pixel in self.pixels), ticks=ticks)
+
+    def from_start(self, pixel: float) -> Self:
+        """The map of a scale bar with its zero at a pixel. Any other map has its own."""
+        return self.moved(pixel - float(self.pixel(0))) if self.floating else self
 
     @property
     def resolution(self) -> float:

@@ -93,7 +93,8 @@ def with_corner(
         multiplier = parse_multiplier(text.string, calibration.decimal)
         if multiplier and _is_meant(text, multiplier, calibration):
             spared = calibration.misfit if text not in used else 1 - len(ticked) / max(len(labels) - 1, len(ticked))
-            return replace(_multiplied(calibration, multiplier), misfit=spared), used | {text}
+            multiplied = _multiplied(calibration, multiplier)
+            return replace(multiplied, misfit=spared, unsure_multiplier=1 - text.confidence), used | {text}
     stray = any(_is_stray(text, calibration) for text in near)
     return replace(calibration, stray_multiplier=stray), used
 

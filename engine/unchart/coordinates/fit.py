@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from unchart.arrays import Floats, Mask
+from unchart.arrays import Floats, Ints, Mask
 from unchart.coordinates.calibration import Calibration, Scale
 from unchart.coordinates.guesses import Context, Guess, guesses
 from unchart.coordinates.panel import Label
@@ -22,6 +23,7 @@ MONTH_SLACK = 2.0  # days by which evenly spaced months miss their places on a c
 LEAST_SHARE = 0.5  # of an axis's labels must fit
 MOST_MISREAD = 0.25  # of the labels; if more than this are in order and miss their places, they were read right
 SKIPPING = 3.0  # times as many days to a pixel, on a stretch of an axis that skips weekends or nights
+STRETCHED = 1.8  # times the usual space between two labels; one that is pushed aside leaves less
 ROUND_STEPS = {f"{step:.3f}" for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 7.5, 8, 9)}
 
 
@@ -32,7 +34,7 @@ class _Trial(NamedTuple):
 
     @property
     def score(self) -> float:
-        return float(self.fitting.sum()) - self.guess.penalty
+        return int(np.count_nonzero(self.fitting)) - self.guess.penalty
 
 
 def fit_axis(labels: Sequence[Label], text_height: float, context: Context) -> tuple[Calibration, Mask] | None:
@@ -41,8 +43,14 @@ def fit_axis(labels: Sequence[Label], text_height: float, context: Context) -> t
         return None
     pixels = np.array([label.pixel for label in labels])
     tolerance = max(1.5, min(TOLERANCE * text_height, 0.2 * float(np.median(np.diff(pixels)))))
-    allowed = [guess for guess in guesses(labels, context) if _is_allowed(guess, context.scale)]
-    trials = [_tried(labels, pixels, guess, tolerance) for guess in allowed]
+    trials: list[_Trial] = []
+
+    def is_settled() -> bool:
+        return context.scale != "uneven" and any(trial.score >= len(labels) > 2 for trial in trials)
+
+    for guess in guesses(labels, context, is_settled):
+        if _is_allowed(guess, context.scale):
+            trials.append(_tried(labels, pixels, guess, tolerance))
     trials = [t for t in trials if not t.guess.whole or (t.fitting == np.isfinite(t.guess.values)).all()]
     if not trials:
         return None
@@ -52,7 +60,7 @@ def fit_axis(labels: Sequence[Label], text_height: float, context: Context) -> t
         return _described(calibration, best.guess, every := np.ones(len(labels), bool)), every
     straight = _is_believed(best)
     missed = int((~best.fitting).sum())
-    unexplained = not straight or missed > max(1, MOST_MISREAD * len(labels))
+    unexplained = not straight or missed > max(1, MOST_MISREAD * len(labels)) or _is_stretched(best)
     if context.scale == "uneven" or (not context.scale and unexplained and _are_ticks(labels)):
         in_order = [trial for trial in trials if _runs_in_order(labels, trial.guess)]
         if in_order:
@@ -91,6 +99,13 @@ def _is_believed(trial: _Trial) -> bool:
     if fitting == 2:
         return count <= 3 and bool(trial.guess.calendar or _are_round(trial.guess.levels[trial.fitting]))
     return fitting >= max(2, LEAST_SHARE * count)
+
+
+def _is_stretched(trial: _Trial) -> bool:
+    """Whether a label far beyond its place goes on with the others' even steps, and so was read right."""
+    steps, gaps = np.diff(trial.guess.values), np.diff(trial.pixels)
+    even = len(steps) > 2 and not trial.guess.calendar and np.ptp(steps) < 1e-6 * abs(steps[0])
+    return bool(even and not trial.fitting.all() and gaps.max() > STRETCHED * np.median(gaps))
 
 
 def _are_ticks(labels: Sequence[Label]) -> bool:
@@ -162,11 +177,16 @@ def _line(x: Floats, y: Floats) -> tuple[float, float]:
     return slope, float(y.mean() - slope * x.mean())
 
 
+@cache
+def _pairs(count: int) -> tuple[Ints, ...]:
+    return np.triu_indices(count, 1)
+
+
 def _consensus(pixels: Floats, levels: Floats, tolerance: float) -> Mask:
     """The most labels that one line through two of them explains."""
     known = np.flatnonzero(np.isfinite(levels))
     known = known[:: len(known) // 24 + 1]
-    first, second = (known[index] for index in np.triu_indices(len(known), 1))
+    first, second = (known[index] for index in _pairs(len(known)))
     distinct = (levels[first] != levels[second]) & (np.abs(pixels[first] - pixels[second]) > 2 * tolerance)
     first, second = first[distinct], second[distinct]
     if not len(first):
@@ -195,7 +215,7 @@ def _with_flush_ends(labels: Sequence[Label], pixels: Floats, levels: Floats, to
 
 
 def _broken(pixels: Floats, guess: Guess, fitting: Mask, tolerance: float) -> Calibration | None:
-    """Two straight stretches with a jump in value between them."""
+    """Two straight stretches, which meet at a tick or have a jump in value between them."""
     if guess.calendar or guess.formula.spacing != "linear" or not np.isfinite(guess.levels).all():
         return None
     if (~fitting).sum() < 2 or len(pixels) < 5:
@@ -210,6 +230,9 @@ def _broken(pixels: Floats, guess: Guess, fitting: Mask, tolerance: float) -> Ca
             low, high = (through("linear", at, levels) for at, levels in parts)
             if abs(low.pixel_of_level(guess.levels[cut:]) - pixels[cut:]).max() < 0.5 * np.median(np.diff(pixels)):
                 continue
+            for shared, other in ((cut - 1, high), (cut, low)):
+                if abs(other.pixel_of_level(guess.levels[shared]) - pixels[shared]) <= tolerance:
+                    return replace(tick_to_tick(pixels, guess.values, dates=False), kinked=True)
             knots, ticks = low.pixels + high.pixels, tuple(zip(pixels.tolist(), guess.levels.tolist(), strict=True))
             return Calibration("linear", knots, low.levels + high.levels, ticks, snapped=False)
     return None

@@ -1,9 +1,9 @@
 """The ways in which an axis's labels may be read, of which their spacing then picks one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
@@ -54,8 +54,11 @@ class Guess:
         return self.formula.level(self.values)
 
 
-def guesses(labels: Sequence[Label], context: Context) -> Iterator[Guess]:
-    """In order of preference, since the first of equals wins."""
+def guesses(labels: Sequence[Label], context: Context, is_settled: Callable[[], bool]) -> Iterator[Guess]:
+    """In order of preference, since the first of equals wins.
+
+    Once the caller `is_settled`, only the dates follow, which may be as good, and mendings that are certain.
+    """
     strings = [label.string for label in labels]
     dated = read_dates(strings, context.hint, context.corner, context.bare_months)
     for dates in dated:
@@ -68,14 +71,14 @@ def guesses(labels: Sequence[Label], context: Context) -> Iterator[Guess]:
     needed = any(not parse_number(string) for string in compress(strings, np.isfinite(sums)))
     if needed and all(None in dates.days for dates in dated):
         readings.insert(0, Guess(np.where(np.isfinite(sums), sums, readings[0].values)))
-    for plain in readings:
-        yield from _common_spacings(plain, strings)
-    if labels[0].lines[0].role == Role.Y_TICK:
-        yield from _unrounded(readings[0])
-    yield from _rare_spacings(readings[0], context.scale)
+    common = (guess for plain in readings for guess in _common_spacings(plain, strings))
+    unrounded = _unrounded(readings[0]) if labels[0].lines[0].role == Role.Y_TICK else ()
+    rest = chain(common, unrounded, _rare_spacings(readings[0], context.scale))
+    while not is_settled() and (guess := next(rest, None)):
+        yield guess
     for mending in mendings(labels, context.decimal):
         changed = tuple(index for index, string in enumerate(strings) if string != mending.strings[index])
-        if not changed:
+        if not changed or (mending.penalty >= 0 and is_settled()):
             continue
         plain = _numbers(mending.strings, mending.decimal)
         plain = replace(plain, penalty=mending.penalty, mended=changed, ambiguous=mending.ambiguous)
@@ -88,6 +91,8 @@ def _numbers(strings: list[str], decimal: DecimalMark) -> Guess:
     worded = [index for index, number in enumerate(numbers) if number and number.unit]
     if len(worded) == 1 and 0 < worded[0] < len(strings) - 1 and re.search(r"\d [^\W\d]", strings[worded[0]]):
         numbers[worded[0]] = None  # the axis's title, taken for a second line of the label above it
+    if len({number.unit for number in numbers if number and len(number.unit or "") > 2}) > max(2, len(strings) / 2):
+        numbers = [None] * len(numbers)  # numbered names, such as "1 Monday, 2 Tuesday"
     values = np.array([number.value if number else np.nan for number in numbers])
     units = tuple(number.unit if number else None for number in numbers)
     return Guess(values, decimal=decimal, units=units, digits=tuple(number.step if number else 0 for number in numbers))

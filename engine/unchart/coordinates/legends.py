@@ -7,11 +7,12 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from unchart.drawing.box import Box
-from unchart.drawing.colour import Colour, ink_distance
+from unchart.drawing.colour import Colour, ink_distance, is_grey, to_hex
 from unchart.drawing.primitives import Key
 
 UNLIKE = 85.0  # ink distance past which a key is not a series' own
 ROW_GAP = 7.0  # text heights between the entries in a row of one legend, at most
+FARTHER = 6.0  # text heights by which a second legend may stand farther from its plot than the first
 APART = 21.0  # text heights between entries in one row, from which they are of two legends
 
 
@@ -23,10 +24,28 @@ def colour_cost(colour: Colour, key: Key, paper: Colour, filled: bool = False) -
     return min(main + 8, edge)
 
 
-def group_keys(keys: Sequence[Key]) -> list[list[Key]]:
-    """The entries of each legend: those in one row, or close together."""
+def find_legends(keys: Sequence[Key], plots: Sequence[Box]) -> list[list[Key]]:
+    """The entries of each legend, in reading order. What looks like one far beyond a nearer one is a menu."""
+    groups = [in_reading_order(group) for group in _grouped(keys, plots)] if plots else []
+    boxes = [Box.around(key.extent for key in group) for group in groups]
+    owners = [min(plots, key=box.distance) for box in boxes]
+    gaps = [box.distance(plot) for box, plot in zip(boxes, owners, strict=True)]
+
+    def is_legend(group: list[Key], owner: Box, gap: float) -> bool:
+        least = min(other for other, plot in zip(gaps, owners, strict=True) if plot == owner)
+        colours = {to_hex(key.edge) for key in group if not is_grey(key.edge)}
+        return len(colours) > 1 or gap - least < FARTHER * min(key.box.height for key in group)
+
+    return [found[0] for found in zip(groups, owners, gaps, strict=True) if is_legend(*found)]
+
+
+def _grouped(keys: Sequence[Key], plots: Sequence[Box]) -> list[list[Key]]:
+    """Entries in one row, or close together, unless they stand in different plots."""
+    holders = {key: {plot for plot in plots if plot.holds(key.box.centre)} for key in keys}
 
     def together(a: Key, b: Key) -> bool:
+        if holders[a] and holders[b] and holders[a] != holders[b]:
+            return False
         across, down = (a.extent.gap(b.extent, axis) / a.box.height for axis in (0, 1))
         return (down < 0 and across < ROW_GAP) or (across < 2 and down < 2.5)
 

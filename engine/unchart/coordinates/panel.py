@@ -26,6 +26,7 @@ class Side:
     calibration: Calibration | None = None
     title: str | None = None
     colour: Colour | None = None  # of the labels or title, which may match a series
+    bar: Box | None = None  # the scale bar that stands in for an axis
 
 
 @dataclass(frozen=True)
@@ -45,4 +46,5 @@ class Panel:
     region: Box  # the plot area with its labels, legend and title
     further: tuple[Side, ...] = ()  # value axes that stand outside those on the left and the right
     borrows_legend: bool = False  # it has none of its own, so the legend may be meant for a neighbour alone
+    borrows_axis: bool = False  # the labels on some side are a neighbour's
     horizontal: bool | None = None  # where it is settled before the marks are read

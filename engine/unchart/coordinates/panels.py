@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from unchart.coordinates.axes import is_doubtful, read_side
-from unchart.coordinates.legends import group_keys, in_reading_order
+from unchart.coordinates.legends import find_legends, in_reading_order
 from unchart.coordinates.margin import Edge, Margin
 from unchart.coordinates.names import bare_names, coloured_names, column_heads
 from unchart.coordinates.panel import Panel, Side
+from unchart.coordinates.scale_bars import with_scale_bars
 from unchart.drawing.box import Box
 from unchart.drawing.colour import is_grey
 from unchart.drawing.primitives import Drawing, Key, Plot
@@ -19,13 +20,14 @@ Sides = tuple[Box, dict[Edge, Side], list[Text]]  # a plot area, the sides read 
 
 LABELS = (Role.VALUE, Role.LEGEND, Role.AXIS_TITLE)
 FEWEST_FURTHER = 3  # labels of an axis that stands apart from the plot area, which must also have a title
+SECOND_AXIS = 5.0  # text heights from a plot area to the labels of a second axis; a neighbour's stand farther off
 PAGE_TEXT = 12.0  # text heights from a plot area; text farther off belongs to the page around the chart
 
 
 def find_panels(drawing: Drawing, options: Options, scales: dict[Edge, str] | None = None) -> list[Panel]:
     """One for each plot area. `scales` names the scale of any side whose scale the caller knows."""
     plots = [plot.box for plot in drawing.plots]
-    legends = [in_reading_order(keys) for keys in group_keys(drawing.legend)]
+    legends = find_legends(drawing.legend, plots)
     names = bare_names(drawing.texts)
     scales = scales or {}
     owned = [[text for text in drawing.texts if _belongs(text, plot, plots)] for plot in plots]
@@ -97,6 +99,8 @@ def _with_sides(
 ) -> Sides:
     plot, sides, free = read
     for edge in edges:
+        if edge == "top" and len(sides["bottom"].labels) > 1:
+            continue
         margin = Margin(plot, edge, height)
         side, used = read_side(area.rulings, margin, free, options.decimal, scales.get(edge))
         if edge == "bottom" and len(side.labels) < 3:
@@ -139,6 +143,7 @@ def _panel(
     height, kept = tick_height(texts, area.box), set(texts)
     main = main[0], main[1], [text for text in main[2] if text in kept]
     plot, sides, free = _with_sides(frame, area, main, ("right", "top"), height, options, scales)
+    sides, free = with_scale_bars(sides, area.rulings, free, options.decimal)
     further, free = _further_axes(area, plot, height, sides, free, options)
     left, right, bottom = sides["left"], sides.get("right", Side()), sides.get("top", sides["bottom"])
     if not left.labels and right.labels:
@@ -197,11 +202,13 @@ def _stands_alone(side: Side, margin: Margin, sides: dict[Edge, Side]) -> bool:
     role = Role.Y_TICK if margin.along else Role.X_TICK
     sure = np.mean([label.lines[0].roles[role] for label in side.labels] or [0.0])
     if margin.edge == "top":
-        return len(sides["bottom"].labels) < 2 and len(side.labels) > 1 and bool(sure > 0.5)
+        return len(side.labels) > 1 and bool(sure > 0.5)
     if side.calibration is None:
         return not sides["left"].labels and bool(sure > 0.7)
     if np.ptp(side.calibration.pixels) < 0.3 * margin.plot.height:  # a legend of numbers
         return False
+    if min(margin.depth(label.lines[0].box)[0] for label in side.labels) > SECOND_AXIS * margin.text_height:
+        return not sides["left"].calibration and bool(sure > 0.5)
     steps = np.diff([level for _, level in side.calibration.ticks])
     return bool(sure > 0.5 or (len(steps) > 1 and np.ptp(steps) < 0.01 * abs(steps[0])))
 
@@ -238,8 +245,6 @@ def _with_shared_axes(panel: Panel, panels: list[Panel]) -> Panel:
         ),
         panel.bottom,
     )
-    return replace(
-        panel,
-        left=panel.left if panel.left.calibration or len(panel.left.labels) > 1 else left,
-        bottom=panel.bottom if panel.bottom.calibration or len(panel.bottom.labels) > 1 else bottom,
-    )
+    left = panel.left if panel.left.calibration or len(panel.left.labels) > 1 else left
+    bottom = panel.bottom if panel.bottom.calibration or len(panel.bottom.labels) > 1 else bottom
+    return replace(panel, left=left, bottom=bottom, borrows_axis=left is not panel.left or bottom is not panel.bottom)

@@ -8,9 +8,13 @@ import numpy as np
 from unchart.arrays import Floats
 from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.fit import through
+from unchart.coordinates.panel import Panel, Side
+from unchart.drawing.box import Box
 from unchart.drawing.primitives import Ruling
 
 CERTAIN = 0.7  # merit at which grid lines or ticks need no second opinion
+SET_OFF = 0.4  # text heights by which labels may stand off their values
+AXIS_LINE = 1.5  # pixels of a bar that the line which it stands on may hide
 FARTHEST = 1.3  # text heights: some styles stand their labels on top of the grid lines
 
 
@@ -52,6 +56,20 @@ def snap_starts(
         return calibration
     flush = snap(replace(calibration.moved(-width / 2), snapped=True), rulings, text_height)
     return flush if flush.snapped else calibration
+
+
+def snap_to_bars(panel: Panel, bars: Sequence[Box]) -> Panel:
+    """A value axis with no ticks or grid has its zero where the bars start, if that is close to the label."""
+    for edge, axis in (("left", 1), ("bottom", 0)):
+        side: Side = getattr(panel, edge)
+        if not (scale := side.calibration) or scale.snapped or scale.scale != "linear" or len(bars) < 2:
+            continue
+        ends = np.array([bar.span(axis) for bar in bars]) - float(scale.pixel(0))
+        off = ends[np.abs(ends) < SET_OFF * panel.text_height]
+        if len(off) > 1 and np.ptp(off) < 0.5 and abs(off.mean()) > AXIS_LINE:
+            moved = replace(side, calibration=replace(scale.moved(float(off.mean())), snapped=True))
+            return replace(panel, left=moved) if axis else replace(panel, bottom=moved)
+    return panel
 
 
 def _snap_each(calibration: Calibration, rulings: Sequence[Ruling], reach: float, text_height: float) -> Calibration:

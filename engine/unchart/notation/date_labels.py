@@ -1,7 +1,7 @@
 """What one label of a time axis says, under each convention that it may follow."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from unchart.notation.locales import month_number
@@ -66,13 +66,14 @@ _OWN_FORMS: dict[Convention, tuple[str, ...]] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def tidied(label: str) -> str:
     """In lower case, with plain signs, and without the spaces that a monospaced font leaves around them."""
     text = label[:LONGEST].casefold().translate(_PLAIN).strip(" *")
     text = re.sub(r"\b([ap])\. ?m\.?", r"\1m", re.sub(r" ?([-/:]) ?", r"\1", text))
     text = re.sub(r"'(?=(?:19|20)\w\w$)", " ", text)  # a tick mark that touches the label
     text = re.sub(r"(?<=[^\W\d]) +((?:19|20)[\dolit]{2})$", lambda year: f" {year[1].translate(_DIGITS)}", text)
-    text = re.sub(r"^['|](?=\d\d?:\d\d)", "", text)  # a tick mark
+    text = re.sub(r"^(?:['|](?=\d:)|['|il!](?=\d\d:))(?=\d+:\d\d)", "", text)  # a tick mark or a grid line
     return re.sub(r"(\d\.) (?=\d\d?\.)", r"\1", text)
 
 
@@ -87,6 +88,7 @@ def is_date(label: str) -> bool:
     return any(parts and (parts.year or parts.month) for parts in readings)
 
 
+@lru_cache(maxsize=1024)
 def parts_of(text: str, convention: Convention) -> Parts | None:
     """What a `tidied` label says, or None if it is no date or time."""
     text, seconds = _WEEKDAY.sub("", text), None

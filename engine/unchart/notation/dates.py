@@ -6,6 +6,9 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from unchart.arrays import Floats
 from unchart.notation.date_labels import CONVENTIONS, Parts, is_clock, parts_of, tidied
 from unchart.notation.years import YEAR, full_years
 from unchart.notation.years import full_year as full_year
@@ -15,9 +18,11 @@ Calendar = Literal["full", "no_year", "clock"]  # what the labels tell of the da
 Labels = list[Parts | None]
 
 EPOCH = datetime(1970, 1, 1)
+REACH = (-7e5, 2.9e6)  # days from the epoch that have a year of four digits
 SOME_LEAP_YEAR = 2000  # stands in where no year is printed, and is never reported
 LONGEST_YEARLESS = 400  # days; an axis that runs longer prints its years
 
+_PLAIN_NUMBER = re.compile(r"-?[$€£]?(?:\d+|\d{1,3}(?:[, ]\d{3})*(?:\.\d{1,3})?)[%kKM]?")
 _DAMAGED_CLOCK = re.compile(r"^(?!(?:19|20)\d\d$|\d{3}$)(\d\d?)[.:; ]{0,2}(\d\d)(?:[.:](\d\d))?( ?[ap]m)?$")
 
 
@@ -35,6 +40,8 @@ def read_dates(labels: Sequence[str], hint: str = "", corner: str = "", bare_mon
     the axis, such as `2020-Nov-06` or `2020`, which completes the last label. Bare years are not dates, and neither
     are bare month names unless `bare_months` is set.
     """
+    if not corner and _are_plain_numbers(labels):
+        return []
     texts = _with_clocks_mended(_with_seconds([tidied(label) for label in labels], tidied(corner)))
     if not (bare_months or corner or any(re.search(r"\d", text) for text in texts)) or _only_look_like_dates(texts):
         return []
@@ -56,6 +63,12 @@ def read_dates(labels: Sequence[str], hint: str = "", corner: str = "", bare_mon
         if not outdone and reading not in readings:
             readings.append(reading)
     return readings
+
+
+def _are_plain_numbers(labels: Sequence[str]) -> bool:
+    """A quick test that spares most axes the rest. Numbers of two digits among years may be months."""
+    mixed = all(any(re.fullmatch(form, label) for label in labels) for form in (YEAR, r"[1-9]|\d\d"))
+    return not mixed and all(map(_PLAIN_NUMBER.fullmatch, labels))
 
 
 def _with_clocks_mended(texts: list[str]) -> list[str]:
@@ -171,15 +184,13 @@ def _is_absurd(labels: Labels, reading: Dates) -> bool:
 def _are_days_taken_for_years(labels: Labels, texts: list[str], hint: str) -> bool:
     """Whether the reading has `10/15, 10/17` or `Apr 16, Apr 17` as one month of several years, which is the rarer.
 
-    It is not so for `Jan-16`, which is how spreadsheets write a month, nor where the title names those years.
+    It is not so for `Jan-16`, which is how spreadsheets write a month, nor where the title names the first of
+    those years, or several.
     """
     dated = [parts for parts in labels if parts and parts.year]
     years = {str(parts.year) for parts in dated}
-    if (
-        len({parts.month for parts in dated}) != 1
-        or _has(labels, "day")
-        or len(years & set(re.findall(YEAR, hint))) > 1
-    ):
+    named = years & set(re.findall(YEAR, hint))
+    if len({parts.month for parts in dated}) != 1 or _has(labels, "day") or len(named) > 1 or min(years) in named:
         return False
     return not any(re.search(r"^jan|[^\W\d]-\d", text) for text in texts)
 
@@ -222,7 +233,7 @@ def to_days(moment: datetime) -> float:
 
 
 def from_days(days: float) -> datetime:
-    return EPOCH + timedelta(seconds=round(min(max(days, -7e5), 2.9e6) * 86400))
+    return EPOCH + timedelta(seconds=round(min(max(days, REACH[0]), REACH[1]) * 86400))
 
 
 def parse_iso(text: str) -> tuple[float, Calendar] | None:
@@ -242,9 +253,12 @@ def month_starts(first: float, last: float) -> list[float]:
 
 
 def format_iso(days: float, precision: Precision, calendar: Calendar) -> str:
+    return format_all(np.array([days]), precision, calendar)[0]
+
+
+def format_all(days: Floats, precision: Precision, calendar: Calendar) -> list[str]:
     """ISO 8601, rounded to `precision`, with no part that the labels did not give."""
-    if calendar == "clock":
-        return from_days(days).time().isoformat()
-    nearest = {"month": days + 15, "day": days + 0.5, "second": days}[precision]
-    text = from_days(nearest).isoformat()[: {"month": 7, "day": 10, "second": 19}[precision]]
-    return f"-{text[4:]}" if calendar == "no_year" else text
+    half, end = {"month": (15, 7), "day": (0.5, 10), "second": (0, 19)}["second" if calendar == "clock" else precision]
+    seconds = np.rint((days + half).clip(*REACH) * 86400).astype(np.int64).astype("datetime64[s]")
+    lead, start = {"full": ("", 0), "no_year": ("-", 4), "clock": ("", 11)}[calendar]
+    return [lead + text[start:end] for text in np.datetime_as_string(seconds).tolist()]

@@ -13,6 +13,7 @@ Spacing = Literal["linear", "log", "negative_log", "reciprocal", "probit", "logi
 
 STRAIGHTER = 3.0  # times; by less than this, a formula's lead over plain numbers may be chance
 CURVED = 0.025  # of an axis; perspective in a photo bends a straight one by less
+ENDS = (slice(3), slice(-3, None))  # three ticks in a straight line there show an axis of straight stretches
 _NORMAL = NormalDist()
 
 
@@ -92,7 +93,7 @@ def curved_formulas(values: Floats) -> list[Formula]:
 def straightest(pixels: Floats, values: Floats) -> Formula:
     """The formula by which to read between the ticks of an uneven axis: 10, 100, 1000 are read in decades."""
     bends = {formula: _bend(pixels, formula.level(values)) for formula in curved_formulas(values)}
-    if not bends:
+    if not bends or (len(pixels) > 3 and min(_bend(pixels[end], values[end]) for end in ENDS) < CURVED / 2):
         return LINEAR
     best = min(bends, key=lambda formula: bends[formula] * (1 if formula in LOGS else STRAIGHTER))
     return best if STRAIGHTER * bends[best] < _bend(pixels, values) else LINEAR

@@ -38,7 +38,7 @@ _POWER = re.compile(
 _NUMBER = re.compile(
     rf"(?P<sign>[-+])? ?(?P<currency>[A-Z]{{0,2}}[{_CURRENCY}]|(?:USD|EUR|GBP|CHF) ?)? ?(?P<late_sign>-)?"
     r"(?P<digits>[0-9][0-9., ]*?|[.,][0-9]+)(?:[eE](?P<power>[-+]?[0-9]{1,3}))?"
-    rf" ?(?P<suffix>(?:[^\W\d]|[%‰°{_CURRENCY}]|×$)(?:[^\W\d]|[ ./%°{_CURRENCY}{_VOWEL_SIGNS}])*)?"
+    rf" ?(?P<suffix>(?!_[^\W\d])(?:[^\W\d]|[%‰°{_CURRENCY}]|×$)(?:[^\W\d]|[ ./%°{_CURRENCY}{_VOWEL_SIGNS}])*)?"
 )
 _MYRIADS = re.compile(r"(.*[万萬만亿億억兆조]) ?([0-9].*)")  # 1億2000万
 _DIGITS = {
@@ -70,6 +70,12 @@ def parse_number(text: str, decimal: DecimalMark = ".") -> Number | None:
     if number is None or not math.isfinite(abs(number.value) + number.step):
         return None
     return number._replace(value=-abs(number.value)) if bracketed else number
+
+
+def parse_length(text: str, decimal: DecimalMark | None = None) -> Number | None:
+    """The positive number with a unit that a scale bar's label prints."""
+    number = parse_number(text, decimal or decimal_marks([text])[0])
+    return number if number and number.unit and number.value > 0 and is_usable(number.value) else None
 
 
 def is_usable(value: float) -> bool:

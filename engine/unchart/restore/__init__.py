@@ -18,6 +18,6 @@ def restore(page: Page, mode: Literal["auto", "on", "off"] = "auto") -> Page:
     captured = mode == "on" or has_grain(page.rgb)
     if captured or not is_upright(page.rgb):
         page = straighten(page, captured)
-    if captured:
+    if captured or "sheet" in page.steps:  # a camera may smooth its grain away
         return clean(page, to_measure=True)
     return unstain(page) if has_stains(page.rgb) else page

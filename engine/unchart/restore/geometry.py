@@ -31,16 +31,17 @@ def turn(page: Page, quarters: int) -> Page:
 def straighten(page: Page, captured: bool = True) -> Page:
     """Cut out a photographed sheet, and undo skew and perspective. The picture is resampled once.
 
-    A picture that may be born-digital, and so is not known to be `captured`, is only tested for skew.
+    A picture that may be born-digital, and so is not known to be `captured`, is tested for perspective only
+    if it shows a sheet.
     """
     if min(page.rgb.shape[:2]) < SMALLEST:
         return page
     result = page
     move: Floats = np.eye(3)
-    if captured and (corners := find_sheet(page.rgb)) is not None:
+    if (corners := find_sheet(page.rgb, captured)) is not None:
         move, size = _onto_rectangle(corners)
         result = _warped(page, move, size, "sheet")
-    correction = to_upright(result.rgb, captured)
+    correction = to_upright(result.rgb, captured or corners is not None)
     if correction is None:
         return result
     before = _rectangle(*result.rgb.shape[1::-1])

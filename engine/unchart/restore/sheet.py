@@ -14,8 +14,11 @@ SQUARE_ON = 0.004  # slope under which all four sides are a drawn panel's, not a
 CORNER = 0.1  # share of each side next to its corners, which may be bent or rounded
 
 
-def find_sheet(rgb: Rgb) -> Floats | None:
-    """The `(4, 2)` corners, clockwise from the top left."""
+def find_sheet(rgb: Rgb, captured: bool = True) -> Floats | None:
+    """The `(4, 2)` corners, clockwise from the top left.
+
+    In a picture that is not known to be `captured`, a shape with two level or upright sides is a drawn one.
+    """
     scale = min(SIDE / max(rgb.shape[:2]), 1)
     size = max(round(rgb.shape[1] * scale), 1), max(round(rgb.shape[0] * scale), 1)
     red, green, blue = cv2.split(cv2.resize(rgb, size))
@@ -39,7 +42,7 @@ def find_sheet(rgb: Rgb) -> Floats | None:
         return None
     corners = _refined(_clockwise(rough), outline.reshape(-1, 2).astype(float))
     sides = np.abs(np.roll(corners, -1, axis=0) - corners)
-    if (sides.min(axis=1) < SQUARE_ON * sides.max(axis=1)).all():
+    if (sides.min(axis=1) < SQUARE_ON * sides.max(axis=1)).sum() >= (4 if captured else 2):
         return None
     found: Floats = (corners + 0.5) * np.divide(rgb.shape[1::-1], size)
     return found

@@ -83,7 +83,7 @@ def _unit_in(title: str | None) -> str | None:
 
 
 def axis_evidence(calibrations: list[Calibration], plot: Box) -> dict[str, float]:
-    read = [c for c in calibrations if c.ticks]
+    read = [c for c in calibrations if c.ticks and not c.floating]
     shortest = min((abs(c.ticks[-1][0] - c.ticks[0][0]) for c in read), default=plot.height)
     return {
         "relative": float(any(c.scale == "relative" for c in calibrations)),
@@ -91,7 +91,8 @@ def axis_evidence(calibrations: list[Calibration], plot: Box) -> dict[str, float
         "ambiguous": float(any(c.ambiguous and c.scale == "time" for c in calibrations)),
         "thousands": float(any(c.ambiguous and c.scale != "time" for c in calibrations)),
         "stray_multiplier": float(any(c.stray_multiplier for c in calibrations)),
-        "uneven": float(any(c.uneven and not c.huddle for c in calibrations)),
+        "unsure_multiplier": max(c.unsure_multiplier for c in calibrations),
+        "uneven": float(any(c.uneven and not (c.huddle or c.kinked) for c in calibrations)),
         "mended": max(c.mended for c in calibrations),
         "misfit": max(c.misfit for c in calibrations),
         "two_ticks": float(any(len(c.ticks) == 2 for c in read)),

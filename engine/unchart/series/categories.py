@@ -3,19 +3,18 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from unchart.arrays import Floats, Ints
-from unchart.coordinates.panel import Label, Panel, Side
-from unchart.drawing.colour import Colour, ink_distance
+from unchart.coordinates.panel import Label, Side
 from unchart.drawing.text import Text, join
-from unchart.notation.numbers import parse_number
 from unchart.series.marks import Trace
+from unchart.series.unprinted import with_unprinted
 
-SHADE = 70.0  # ink distance between two shades of one hue
+CENTRED = 0.35  # text heights within which a label stands level with its bars
 
 
 @dataclass(frozen=True)
@@ -49,39 +48,7 @@ def find_slots(traces: Sequence[Trace], side: Side) -> Slots:
     return _named(pixels, side, wrapped=bool(wide))
 
 
-def labels_among(traces: Sequence[Trace], panel: Panel, horizontal: bool) -> Side:
-    """Categories that are printed on or beside the bars themselves: a text in each lane, all in line."""
-    marks = [mark for trace in traces if trace.kind == "bar" for mark in trace.marks]
-    if len(marks) < 2:
-        return Side()
-    lanes = _cluster(np.array([mark.along for mark in marks]), 0.45 * marks[0].width)[0]
-    reach = 0.75 * float(np.diff(lanes).min()) if len(lanes) > 1 else 0.0
-    axis, room = int(horizontal), panel.box.grown(2 * panel.text_height)
-    near = [t for t in panel.loose if room.holds(t.centre) and np.abs(lanes - t.centre[axis]).min() < reach]
-    best: list[Text] = []
-    for places in np.array([(t.box[1 - axis], t.box[3 - axis], t.centre[1 - axis]) for t in near]).T:
-        for place in places[:200]:
-            row = [near[index] for index in np.flatnonzero(np.abs(places - place) < 0.2 * panel.text_height)]
-            if len(best) < len(row) <= len(lanes) and not _are_values(row):
-                best = row
-    if len(best) < max(2, 0.8 * len(lanes) / len(traces)):
-        return Side()
-    return Side(
-        tuple(Label(text.string, text.centre[axis], (text,)) for text in sorted(best, key=lambda t: t.centre[axis]))
-    )
-
-
-def _are_values(row: list[Text]) -> bool:
-    """Numbers are categories only if they count, as years do."""
-    numbers = [
-        number.value for text in sorted(row, key=lambda text: sum(text.centre)) if (number := parse_number(text.string))
-    ]
-    return len(numbers) > len(row) / 2 and not (
-        len(numbers) > 2 and np.ptp(np.diff(numbers)) == 0 and numbers[0] != numbers[1]
-    )
-
-
-def _cluster(pixels: Floats, apart: float) -> tuple[Floats, Ints]:
+def cluster(pixels: Floats, apart: float) -> tuple[Floats, Ints]:
     """The means of runs of near positions, and the run of each position."""
     order = pixels.argsort()
     runs = np.empty(len(pixels), int)
@@ -92,7 +59,7 @@ def _cluster(pixels: Floats, apart: float) -> tuple[Floats, Ints]:
 def _places(traces: Sequence[Trace], side: Side) -> Floats:
     along = np.concatenate([trace.path[:, 0] for trace in traces])
     steps = np.concatenate([np.diff(trace.path[:, 0]) for trace in traces])
-    places = _cluster(along, min(4.0, 0.3 * float(np.median(steps))) if len(steps) else 4.0)[0]
+    places = cluster(along, min(4.0, 0.3 * float(np.median(steps))) if len(steps) else 4.0)[0]
     labels = np.array([label.pixel for label in side.labels])
     return labels if 1 < len(labels) < len(places) and _huddle(traces, places, labels) else places
 
@@ -112,8 +79,10 @@ def _groups(traces: Sequence[Trace], side: Side) -> Floats:
     along = np.concatenate([trace.path[:, 0] for trace in traces])
     series = np.concatenate([np.full(len(trace.marks), index) for index, trace in enumerate(traces)])
     width = float(np.median([mark.width for trace in traces for mark in trace.marks]))
-    columns, column = _cluster(along, 0.45 * width)
+    columns, column = cluster(along, 0.45 * width)
     if len(traces) == 1 or len(columns) < len(along) or len(columns) < 2:
+        return columns
+    if not side.labels and len(along) == len(traces):  # a bar for each entry of the legend
         return columns
     gaps = np.diff(columns)
     if np.ptp(gaps) < 0.1 * gaps.min() + 1 and gaps.min() > 1.1 * width and not any(trace.key for trace in traces):
@@ -149,14 +118,16 @@ def _named(pixels: Floats, side: Side, wrapped: bool) -> Slots:
         return Slots(pixels, [None] * len(pixels), 0.0)
     at = np.array([label.pixel for label in labels])
     pitch = float(np.median(np.diff(pixels))) if len(pixels) > 1 else _pitch(at, labels)
-    if len(at) == len(pixels) and np.abs(at - pixels - np.median(at - pixels)).max() < 0.4 * pitch:
+    merged = wrapped and any(
+        len(_parted(line, pixels, pitch)) > 1 for label in labels if _axis_of(label) == 0 for line in label.lines[1:]
+    )
+    if len(at) == len(pixels) and np.abs(at - pixels - np.median(at - pixels)).max() < 0.4 * pitch and not merged:
         return Slots(pixels, [label.string for label in labels], 0.0)
     lines: dict[int, list[Text]] = {}
     unused = 0
     if wrapped:  # marks say better than spacing does which lines make one label
-        for label in labels:
-            first = label.lines[0]
-            axis = int(abs(first.centre[1] - label.pixel) < abs(first.centre[0] - label.pixel))
+        for label in _without_headings(labels, pixels):
+            axis = _axis_of(label)
             middle = np.mean([line.centre[axis] for line in label.lines])
             for line in (
                 label.lines if axis else [part for whole in label.lines for part in _parted(whole, pixels, pitch)]
@@ -177,7 +148,24 @@ def _named(pixels: Floats, side: Side, wrapped: bool) -> Slots:
         }
         unused = len(labels) - len(lines)
     names = [join(lines[index]) if index in lines else None for index in range(len(pixels))]
-    return Slots(pixels, _with_settled(names, pixels, side), min(unused / len(labels), 1.0))
+    return Slots(pixels, with_unprinted(names, pixels, side.calibration), min(unused / len(labels), 1.0))
+
+
+def _axis_of(label: Label) -> int:
+    """1 for a label beside the plot, 0 for one below it."""
+    column, row = label.lines[0].centre
+    return int(abs(row - label.pixel) < abs(column - label.pixel))
+
+
+def _without_headings(labels: Sequence[Label], pixels: Floats) -> list[Label]:
+    """Where a label stands level with its bars, another that is a blank line or more above it is a heading."""
+
+    def is_heading(label: Label, below: Label) -> bool:
+        height, (own, other) = label.lines[0].height, np.abs(np.subtract.outer([label.pixel, below.pixel], pixels))
+        level = other.min() < CENTRED * height and own.argmin() == other.argmin()
+        return bool(_axis_of(label) and level and label.lines[-1].box.gap(below.lines[0].box, 1) > height)
+
+    return [*(label for label, below in pairwise(labels) if not is_heading(label, below)), labels[-1]]
 
 
 def _pitch(at: Floats, labels: Sequence[Label]) -> float:
@@ -204,49 +192,3 @@ def _parted(line: Text, pixels: Floats, pitch: float) -> list[Text]:
         return [line]
     places = [int(np.abs(pixels - word.centre[0]).argmin()) for word in line.split([1] * len(line.string.split()))]
     return line.split([len(list(run)) for _, run in groupby(places)])
-
-
-def _with_settled(names: list[str | None], pixels: Floats, side: Side) -> list[str | None]:
-    """An unprinted whole number is known if the printed ones around it leave it no choice."""
-    calibration = side.calibration
-    if not calibration or calibration.scale != "linear" or calibration.misfit or calibration.broken or calibration.unit:
-        return names
-    values = calibration.value(pixels)
-    if np.abs(values - np.rint(values)).max() > 0.3 or len(set(np.rint(values))) < len(values):
-        return names
-    return [name or str(round(value)) for name, value in zip(names, values.tolist(), strict=True)]
-
-
-def without_highlights(traces: list[Trace], slots: Slots, paper: Colour) -> list[Trace]:
-    """An unnamed shade that fills the places where a series of its hue has no bar is that series, highlighted."""
-    kept: list[Trace] = []
-    for trace in sorted(traces, key=lambda trace: -len(trace.marks)):
-        places = {slots.index(mark.along) for mark in trace.marks}
-        free = [
-            other
-            for other in kept
-            if other.kind == "bar" and places.isdisjoint(slots.index(m.along) for m in other.marks)
-        ]
-        host = min(free, key=lambda other: ink_distance(other.colour, trace.colour, paper), default=None)
-        if host and trace.kind == "bar" and not trace.key and ink_distance(host.colour, trace.colour, paper) < SHADE:
-            host.marks = sorted(host.marks + trace.marks, key=lambda mark: mark.along)
-        else:
-            kept.append(trace)
-    return [trace for trace in traces if trace in kept]
-
-
-def one_series(traces: list[Trace], slots: Slots) -> list[Trace]:
-    """Bars that have a colour each, or one highlighted, are one series."""
-    marks = [mark for trace in traces for mark in trace.marks]
-    apart = len({slots.index(mark.along) for mark in marks}) == len(marks)
-    keyed = [trace for trace in traces if trace.key]
-    named_twice = all(
-        len(t.marks) == 1 and t.key and slots.names[slots.index(t.marks[0].along)] in (None, t.key.name) for t in keyed
-    )
-    if len(traces) < 2 or not apart or {trace.kind for trace in traces} not in ({"bar"}, {"box"}) or not named_twice:
-        return traces
-    for trace in keyed:
-        slots.names[slots.index(trace.marks[0].along)] = trace.name
-    main = max(traces, key=lambda trace: len(trace.marks))
-    marks = [replace(mark, colour=trace.colour) for trace in traces for mark in trace.marks]
-    return [Trace(main.kind, main.colour, sorted(marks, key=lambda mark: mark.along), fill=main.fill)]

@@ -15,6 +15,7 @@ from unchart.series.marks import Candidate, Trace
 from unchart.series.pairing import cheapest_pairs
 
 FARTHEST = 9.0  # text heights from a label to the series that it names
+AT_END = 2.5  # text heights from the end of a line to the start of a note that names it
 SAME_COLOUR = 55.0  # ink distance
 
 
@@ -27,6 +28,7 @@ def names_for(candidate: Candidate, panel: Panel) -> tuple[Key, ...]:
 def name_by_labels(candidate: Candidate, panel: Panel) -> None:
     """Give each unnamed series the label that stands by it, preferring one in its own colour."""
     _without_borrowed(candidate.traces, panel)
+    _name_by_elimination(candidate, panel)
     if candidate.stacked and not candidate.horizontal and not panel.legend:
         _name_all(candidate, as_names([text for text in panel.loose if _is_beside(text, panel)]), panel)
     traces, names = _unnamed(candidate), names_for(candidate, panel)
@@ -36,8 +38,17 @@ def name_by_labels(candidate: Candidate, panel: Panel) -> None:
             traces[row].key = names[column]
     if not panel.legend and all(trace.kind == "line" for trace in candidate.traces):
         taken = [trace.key.box for trace in candidate.traces if trace.key]
-        inside = [t for t in panel.loose if panel.box.holds(t.centre) and not any(b.holds(t.centre) for b in taken)]
-        _name_all(candidate, as_names([text for text in inside if _is_worded(text)]), panel)
+        free = [text for text in panel.loose if not any(box.holds(text.centre) for box in taken)]
+        inside = [text for text in free if panel.box.holds(text.centre) and _is_worded(text)]
+        _name_all(candidate, as_names(inside), panel)
+        _name_ends(candidate, as_names([text for text in free if text in inside or _is_beside(text, panel)]), panel)
+
+
+def _name_by_elimination(candidate: Candidate, panel: Panel) -> None:
+    """The one entry of a legend that names nothing is that of the one series that has no name."""
+    free = [key for key in panel.legend if all(trace.key is not key for trace in candidate.traces)]
+    if len(free) == len(traces := _unnamed(candidate)) == 1 < len(panel.legend) and not panel.borrows_legend:
+        traces[0].key, candidate.evidence["named_by_elimination"] = free[0], 1.0
 
 
 def _unnamed(candidate: Candidate) -> list[Trace]:
@@ -65,6 +76,19 @@ def _name_all(candidate: Candidate, texts: list[Key], panel: Panel) -> None:
         pairs = _pairs(candidate, traces, texts, panel)
         for row, column in pairs if len(pairs) == len(traces) else ():
             traces[row].key = texts[column]
+
+
+def _name_ends(candidate: Candidate, texts: list[Key], panel: Panel) -> None:
+    """Among other notes, those that follow the ends of most lines are their names."""
+    traces = _unnamed(candidate)
+    texts = [text for text in texts if all(t.key is None or t.key.box != text.box for t in candidate.traces)]
+    if len(candidate.traces) < 2 or not traces or not texts:
+        return
+    ends = np.array([trace.path[-1] for trace in traces])
+    starts = np.array([(text.box.left, text.box.centre[1]) for text in texts])
+    pairs = cheapest_pairs(np.linalg.norm(ends[:, None] - starts, axis=2) / panel.text_height, AT_END, unpaired=1)
+    for row, column in pairs if 2 * (len(traces) - len(pairs)) < len(candidate.traces) else ():
+        traces[row].key = texts[column]
 
 
 def _without_borrowed(traces: Sequence[Trace], panel: Panel) -> None:

@@ -1,7 +1,7 @@
 """Values printed beside marks: they confirm a measurement, or stand in for a missing axis."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ SLACK = 1.6  # pixels by which a measurement may differ from the value that it s
 CLOSE, MARGIN = 1.0, 0.3  # text heights: to a value that plainly belongs to a mark, and beyond that to any other
 CERTAIN = 0.97  # the recogniser's confidence from which a number may overrule its mark
 OFF_SCALE = 0.15  # of the plot's range: a number farther from its mark is misread or means something else
+OUTSIDE = 7.0  # text heights from the plot area to the middle of a printed value, at most
 MOST_MARKS = 600
 
 _pairs = partial(cheapest_pairs, most=FARTHEST, unpaired=2)
@@ -29,6 +30,7 @@ class Settled(NamedTuple):
     agreed: dict[int, float]  # by mark, the printed value that agrees with it
     overruling: dict[int, float]  # and that which is plainly its own, though it is not drawn to it
     disagreeing: float  # the share of marks that a number contradicts with no such certainty
+    spare: int  # clear values that are no mark's, and no total of a stack
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Printed:
 
     marks: list[Mark]
     numbers: list[Number]
+    grouped: list[bool]  # whether each may have a mark for thousands that was taken for a decimal one
     sure: list[bool]  # whether each is clearly a data value, and clearly read
     certain: list[bool]  # whether no letter of it can have been misread
     distances: Floats  # (marks, numbers)
@@ -44,10 +47,19 @@ class Printed:
     def nearest(self) -> list[tuple[Mark, Number]]:
         return [(self.marks[i], self.numbers[j]) for i, j in _pairs(self.distances)]
 
+    def with_thousands(self, values: Floats) -> "Printed":
+        """A number such as 6.523 counts thousands if the mark nearest to it shows about 6,523."""
+        numbers = list(self.numbers)
+        for index in np.flatnonzero(self.grouped):
+            value, unit, step = numbers[index]
+            if abs(abs(values[self.distances[:, index].argmin()]) - 1000 * abs(value)) < 100 * abs(value):
+                numbers[index] = Number(float(round(1000 * value)), unit, 1000 * step)
+        return replace(self, numbers=numbers)
+
     def settle(self, values: Floats, slack: Floats, signless: bool, span: float) -> Settled:
         """Compare each mark's measured value with the numbers near it. `span` is the plot's range of values."""
         if not self.numbers:
-            return Settled({}, {}, 0.0)
+            return Settled({}, {}, 0.0, 0)
         printed, steps = np.array([(number.value, number.step) for number in self.numbers]).T
         apart = np.abs(np.abs(values[:, None]) - np.abs(printed)) if signless else np.abs(values[:, None] - printed)
         # A minus is easily lost. Where no number has one, diverging bars keep their printed sign.
@@ -73,7 +85,10 @@ class Printed:
             overruling = {i: float(signed[i, j]) for i, j in others if self._is_plain(i, j)}
         if len(agreed) + len(overruling) < 0.6 * (len(agreed) + len(others)):  # they measure something else
             overruling = {}
-        return Settled(agreed, overruling, (len(others) - len(overruling)) / len(self.marks))
+        taken |= {j for _, j in others}
+        near = self.distances.min(axis=0) < FARTHEST
+        spare = sum(sure and j not in taken and not (signless and near[j]) for j, sure in enumerate(self.sure))
+        return Settled(agreed, overruling, (len(others) - len(overruling)) / len(self.marks), spare)
 
     def own(self) -> dict[int, Number]:
         """By mark, the number that plainly belongs to it."""
@@ -94,8 +109,11 @@ def decimal_mark(texts: Sequence[Text], axis: Calibration | None, given: Decimal
 def find_printed(candidate: Candidate, panel: Panel, along: Side, decimal: DecimalMark) -> Printed:
     marks = [mark for trace in candidate.traces for mark in trace.marks]
     labels = {line for label in along.labels for line in label.lines}
+    room = panel.box.grown(OUTSIDE * panel.text_height)
     found = [
-        (text, number) for text in panel.loose if text not in labels and (number := parse_number(text.string, decimal))
+        (text, number)
+        for text in panel.loose
+        if text not in labels and room.holds(text.centre) and (number := parse_number(text.string, decimal))
     ]
     found = [
         (text, number)
@@ -104,7 +122,7 @@ def find_printed(candidate: Candidate, panel: Panel, along: Side, decimal: Decim
         and (text.roles[Role.VALUE] > 0.02 or text.confidence == 1 or text.role != Role.NOTE)
     ]
     if not found or not marks:
-        return Printed(marks, [], [], [], np.empty((len(marks), 0)))
+        return Printed(marks, [], [], [], [], np.empty((len(marks), 0)))
     axis = int(candidate.horizontal)
     middle = np.array([text.centre[axis] for text, _ in found])
     low, high = np.array([text.box.span(1 - axis) for text, _ in found]).T
@@ -117,7 +135,8 @@ def find_printed(candidate: Candidate, panel: Panel, along: Side, decimal: Decim
     distances = (np.where(width > 0, 1.5, 1.0) * sideways + 0.6 * clear + 0.1 * outside) / panel.text_height
     sure = [(text.role == Role.VALUE and text.confidence > 0.9) or text.confidence == 1 for text, _ in found]
     certain = [text.confidence == 1 or (text.confidence > CERTAIN and text.height > 7) for text, _ in found]
-    return Printed(marks, [number for _, number in found], sure, certain, distances)
+    grouped = [number.step == 0.001 and 1 <= abs(number.value) < 1000 for _, number in found]
+    return Printed(marks, [number for _, number in found], grouped, sure, certain, distances)
 
 
 def calibrate_by_values(printed: Printed) -> Calibration | None:

@@ -20,7 +20,7 @@ def resampled(
     traces: Sequence[Trace], sampling: SampleCount | SampleAt, calibration: Calibration | None
 ) -> list[Trace]:
     """All curves are sampled at the same places. A count is spread from the first start to the last end."""
-    if not (curves := [trace for trace in traces if _is_function(trace)]):
+    if not (curves := [trace for trace in traces if is_function(trace)]):
         return list(traces)
     if isinstance(sampling, SampleCount):
         first, last = min(curve.marks[0].along for curve in curves), max(curve.marks[-1].along for curve in curves)
@@ -29,14 +29,14 @@ def resampled(
         raise InvalidOptions("sampling.x needs a numeric or time x axis. Give `axes`, or sample by count.")
     else:
         columns = np.array([_pixel(value, calibration) for value in sampling.x])
-    return [_at(trace, columns) if _is_function(trace) else trace for trace in traces]
+    return [at_columns(trace, columns) if is_function(trace) else trace for trace in traces]
 
 
-def _is_function(trace: Trace) -> bool:
+def is_function(trace: Trace) -> bool:
     return trace.kind in ("line", "area") and len(trace.marks) > 1 and bool((np.diff(trace.path[:, 0]) >= 0).all())
 
 
-def _at(trace: Trace, columns: Floats) -> Trace:
+def at_columns(trace: Trace, columns: Floats) -> Trace:
     """Places beyond the curve's ends or within its gaps are left out."""
     x, y = trace.path.T
     reach = SNAP + END_SLACK * (x[-1] - x[0])

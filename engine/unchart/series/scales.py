@@ -1,5 +1,6 @@
 """Whether a side's labels are a scale or categories, which depends on the marks that stand on them."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +10,14 @@ from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.fit import fit_axis
 from unchart.coordinates.guesses import Context
 from unchart.coordinates.orientation import sides
-from unchart.coordinates.panel import Side
+from unchart.coordinates.panel import Label, Side
+from unchart.notation.date_labels import is_date
 from unchart.series.marks import Candidate
 from unchart.series.table import Coordinates
 
 HUDDLE = 0.3  # of the space between two labels; marks that all keep this near to labels stand on them
 EVEN = 0.15  # of the space between two labels, by which it may vary along an axis that gives each the same room
+CLEAR = 0.9  # the recogniser's confidence from which letters are no misread digits
 LONGEST_YEAR = 366  # days; month names that run on for longer would give two points one date
 
 
@@ -36,6 +39,8 @@ def _by_marks(side: Side, candidate: Candidate, system: Coordinates) -> Calibrat
     at = np.array([label.pixel for label in side.labels])
     gaps = np.diff(at)
     huddled = np.ptp(gaps) < EVEN * gaps.mean() and _farthest(marks, at) < HUDDLE * gaps.mean()
+    if huddled and read and read.misfit and any(map(_is_word, side.labels)):
+        return None
     if read is None and not huddled and all(trace.kind in ("line", "area") for trace in candidate.traces):
         months = fit_axis(side.labels, height, Context(scale="time", bare_months=True))
         if months and months[1].all() and np.ptp(months[0].level(marks)) < LONGEST_YEAR:
@@ -47,6 +52,12 @@ def _by_marks(side: Side, candidate: Candidate, system: Coordinates) -> Calibrat
     if huddled and read and read.uneven:
         return replace(read, huddle=_farthest(marks, np.array(read.pixels)) + 0.5)
     return read
+
+
+def _is_word(label: Label) -> bool:
+    """Whether a label is no misread number or date, as "gold" is none among 80, 60 and 40."""
+    read = all(line.confidence > CLEAR for line in label.lines)
+    return read and bool(re.fullmatch(r"[^\W\d]{3,}", label.string)) and not is_date(label.string)
 
 
 def _farthest(marks: Floats, ticks: Floats) -> float:

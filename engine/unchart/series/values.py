@@ -1,13 +1,11 @@
 """Positions along an axis as the numbers and dates that the picture supports."""
 
-import math
-
 import numpy as np
 
 from unchart.arrays import Floats
 from unchart.coordinates.calibration import Calibration
 from unchart.coordinates.fit import MONTH_SLACK
-from unchart.notation.dates import Precision, format_iso, month_starts
+from unchart.notation.dates import Precision, format_all, month_starts
 from unchart.schema.result import Coordinate
 
 SNAP = 1.3  # pixels within which every point must lie of a whole number or date, to be taken for it
@@ -15,7 +13,12 @@ SNAP = 1.3  # pixels within which every point must lie of a whole number or date
 
 def rounded(value: float, resolution: float) -> float:
     """To about a tenth of a pixel, which is worth `resolution`."""
-    return round(value, math.ceil(-math.log10(max(resolution, 1e-300) / 3))) + 0.0
+    return rounded_all(np.array([value]), np.array([resolution]))[0]
+
+
+def rounded_all(values: Floats, resolutions: Floats) -> list[float]:
+    places = np.ceil(-np.log10(np.fmax(resolutions, 1e-300) / 3)).astype(int)
+    return [round(value, digits) + 0.0 for value, digits in zip(values.tolist(), places.tolist(), strict=True)]
 
 
 def worth(calibration: Calibration, pixels: Floats) -> Floats:
@@ -24,8 +27,7 @@ def worth(calibration: Calibration, pixels: Floats) -> Floats:
 
 
 def numbers(calibration: Calibration, pixels: Floats) -> list[float]:
-    pairs = zip(calibration.value(pixels).tolist(), worth(calibration, pixels).tolist(), strict=True)
-    return [rounded(value, resolution) for value, resolution in pairs]
+    return rounded_all(calibration.value(pixels), worth(calibration, pixels))
 
 
 def as_printed(values: Floats) -> list[float]:
@@ -60,4 +62,4 @@ def coordinates(calibration: Calibration, pixels: Floats) -> list[Coordinate]:
     if precision == "second":
         unit = max(size for size in (1, 60, 3600) if size <= max(step * 86400, 1)) / 86400
         levels = np.rint(levels / unit) * unit
-    return [format_iso(level, precision, calibration.calendar) for level in levels.tolist()]
+    return [*format_all(levels, precision, calibration.calendar)]

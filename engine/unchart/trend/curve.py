@@ -1,10 +1,10 @@
 """A series as a curve on a fixed grid, so that nothing measured on it depends on how densely it was sampled."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from unchart.arrays import Floats
 
@@ -13,6 +13,7 @@ CELLS = 256
 GRID = (np.arange(CELLS) + (0.5 + np.arange(CELLS) * 0.6180339887) % 1) / CELLS
 SMOOTHING = 9  # cells: a spike narrower than half of this, 2% of the width, is noise
 END = 4  # cells averaged for the level at each end
+_WINDOWS = (np.arange(CELLS)[:, None] + np.arange(SMOOTHING) - SMOOTHING // 2).clip(0, CELLS - 1)
 _PAIRS = np.triu_indices(CELLS // 4, 1)
 
 
@@ -29,13 +30,11 @@ class Curve:
     @cached_property
     def smooth(self) -> Floats:
         """A running median. It keeps steps, and the steep start of a decay."""
-        reach = SMOOTHING // 2
-        windows = sliding_window_view(np.pad(self.heights, reach, mode="edge"), SMOOTHING)
-        return np.sort(windows, axis=1)[:, reach]
+        return np.sort(self.heights[_WINDOWS], axis=1)[:, SMOOTHING // 2]
 
     @cached_property
     def noise(self) -> float:
-        return float(np.std(self.heights - self.smooth))
+        return math.sqrt(_squares(self.heights - self.smooth) / CELLS)
 
     @cached_property
     def slope(self) -> float:
@@ -45,7 +44,7 @@ class Curve:
 
     @cached_property
     def volatility(self) -> float:
-        return float(np.std(self.heights - self.slope * GRID))
+        return math.sqrt(_squares(self.heights - self.slope * GRID) / CELLS)
 
     @cached_property
     def net(self) -> float:
@@ -58,7 +57,7 @@ class Curve:
         extent = float(np.ptp(self.smooth))
         if extent < 1e-9:
             return 0.0
-        one_way = _share_explained_by_rise(self.heights) - _share_explained_by_rise(-self.heights)
+        one_way = (_explained_by_rise(self.heights) - _explained_by_rise(-self.heights)) / _squares(self.heights)
         return (one_way + self.net / extent) / 2
 
     def p_value(self, points: int) -> float | None:
@@ -77,8 +76,13 @@ class Curve:
         return float(2 * stdtr(freedom, -np.sqrt(freedom * max(total - left, 0) / left)))
 
 
-def _share_explained_by_rise(heights: Floats) -> float:
-    """The R squared of the best curve that never falls."""
+def _explained_by_rise(heights: Floats) -> float:
+    """The sum of squares of the best curve that never falls."""
     from scipy.optimize import isotonic_regression
 
-    return float(np.var(isotonic_regression(heights).x) / np.var(heights))
+    return _squares(isotonic_regression(heights).x)
+
+
+def _squares(heights: Floats) -> float:
+    centred = heights - heights.sum() / len(heights)
+    return float(centred @ centred)
