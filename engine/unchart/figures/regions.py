@@ -10,10 +10,12 @@ import numpy as np
 
 from unchart.arrays import Floats
 from unchart.drawing.box import Box
+from unchart.figures.screening import may_be_chart
 from unchart.intake.objects import Graphic, Run
 from unchart.intake.size import largest_scale
 
 RULE = 0.003  # of the page's longer side: a thinner graphic is a rule
+THIN_MARKS = 12  # lengths of rules on one base, from which they may be data
 SMALLEST = 0.045  # of the page's longer side, for the graphics of a figure
 GAP = 1.5  # ems of clear space between the parts of one figure
 APART = 4.5  # ems from a figure to text that goes with it
@@ -21,6 +23,7 @@ LABELS = 24.0  # ems from a figure's graphics to the far end of its labels
 WORD = re.compile(r"[\u3000-\ud7ff]{3}|[^\W\d]{2,}")  # or three characters of a script with no spaces
 PROSE = 4  # words in a line of running text, at least
 PARAGRAPH = 3  # such lines, one under another
+DOCUMENT = 80  # words on a page; with fewer it may be a figure sent alone, which is read even as a sketch
 LETTER = 19.0  # pixels to the em at which a figure is drawn
 UNLETTERED = 1_000_000  # pixels of a figure that has no text layer to show its scale
 
@@ -41,7 +44,20 @@ def may_hold_figures(graphics: Sequence[Graphic], frame: Box) -> bool:
         for graphic in solid
         if graphic.pixels or graphic.segments > 5
     )
-    return large or len(solid) > 1
+    return large or len(solid) > 1 or _are_thin_marks(graphics, RULE * side)
+
+
+def _are_thin_marks(graphics: Sequence[Graphic], step: float) -> bool:
+    """Whether many rules that stand side by side differ in length, as narrow bars and stems do."""
+    for axis in (0, 1):
+        lengths: dict[tuple[int, int], set[int]] = {}
+        for box in (graphic.box for graphic in graphics):
+            first, last = (round(end / step) for end in box.span(axis))
+            for foot in ((0, first), (1, last)):
+                lengths.setdefault(foot, set()).add(last - first)
+        if any(len(own) >= THIN_MARKS for own in lengths.values()):
+            return True
+    return False
 
 
 def find_regions(graphics: Sequence[Graphic], lines: Sequence[Run], frame: Box) -> list[Region]:
@@ -65,9 +81,16 @@ def find_regions(graphics: Sequence[Graphic], lines: Sequence[Run], frame: Box) 
     cuts = [
         _with_strays(box, strays, em).within(ink.grown(LABELS * em)) if prose else box for box, ink in inked.items()
     ]
-    return [
+    regions = [
         _region(cut.grown(em).within(frame), [ink for other, ink in inked.items() if other != box], held[box], labels)
         for cut, box in zip(cuts, inked, strict=True)
+    ]
+    if not prose and sum(len(WORD.findall(line.text.string)) for line in lines) < DOCUMENT:
+        return regions
+    return [
+        region
+        for region, box in zip(regions, inked, strict=True)
+        if may_be_chart(held[box], [line for line in lines if region.box.holds(line.text.centre)], em)
     ]
 
 
