@@ -20,6 +20,7 @@ FAINTEST = 12  # levels within a run's box; with less it is covered or blank
 COVERED = 0.3  # of a line that was read from the picture lies under the layer's text, if it is that text
 SURE = 0.9  # the confidence from which the recogniser may contradict the layer
 GARBLED = 0.45  # likeness to what the picture shows, under which a font's letters are mapped wrongly
+TESTS, TEST_LENGTH = 4, 10  # lines of each font that are read from the picture too, and their best length
 LAST = 10**9  # the place of a glyph in the painting order
 ROUND = "•●○◦⬤lm"  # the last two in fonts of dingbats
 LIGATURE = re.compile(r"[a-z][!#$%*:;<=>?@\d][a-z]{2}")  # how some programs map a ligature such as ti
@@ -38,21 +39,48 @@ def read_layer(page: Page, maps: Maps, runs: Sequence[Run], shapes: Sequence[Sha
     lines = join_runs([replace(run, text=replace(run.text, roles=_roles(maps, run.text))) for run in _once(placed)])
     mapped = [line for line in lines if UNMAPPED not in line.text.string]
     outlined = [replace(line, roles=_roles(maps, line)) for line in outlined_lines(page, maps, shapes)]
-    seen = read_text(page.rgb, maps, [line.text.box for line in mapped], outlined)
-    under = {text: [line for line in lines if text.box.share_in(line.text.box) > 0.05] for text in seen}
-    twins = {own[0]: text for text, own in under.items() if len(own) == 1 and own[0].text.box.share_in(text.box) > 0.6}
-    garbled = _garbled_fonts(twins)
+    unread = _beyond_doubt(mapped)
+    while True:
+        seen = read_text(page.rgb, _without(maps, unread), [line.text.box for line in mapped], outlined)
+        under = {text: [line for line in lines if text.box.share_in(line.text.box) > 0.05] for text in seen}
+        twins = {own[0]: t for t, own in under.items() if len(own) == 1 and own[0].text.box.share_in(t.box) > 0.6}
+        garbled = _garbled_fonts(twins)
+        if not any(line.font in garbled for line in unread):
+            break
+        unread = []
     kept = {line: _checked(line.text, twins.get(line)) for line in lines if line.font not in garbled}
     texts = [text for text in kept.values() if text]
     letters = [shape for shape in shapes if shape.paint.fill and not shape.paint.stroke]
     for text, own in under.items():
         covered = sum(text.box.share_in(line.text.box.grown(1)) for line in own if kept.get(line))
-        if covered < COVERED and (own or len(mapped) < len(seen) / 2 or _is_drawn(page, text, letters)):
+        if covered < COVERED and (own or len(mapped) < (len(seen) + len(unread)) / 2 or _is_drawn(page, text, letters)):
             texts.append(text)
     texts = [
         t for t in texts if t.confidence == 1 or not any(t.box.share_in(run.text.box.grown(3)) > 0.7 for run in solid)
     ]
     return sorted(texts, key=lambda text: text.centre[1]), [_as_shape(page, *item) for item in solid.items()]
+
+
+def _beyond_doubt(lines: list[Run]) -> list[Run]:
+    """The lines that the recogniser need not read: level words, beyond the few that test each font.
+
+    A number may lack its sign, and a ligature may be mapped wrongly.
+    """
+    fonts: dict[int, list[Run]] = {}
+    for line in sorted(lines, key=lambda line: abs(len(line.text.string) - TEST_LENGTH)):
+        string = line.text.string
+        if not line.text.angle and string[:1].isalpha() and len(string) > 2 and not LIGATURE.search(string):
+            fonts.setdefault(line.font, []).append(line)
+    return [line for own in fonts.values() for line in own[TESTS:]]
+
+
+def _without(maps: Maps, lines: list[Run]) -> Maps:
+    if not lines:
+        return maps
+    text = maps.text.copy()
+    for line in lines:
+        text[line.text.box.scaled(1 / maps.stride).window] = 0
+    return replace(maps, text=text)
 
 
 def _as_shape(page: Page, run: Run, paint: Paint) -> Shape:
