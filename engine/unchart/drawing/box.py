@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 Item = TypeVar("Item")
+# A page makes and compares boxes by the hundred thousand, so these methods call as little as they can.
+_new = tuple.__new__
 
 
 class Box(NamedTuple):
@@ -22,19 +24,21 @@ class Box(NamedTuple):
 
     @property
     def width(self) -> float:
-        return self.right - self.left
+        return self[2] - self[0]
 
     @property
     def height(self) -> float:
-        return self.bottom - self.top
+        return self[3] - self[1]
 
     @property
     def area(self) -> float:
-        return self.width * self.height
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top)
 
     @property
     def centre(self) -> tuple[float, float]:
-        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+        left, top, right, bottom = self
+        return (left + right) / 2, (top + bottom) / 2
 
     @property
     def window(self) -> tuple[slice, slice]:
@@ -47,14 +51,17 @@ class Box(NamedTuple):
         return self[axis], self[axis + 2]
 
     def grown(self, margin: float) -> Box:
-        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+        left, top, right, bottom = self
+        return _new(Box, (left - margin, top - margin, right + margin, bottom + margin))
 
     def moved(self, column: float, row: float) -> Box:
         return Box(self.left + column, self.top + row, self.right + column, self.bottom + row)
 
     def within(self, other: Box) -> Box:
         """The part inside another box. Its width or height is negative where there is none."""
-        return Box(max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3]))
+        (left, top, right, bottom), (a, b, c, d) = self, other
+        sides = a if a > left else left, b if b > top else top, c if c < right else right, d if d < bottom else bottom
+        return _new(Box, sides)
 
     def share_in(self, other: Box) -> float:
         """How much of this box's area lies inside another."""
@@ -69,7 +76,8 @@ class Box(NamedTuple):
         return Box(self.top, self.left, self.bottom, self.right) if horizontal else self
 
     def scaled(self, factor: float) -> Box:
-        return Box(*(side * factor for side in self))
+        left, top, right, bottom = self
+        return _new(Box, (left * factor, top * factor, right * factor, bottom * factor))
 
     def holds(self, point: tuple[float, float]) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
@@ -79,7 +87,10 @@ class Box(NamedTuple):
         return max(self[axis], other[axis]) - min(self[axis + 2], other[axis + 2])
 
     def distance(self, other: Box) -> float:
-        return math.hypot(max(self.gap(other, 0), 0), max(self.gap(other, 1), 0))
+        (left, top, right, bottom), (a, b, c, d) = self, other
+        across = (a if a > left else left) - (c if c < right else right)
+        down = (b if b > top else top) - (d if d < bottom else bottom)
+        return math.hypot(across if across > 0 else 0, down if down > 0 else 0)
 
 
 def in_reading_order(items: Sequence[Item], box_of: Callable[[Item], Box]) -> list[Item]:

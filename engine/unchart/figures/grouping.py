@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
+from unchart.arrays import components
 from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text, tick_height
 
@@ -25,13 +25,12 @@ def group_plots(plots: Sequence[Box], lines: Sequence[Text], frame: Box) -> list
     """Panels of one figure line up and stand close. `lines` need no strings."""
     if not plots:
         return []
-    owners = [int(np.argmin([line.box.distance(plot) for plot in plots])) for line in lines]
+    owners = [plots.index(min(plots, key=line.box.distance)) for line in lines]
     own = [[line for line, owner in zip(lines, owners, strict=True) if owner == index] for index in range(len(plots))]
     heights = [_height(texts, plot) for texts, plot in zip(own, plots, strict=True)]
     linked = [[_line_up(a, b, height) for b in plots] for a, height in zip(plots, heights, strict=True)]
-    count, labels = connected_components(np.array(linked), directed=False)
     groups = []
-    for members in (np.flatnonzero(labels == label).tolist() for label in range(count)):
+    for members in components(np.array(linked)):
         boxes, height = [plots[index] for index in members], float(np.median([heights[index] for index in members]))
         box = _with_text(Box.around(boxes), [line for index in members for line in own[index]], height)
         groups.append(Group(boxes, box.grown(MARGIN * height).within(frame), height))
@@ -44,7 +43,7 @@ def _height(lines: list[Text], plot: Box) -> float:
 
 def _line_up(a: Box, b: Box, text_height: float) -> bool:
     def aligned(axis: int) -> bool:
-        return bool(np.abs(np.subtract(a.span(axis), b.span(axis))).max() < 3 * text_height)
+        return max(abs(a[axis] - b[axis]), abs(a[axis + 2] - b[axis + 2])) < 3 * text_height
 
     return any(aligned(axis) and a.gap(b, 1 - axis) < GUTTER * text_height for axis in (0, 1))
 

@@ -36,7 +36,8 @@ def find_keys(
     if not names or not shapes:
         return {}, set(), set()
     boxes = np.array([shape.box for shape in shapes])
-    sides = [[e for text in names if (e := _entry(maps, text, names, shapes, boxes, side))] for side in (-1, 1)]
+    least = 0.8 * float(np.median([text.height for text in names]))
+    sides = [[e for text in names if (e := _entry(maps, text, names, shapes, boxes, side, least))] for side in (-1, 1)]
     entries = max(map(_confirmed, sides), key=_support)
     blocks = _wrapped(entries, names)
     keys = dict(_key(rgb, entry, blocks[entry]) for entry in entries)
@@ -44,9 +45,9 @@ def find_keys(
 
 
 def _entry(
-    maps: Maps, text: Text, texts: list[Text], shapes: Sequence[Shape], boxes: Floats, side: int
+    maps: Maps, text: Text, texts: list[Text], shapes: Sequence[Shape], boxes: Floats, side: int, least: float
 ) -> _Entry | None:
-    size, box = max(text.height, 0.8 * float(np.median([other.height for other in texts]))), text.box
+    size, box = max(text.height, least), text.box
     gaps = box.left - boxes[:, 2] if side < 0 else boxes[:, 0] - box.right
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     rows = (boxes[:, 1] + boxes[:, 3]) / 2

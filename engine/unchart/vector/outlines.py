@@ -27,13 +27,18 @@ def outlined_lines(page: Page, maps: Maps, shapes: Sequence[Shape]) -> list[Text
     parts = [shape for shape in filled if 0 < max(shape.box.width, shape.box.height) < most]
     lines = []
     for run in _runs(parts):
-        if len({(len(s.points), round(s.area, 1)) for s in run}) > 1 and max(len(s.points) for s in run) > 10:
+        if len(run) > 1 and max(len(shape.points) for shape in run) > 10 and _differ(run):
             centres = page.from_sent(np.array([shape.box.centre for shape in run]))
             columns, rows = (centres / maps.stride).astype(int).clip(0, np.subtract(maps.text.shape[::-1], 1)).T
             line = _line(page.from_sent(np.vstack([shape.points for shape in run])), centres)
             if line.length > 1.15 * line.height and maps.text[rows, columns].mean() > SEEN:
                 lines.append(line)
     return lines
+
+
+def _differ(run: list[Shape]) -> bool:
+    """Markers in a row are all alike."""
+    return len({len(shape.points) for shape in run}) > 1 or len({round(shape.area, 1) for shape in run}) > 1
 
 
 def _runs(parts: list[Shape]) -> Iterator[list[Shape]]:
@@ -51,13 +56,13 @@ def _follows(run: list[Shape], shape: Shape) -> bool:
     size = max(max(part.box.width, part.box.height) for part in (*run[-6:], shape))
     if shape.order - run[-1].order > 1 or min(shape.box.distance(part.box) for part in run[-4:]) > SPACE * size:
         return False
-    first, last = (np.array(Box.around(part.box for part in end).centre) for end in (run[:2], run[-3:]))
-    heading, step = last - first, np.subtract(shape.box.centre, first)
-    length = float(np.hypot(*heading))
+    (x, y), (end_x, end_y) = (Box.around(part.box for part in end).centre for end in (run[:2], run[-3:]))
+    dx, dy, step_x, step_y = end_x - x, end_y - y, shape.box.centre[0] - x, shape.box.centre[1] - y
+    length = math.hypot(dx, dy)
     if length < 1.5 * size:
         return True
-    off, ahead = abs(heading[0] * step[1] - heading[1] * step[0]) / length, heading @ step / length - length
-    return bool(off < OFF_LINE * size and ahead > -size)
+    off, ahead = abs(dx * step_y - dy * step_x) / length, (dx * step_x + dy * step_y) / length - length
+    return off < OFF_LINE * size and ahead > -size
 
 
 def _line(points: Floats, centres: Floats) -> Text:

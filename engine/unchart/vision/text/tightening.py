@@ -41,7 +41,8 @@ def tightened(grey: Bytes, line: Text, keys: Bytes, stride: float) -> Text:
     if line.roles[Role.LEGEND] > NAMED:  # its key is no letter, however near it stands
         in_cells = replace(line, centre=(column / stride, row / stride))
         contrast = contrast * (upright(keys, in_cells, (width, height), (stride, stride)) == 0)
-    _, owners, stats, _ = cv2.connectedComponentsWithStats((contrast > INK * contrast[inside].max()).view(np.uint8))
+    inked = (contrast > int(INK * contrast[inside].max())).view(np.uint8)
+    _, owners, stats, _ = cv2.connectedComponentsWithStats(inked)
     signed = line.role in (Role.X_TICK, Role.Y_TICK)
     start, upper, end, lower = _sides(stats, owners[inside].flatten(), (width, height), expected, signed)
     x, y = (start + end - width) / 2, (upper + lower - height) / 2
