@@ -6,10 +6,11 @@ import numpy as np
 
 from training.generator import marks, scales, words
 from training.generator.canvas import BLACK, WHITE, Canvas, Pen, Stroke, corners
-from training.generator.curves import draw_trace, shape
+from training.generator.curves import draw_trace
 from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.scales import Plot, Series
+from training.generator.shapes import shape
 from training.generator.style import Look, Style, colours, fills, lightness, mix, speck, traces
 from unchart.arrays import Floats
 from unchart.drawing.box import Box
@@ -58,8 +59,9 @@ class Bars:
         width = filled / (len(series) if self.side_by_side else 1)
         half = width / 2 * (dice.pick(1, 1, 0.9, 0.8) if self.side_by_side else 1)
         drawn = []
-        finish = "" if self.style.plain or self.style.mono else dice.weighted({"": 8, "sheen": 1, "round": 1})
-        sheen = dice.pick(WHITE, WHITE, BLACK), (0.0, dice.uniform(0.2, 0.6))[:: dice.pick(1, -1)], dice.chance(0.4)
+        finish = "" if self.style.plain or self.style.mono else dice.weighted({"": 7, "sheen": 1.6, "round": 1})
+        sheen = dice.pick(WHITE, WHITE, BLACK), (0.0, dice.uniform(0.2, 0.8))[:: dice.pick(1, -1)], dice.chance(0.3)
+        shadow = dice.uniform(1.5, 4) * (bool(finish) and dice.chance(0.4))
         for index, one in enumerate(series):
             shift = (index - (len(series) - 1) / 2) * width * self.side_by_side
             for place, (value, base) in enumerate(zip(one.y, self.bases[index], strict=True)):
@@ -67,6 +69,8 @@ class Bars:
                 box = plot.box(x - half, x + half, max(base, plot.y.low), end)
                 look = self.own_looks[place] if self.own_looks else one.look
                 if min(box.width, box.height) > 0.4:
+                    for reach in (shadow, shadow / 2) * bool(shadow):
+                        canvas.rectangle(box.grown(reach / 2).moved(reach / 3, reach / 3), BLACK, alpha=0.12)
                     marks.block(canvas, box, look, Ink.BAR, self.style.em / 3 * (finish == "round"))
                     if finish == "sheen":
                         canvas.fade(corners(box), *sheen)
@@ -180,7 +184,9 @@ def bar_chart(dice: Dice, style: Style, box: Box, with_line: bool = False) -> Pl
             "diverging": (3 if web else 0.7) * horizontal,
         }
     )
-    number = {"single": 1, "diverging": dice.pick(2, 2, 2, 4)}.get(layout, dice.count(2, 6))
+    number = {"single": 1, "diverging": dice.pick(2, 2, 2, 4)}.get(
+        layout, dice.count(2, 6 if style.plain else dice.pick(6, 6, 12))
+    )
     room = (box.height / style.em / 1.7 if horizontal else box.width / style.em / 1.3) / number ** (
         0.7 * (layout == "grouped")
     )
@@ -235,8 +241,9 @@ def _add_line(dice: Dice, style: Style, plot: Plot, name: str | None, room: floa
 
 
 def histogram(dice: Dice, style: Style, box: Box) -> Plot:
-    number, count, size = dice.pick(1, 1, 1, 2, 2, 3), dice.count(7, 50), dice.spread(1, 500)
-    edges, draws = np.linspace(0, 1, count + 1), dice.count(100, 5000)
+    number, size = dice.pick(1, 1, 1, 2, 2, 3), dice.spread(1, 500)
+    count = dice.count(7, 50 if style.plain else dice.pick(50, 200))
+    edges, draws = np.linspace(0, 1, count + 1), dice.count(100, 5000) * (1 + count // 50)
     samples = [dice.arrays.normal(dice.uniform(0.25, 0.7), dice.uniform(0.08, 0.22), draws) for _ in range(number)]
     rows = [np.histogram(sample, edges)[0].astype(float) for sample in samples]
     edges = (edges + dice.pick(0, 0, -0.5, 1)) * size
@@ -246,7 +253,10 @@ def histogram(dice: Dice, style: Style, box: Box) -> Plot:
     if number > 1:
         looks = [Look(c, looks[0].stroke, alpha=dice.uniform(0.4, 0.7)) for c in colours(dice, style, number)]
     names: list[str | None] = list(words.names(dice, number)) if number > 1 else [None]
-    centres, half = (edges[1:] + edges[:-1]) / 2, size / count / 2 * dice.pick(1, 1, 1, 0.9)
+    centres, half = (
+        (edges[1:] + edges[:-1]) / 2,
+        size / count / 2 * dice.pick(1, 1, 1, 0.9, 0.9 if style.plain else 0.6),
+    )
 
     def draw(canvas: Canvas, plot: Plot) -> None:
         boxes = [
@@ -261,4 +271,13 @@ def histogram(dice: Dice, style: Style, box: Box) -> Plot:
             canvas.label_seam(bar)
 
     series = [Series(n, "histogram", k, centres, row, y) for n, k, row in zip(names, looks, rows, strict=True)]
-    return Plot("histogram", x, y, series, draw)
+    if style.plain or dice.chance(0.8):
+        return Plot("histogram", x, y, series, draw)
+    outlines = zip(names, traces(dice, style, number, True, False), rows, strict=True)
+    series = [Series(n, "line", k, edges.repeat(2), np.r_[0, row.repeat(2), 0], y) for n, k, row in outlines]
+
+    def outline(canvas: Canvas, plot: Plot) -> None:
+        for one in plot.series:
+            draw_trace(canvas, plot, one, dice, style)
+
+    return Plot("line", x, y, series, outline, tags=["outline"])

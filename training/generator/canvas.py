@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from training.generator.fonts import Face, letter, printed
 from unchart.drawing.box import Box
-from unchart.drawing.text import Role, Text
+from unchart.drawing.text import Links, Role, Text
 from unchart.vision.maps import Ink
 
 Colour: TypeAlias = tuple[float, float, float]
@@ -55,9 +55,14 @@ class Labels:
     ink: NDArray[np.uint8]  # an Ink for each pixel
     seam: NDArray[np.uint8]  # 1 on the borders of bars
     plot: NDArray[np.uint8]  # 1 inside plot areas
+    series: NDArray[np.uint8]  # from 1, on the lines and markers of each series
     areas: list[Box]
     markers: list[Marker]
     texts: list[Text]
+
+    @property
+    def planes(self) -> tuple[NDArray[np.uint8], ...]:
+        return self.ink, self.seam, self.plot, self.series
 
     @property
     def centres(self) -> list[Point]:
@@ -102,8 +107,8 @@ class Canvas:
         self._flip = Affine2D().scale(1, -1).translate(0, height)
         self.pixels = np.asarray(self._renderer.buffer_rgba())  # type: ignore[no-untyped-call]
         cv2.rectangle(self.pixels, (0, 0), (width, height), [*(255 * c for c in paper), 255], -1)
-        ink, seam, plot = (np.zeros((height, width), np.uint8) for _ in range(3))
-        self.labels = Labels(ink, seam, plot, [], [], [])
+        self.labels = Labels(*(np.zeros((height, width), np.uint8) for _ in range(4)), [], [], [])
+        self.series = 0  # that is being drawn
 
     def paint(
         self, path: Path, fill: Colour | None, edge: Stroke | None, alpha: float = 1.0, clip: Box | None = None
@@ -143,8 +148,19 @@ class Canvas:
 
     def label_lines(self, lines: list[Any], width: float, ink: Ink) -> None:
         """OpenCV draws a line one pixel wider than asked, so these are at least 3 pixels wide."""
-        thickness = max(round(width), 2)
-        cv2.polylines(self.labels.ink, [fixed(line) for line in lines], False, int(ink), thickness, shift=SHIFT)
+        thickness, paths = max(round(width), 2), [fixed(line) for line in lines]
+        cv2.polylines(self.labels.ink, paths, False, int(ink), thickness, shift=SHIFT)
+        if ink == Ink.LINE:
+            cv2.polylines(self.labels.series, paths, False, self.series % 256, thickness, shift=SHIFT)
+
+    def label_marker(self, marker: Marker, ink: Ink = Ink.MARKER) -> None:
+        centre, radius = fixed(marker.centre).tolist(), round(max(marker.radius + 0.3, 2) * (1 << SHIFT))
+        cv2.circle(self.labels.ink, centre, radius, int(ink), -1, shift=SHIFT)
+        if marker.symbol == "s":
+            self.label_box(Box(*marker.centre, *marker.centre).grown(0.9 * marker.radius + 0.5), ink)
+        if ink == Ink.MARKER:
+            cv2.circle(self.labels.series, centre, radius, self.series % 256, -1, shift=SHIFT)
+            self.labels.markers.append(marker)
 
     def shape(
         self, points: ArrayLike, fill: Colour | None, edge: Stroke | None, ink: Ink | None = None, alpha: float = 1.0
@@ -190,18 +206,26 @@ class Canvas:
         cv2.fillConvexPoly(self.labels.plot, fixed(circle(box.centre, box.width / 2)), 1, shift=SHIFT)
         self.labels.areas.append(box)
 
-    def cover(self, box: Box, fill: Colour, edge: Stroke | None) -> None:
-        """An opaque card that hides the marks under it."""
-        self.rectangle(box, fill, edge, Ink.BACKGROUND)
+    def cover(self, box: Box, fill: Colour | None, edge: Stroke | None, alpha: float = 1.0) -> None:
+        """A card that hides the marks under it, or leaves only a ghost of them."""
+        self.rectangle(box, fill, edge, Ink.BACKGROUND, alpha)
         self.labels.markers = [marker for marker in self.labels.markers if not box.holds(marker.centre)]
         self.labels.texts = [text for text in self.labels.texts if not box.holds(text.centre)]
 
     def write(
-        self, markup: str, at: Point, pen: Pen, role: Role, align: Point = (0.5, 0.5), angle: float = 0.0
+        self,
+        markup: str,
+        at: Point,
+        pen: Pen,
+        role: Role,
+        align: Point = (0.5, 0.5),
+        angle: float = 0.0,
+        key: int = 0,
     ) -> list[Text]:
         """Write lines of text, unless they would touch other text or leave the picture.
 
         `align` is the place of `at` in the block, as shares of its length and height; the lines align likewise.
+        `key` is -1 for a name that has a legend key on its left, and 1 for one on its right.
         """
         lines, size = markup.split("\n"), pen.face.size
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
@@ -215,7 +239,8 @@ class Canvas:
             x, y = at[0] + along * cos + down * sin, at[1] - along * sin + down * cos
             if angle == 0:
                 x, y = round(x - length / 2) + length / 2, round(y - height / 2) + height / 2
-            texts.append(Text(printed(line), 1.0, (x, y), length, height, angle, roles))
+            links = Links(key < 0, key > 0, index > 0)
+            texts.append(Text(printed(line), 1.0, (x, y), length, height, angle, roles, links=links))
         if not all(self._free(text) for text in texts):
             return []
         for line, text in zip(lines, texts, strict=True):

@@ -10,52 +10,12 @@ from training.generator import marks, scales, words
 from training.generator.canvas import Canvas, Colour, Stroke
 from training.generator.dice import Dice
 from training.generator.scales import Axis, Plot, Series
+from training.generator.shapes import courses, shape
 from training.generator.style import Look, Style, colours, mix, traces
 from unchart.arrays import Floats
 from unchart.drawing.box import Box
 from unchart.drawing.text import Role
 from unchart.vision.maps import Ink
-
-FORMS = {"walk": 7, "wave": 1.2, "peak": 1.5, "rise": 2, "decay": 1.2, "spikes": 0.4, "straight": 0.8}
-
-
-def shape(dice: Dice, form: str, count: int) -> Floats:
-    """Values from 0 to 1."""
-    t, noise = np.linspace(0, 1, count), dice.arrays.normal(size=count)
-    if form == "walk":
-        y = np.cumsum(noise + dice.gauss(0, 2.5) / count**0.4)
-    elif form == "wave":
-        y = np.sin(t * dice.uniform(4, 30) + dice.uniform(0, 6)) * np.exp(-t * dice.uniform(0, 3))
-    elif form == "peak":
-        y = np.exp(-(np.abs((t - dice.uniform(0.1, 0.9)) / dice.spread(0.015, 0.3)) ** dice.pick(2, 2, 6)))
-    elif form == "rise":
-        y = 1 / (1 + np.exp((dice.uniform(-0.1, 0.9) - t) * dice.spread(4, 30)))
-    elif form == "noise":
-        y = noise + np.cumsum(dice.arrays.normal(size=count)) * dice.uniform(0, 0.3)
-    elif form == "spikes":
-        y = np.abs(noise) ** 4
-    else:
-        y = np.exp(-t * dice.spread(2, 20)) if form == "decay" else t * dice.pick(1, -1)
-    y = y + noise * np.ptp(y) * dice.pick(0, 0, 0, 0.01, 0.04)
-    return np.asarray((y - y.min()) / max(np.ptp(y), 1e-9))
-
-
-def _values(dice: Dice, series: int, count: int) -> list[Floats]:
-    form, apart, rows = dice.weighted(FORMS), dice.chance(0.5), []
-    form = dice.pick("noise", "spikes") if count > 150 and dice.chance(0.3) else form
-    if series > 1 and dice.chance(0.14):  # a family of like curves, side by side or fanning out from one start
-        common, fanned = shape(dice, form, count), dice.chance(0.5)
-        gains = dice.arrays.permutation(np.linspace(dice.pick(-1, 0.3, 0.6), 1, series))
-        wobble = dice.arrays.normal(0, dice.pick(0, 0.01, 0.04), (series, count))
-        family = np.outer(gains, common - common[0]) if fanned else common + gains[:, None] * dice.spread(0.3, 3)
-        return list((family + wobble - np.min(family + wobble)) / max(np.ptp(family + wobble), 1e-9))
-    for index in range(series):
-        height = dice.spread(0.25, 1) if series == 1 or not apart else dice.spread(0.3, 2) / series
-        floor = index / series if apart else dice.uniform(0, 1 - height) * (form != "peak")
-        rows.append(floor + height * shape(dice, form, count))
-    if series > 1 and dice.chance(0.16):
-        rows[0] = rows[0] * dice.pick(0, 0.02, 0.05) + dice.pick(0, 0, dice.random())  # flat, often along the axis
-    return dice.sample(rows, series)
 
 
 def along_axis(dice: Dice, style: Style, count: int, room: float) -> tuple[Axis, Floats]:
@@ -72,8 +32,8 @@ def along_axis(dice: Dice, style: Style, count: int, room: float) -> tuple[Axis,
         return scales.logarithmic(dice, x[0], x[-1]), x
     x = (x / (count - 1) + dice.pick(0, 0, 0, 0.1, -0.5, 1)) * dice.spread(1, 3000)
     axis = scales.linear(dice, style, x[0], x[-1], room / 2, snug=True)
-    if not style.plain and dice.chance(0.2):
-        axis.labels = words.periods(dice, len(axis.ticks))
+    if not style.plain and dice.chance(0.55 if style.school == "web" else 0.15):
+        axis.labels = dice.pick(words.periods, words.clock, words.clock)(dice, len(axis.ticks))
     elif not style.plain and count < 15 and dice.chance(0.4):
         x = np.sort(dice.arrays.uniform(0, 1, count) ** 2) * np.ptp(x) + x[0]  # uneven doses
     return axis, x
@@ -99,7 +59,7 @@ def named(dice: Dice, count: int) -> list[str | None]:
 
 def _survival_chart(dice: Dice, style: Style, box: Box) -> Plot:
     """Stairs that fall from one start, or rise from it, at the same times or each at its own."""
-    number, count, together = dice.count(1, 4), dice.count(5, 50), dice.chance(0.4)
+    number, count, together = dice.count(1, 6), dice.count(5, 120), dice.chance(0.4)
     end, top, rising = dice.spread(5, 3000), dice.pick(1, 100), dice.chance(0.2)
     y_axis = scales.linear(dice, style, 0, top, box.height / style.em, snug=dice.chance(0.5))
     series = []
@@ -108,8 +68,23 @@ def _survival_chart(dice: Dice, style: Style, box: Box) -> Plot:
         y = np.cumprod(np.r_[1, 1 - dice.arrays.uniform(0, min(dice.spread(0.8, 5) / count, 0.7), count - 1)])
         series.append(Series(name, "line", look, x, top * (1 - y if rising else y), y_axis))
     x_axis = scales.linear(dice, style, 0, end, box.width / style.em / 2, snug=True)
-    tags = ["steps"] + ["band"] * dice.chance(0.15) + ["censored"] * dice.chance(0.35)
+    tags = ["steps"] + ["band"] * dice.chance(0.25) + ["censored"] * dice.chance(0.5)
+    tags += ["at_risk"] * (number < 5 and box.height > 22 * style.em and dice.chance(0.5))
     return Plot("line", x_axis, y_axis, series, lambda c, p: _draw_lines(c, p, dice, style), tags=tags)
+
+
+def _loop_chart(dice: Dice, style: Style, box: Box) -> Plot:
+    """Paths that turn back: hysteresis, cycles and orbits."""
+    number, turn = dice.count(1, 4), np.linspace(0, 2 * np.pi * dice.pick(1, 1, 3), 240)
+    steep, lag, xs, ys = dice.spread(0.5, 12), dice.uniform(0.05, 0.6), [], []
+    for size in dice.arrays.uniform(0.4, 1, number):
+        xs.append(size * np.cos(turn) * np.exp(-turn * 0.05 * (turn[-1] > 7)))
+        ys.append(size * np.tanh(steep * (xs[-1] + lag * size * np.sin(turn))) + dice.uniform(-0.1, 0.1) * np.sin(turn))
+    x_axis = scales.linear(dice, style, float(np.min(xs)), float(np.max(xs)), box.width / style.em / 2)
+    y_axis, values = value_axis(dice, style, ys, box.height / style.em)
+    parts = zip(named(dice, number), traces(dice, style, number, True, False), xs, values, strict=True)
+    series = [Series(name, "line", look, x, y, y_axis) for name, look, x, y in parts]
+    return Plot("line", x_axis, y_axis, series, lambda c, p: _draw_lines(c, p, dice, style), tags=["loop"])
 
 
 def _stairs(points: Floats) -> Floats:
@@ -125,11 +100,13 @@ def _spline(points: Floats) -> Floats:
 def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
     if not style.plain and dice.chance(0.1):
         return _survival_chart(dice, style, box)
-    number = dice.count(1, 4) if style.plain or dice.chance(0.8) else dice.count(4, 15)
+    if not style.plain and dice.chance(0.05):
+        return _loop_chart(dice, style, box)
+    number = dice.count(1, 4) if style.plain or dice.chance(0.8) else dice.count(4, dice.pick(12, 12, 40))
     count = dice.count(3, 40) if dice.chance(0.6) else dice.count(40, 150 if style.plain else 600)
     marked = count <= 70 and dice.chance(0.8 if style.school == "journal" else 0.62)
     x_axis, x = along_axis(dice, style, count, box.width / style.em)
-    rows, room = _values(dice, number, count), box.height / style.em
+    rows, room = courses(dice, number, count), box.height / style.em
     second = number // 2 if number > 1 and dice.chance(0.08) else 0
     y_axis, values = value_axis(
         dice, style, rows[: number - second], room, dice.chance(0.05 if style.school == "web" else 0.17)
@@ -155,10 +132,15 @@ def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
     }
     extras["washed"] = not style.plain and not extras["band"] and dice.chance(0.25 if style.school == "web" else 0.02)
     extras["smooth"] = not style.plain and count < 30 and not extras["steps"] and dice.chance(0.12)
+    extras["sparse_markers"] = not style.plain and not marked and count > 40 and dice.chance(0.12)
+    extras["raw"] = not style.plain and count > 40 and number < 5 and dice.chance(0.08)
+    profile = not style.plain and x_axis.scale == "linear" and not second and dice.chance(0.06)
+    for one, look in zip(series, traces(dice, style, number, True, True) * extras["sparse_markers"], strict=False):
+        one.look = look
     y_axis.hidden = extras["value_labels"] and not second and not style.plain and dice.chance(0.2)
     naming = "ends" if not second and dice.chance(0.12 if style.school == "program" else 0.28) else "legend"
     tags = [tag for tag, drawn in extras.items() if drawn]
-    return Plot("line", x_axis, y_axis, series, lambda c, p: _draw_lines(c, p, dice, style), False, y2, naming, tags)
+    return Plot("line", x_axis, y_axis, series, lambda c, p: _draw_lines(c, p, dice, style), profile, y2, naming, tags)
 
 
 def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
@@ -168,7 +150,7 @@ def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
         upper, lower = (plot.points(series.x, end, series.axis) for end in ends)
         upper, lower = (_stairs(edge) if "steps" in plot.tags else edge for edge in (upper, lower))
         canvas.shape(np.vstack([upper, lower[::-1]]), series.look.colour, None, Ink.AREA, dice.uniform(0.12, 0.4))
-    if "washed" in plot.tags:  # a tint under a line adds nothing to it, so it stays background
+    if "washed" in plot.tags and not plot.horizontal:  # a tint under a line adds nothing to it, so it stays background
         strength = dice.uniform(0.08, 0.6) / len(plot.series) ** 0.4
         for series in plot.series[:4]:
             feet = [(plot.point(x, plot.y.low)[0], plot.area.bottom) for x in series.x[[-1, 0]]]
@@ -178,6 +160,11 @@ def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
         level = plot.y.low + plot.y.span * dice.uniform(0.2, 0.85)
         stroke = Stroke(dice.pick(style.ink, (0.8, 0.1, 0.1)), dice.uniform(1, 2), dice.pick((), (6, 3), (6, 3)))
         canvas.line(plot.points([plot.x.low, plot.x.high], level), stroke, Ink.LINE)
+    for series in plot.series * ("raw" in plot.tags):  # the readings, pale, behind their running mean
+        noisy = series.y + dice.arrays.normal(0, 0.04 * series.axis.span, len(series.y))
+        canvas.series += 1
+        pale = Stroke(mix(style.panel, series.look.colour, 0.25), 1.2)
+        canvas.line(plot.points(series.x, noisy.clip(series.axis.low, series.axis.high), series.axis), pale, Ink.LINE)
     for series in plot.series:
         draw_trace(canvas, plot, series, dice, style)
     if "value_labels" in plot.tags:
@@ -196,6 +183,7 @@ def _draw_lines(canvas: Canvas, plot: Plot, dice: Dice, style: Style) -> None:
 def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: Style) -> None:
     """One series' line, error bars and markers."""
     look, points = series.look, plot.points(series.x, series.y, series.axis)
+    canvas.series += 1
     if look.stroke:
         course = _stairs(points) if "steps" in plot.tags else _spline(points) if "smooth" in plot.tags else points
         canvas.line(course, look.stroke, Ink.LINE)
@@ -203,7 +191,7 @@ def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: St
         tick = style.em * dice.uniform(0.2, 0.4)
         treads = zip((points[1:, 0] + points[:-1, 0]) / 2, points[:-1, 1], strict=True)
         ticks = [(x, y - tick, x, y + tick) for x, y in treads if dice.chance(0.4)]
-        canvas.segments(ticks, replace(look.stroke, dash=()))
+        canvas.segments(ticks, Stroke(look.colour, min(look.stroke.width, 1.6)), Ink.WHISKER)
     if "error_bars" in plot.tags:
         stroke = Stroke(dice.pick(look.colour, style.ink), style.axis.width * dice.uniform(0.7, 1.1))
         cap, signs = (
@@ -220,7 +208,7 @@ def draw_trace(canvas: Canvas, plot: Plot, series: Series, dice: Dice, style: St
                 tip[axis] = min(max(point[axis] + sign * reach, low), high)
                 marks.whisker(canvas, tuple(point), (tip[0], tip[1]), cap, stroke)
     if look.marker:
-        marks.markers(canvas, points, look)
+        marks.markers(canvas, points[:: len(points) // 12 if "sparse_markers" in plot.tags else 1], look)
 
 
 def area_chart(dice: Dice, style: Style, box: Box) -> Plot:

@@ -18,17 +18,14 @@ def jpeg(image: NDArray[Any], quality: int) -> Rgb:
 
 def reduced(image: Rgb, labels: Labels, scale: float) -> tuple[Rgb, Labels]:
     small = np.asarray(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
-    ink, seam, plot = (
-        np.asarray(cv2.resize(plane, small.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT), np.uint8)
-        for plane in (labels.ink, labels.seam, labels.plot)
-    )
+    planes = (cv2.resize(plane, small.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT) for plane in labels.planes)
 
     def moved(point: Point) -> Point:
         return point[0] * scale, point[1] * scale
 
     texts = [replace(t, centre=moved(t.centre), length=t.length * scale, height=t.height * scale) for t in labels.texts]
     markers = [marker._replace(centre=moved(marker.centre), radius=marker.radius * scale) for marker in labels.markers]
-    return small, Labels(ink, seam, plot, [area.scaled(scale) for area in labels.areas], markers, texts)
+    return small, Labels(*planes, [area.scaled(scale) for area in labels.areas], markers, texts)
 
 
 def _skew(dice: Dice, image: Rgb, labels: Labels) -> tuple[Rgb, Labels]:
@@ -39,14 +36,11 @@ def _skew(dice: Dice, image: Rgb, labels: Labels) -> tuple[Rgb, Labels]:
         x, y = turn @ (*point, 1)
         return x, y
 
-    ink, seam, plot = (
-        np.asarray(cv2.warpAffine(plane, turn, size, flags=cv2.INTER_NEAREST), np.uint8)
-        for plane in (labels.ink, labels.seam, labels.plot)
-    )
+    planes = (cv2.warpAffine(plane, turn, size, flags=cv2.INTER_NEAREST) for plane in labels.planes)
     texts = [replace(text, centre=moved(text.centre), angle=text.angle + angle) for text in labels.texts]
     turned = np.asarray(cv2.warpAffine(image, turn, size, borderMode=cv2.BORDER_REPLICATE), np.uint8)
     markers = [marker._replace(centre=moved(marker.centre)) for marker in labels.markers]
-    return turned, Labels(ink, seam, plot, labels.areas, markers, texts)
+    return turned, Labels(*planes, labels.areas, markers, texts)
 
 
 def _paper(dice: Dice, image: NDArray[Any]) -> NDArray[Any]:

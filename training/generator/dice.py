@@ -13,12 +13,12 @@ T = TypeVar("T")
 class Dice(random.Random):
     """The standard generator, with a NumPy one from the same seed in `arrays`.
 
-    Every part of a figure shares one, so it also carries the `alphabet` of the figure's words, empty for Latin.
+    Every part of a figure shares one, so it also carries the `language` of the figure's words, empty for English.
     """
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
-        self.alphabet = ""
+        self.language = ""
         self.arrays = np.random.default_rng(seed)
 
     def chance(self, probability: float) -> bool:

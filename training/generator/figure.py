@@ -1,27 +1,29 @@
 """A whole generated figure."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import cv2
 import numpy as np
 
 from training.generator import words
-from training.generator.canvas import Canvas, Labels
+from training.generator.canvas import Canvas, Labels, Stroke
 from training.generator.damage import damage, jpeg, reduced
 from training.generator.dice import Dice
 from training.generator.foreign import PICTURES
-from training.generator.page import furnish
+from training.generator.page import captioned, furnish
 from training.generator.panel import panel
-from training.generator.spreads import spread
+from training.generator.spreads import Charter, spread
 from training.generator.style import Style, mix, style
 from unchart.arrays import Rgb
 from unchart.drawing.box import Box
 from unchart.drawing.text import Role
 
 KINDS = {"line": 29, "bar": 30, "scatter": 18, "area": 6, "pie": 4, "histogram": 4, "box": 8, "combo": 4, "none": 4}
+RARE_KINDS = {"special": 4, "forest": 2, "traces": 1.2}  # that are drawn for the network alone, and have no truth
 SCHOOLS = {"journal": 4.2, "program": 3.0, "web": 2.8}
-LEAST_PANEL = (19, 14)  # ems
+LEAST_PANEL = (14, 11)  # ems
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,9 @@ def generate(seed: int, kind: str | None = None, plain: bool = False, mono: bool
     if kind is not None and kind not in KINDS:
         raise ValueError(f"Unknown kind {kind!r}: choose from {', '.join(KINDS)}.")
     dice = Dice(seed)
-    kind = kind or dice.weighted(KINDS | ({"none": 0} if plain else {}))
-    if not plain and dice.chance(0.025):
-        dice.alphabet = dice.choice(words.ALPHABETS)
+    kind = kind or dice.weighted(KINDS | ({"none": 0} if plain else RARE_KINDS))
+    if not plain and dice.chance(0.08):
+        dice.language = dice.weighted(words.LANGUAGES)
     school = "journal" if mono else dice.weighted(SCHOOLS | ({"journal": 0} if plain else {}))
     width, height, em = _size(dice, plain, school)
     look = style(dice, em, plain, school, mono)
@@ -53,20 +55,28 @@ def generate(seed: int, kind: str | None = None, plain: bool = False, mono: bool
         truth: dict[str, Any] = {"kind": "none", "tags": [], "series": []}
     else:
         cells, beside = _cells(canvas, dice, look, box), replace(look, sharing=dice.chance(0.5))
-        truths = [panel(canvas, dice, beside if cell.left > box.left else look, cell, kind) for cell in cells]
-        truth = truths[0]
+        looks = [beside if cell.left > box.left else look for cell in cells]
+        if not plain and kind in ("line", "area", "scatter", "histogram") and box.height > 22 * em and dice.chance(0.1):
+            cells, looks = _stacked(dice, look, box)
+        truth, *_ = [panel(canvas, dice, own, cell, kind) for own, cell in zip(looks, cells, strict=True)]
+    if not plain and dice.chance(0.04):  # the edge of a window, or a border from cropping
+        canvas.rectangle(canvas.box, None, Stroke(mix(look.paper, look.ink, dice.pick(1, 0.3)), dice.uniform(2, 16)))
     image, labels = np.asarray(cv2.cvtColor(canvas.pixels, cv2.COLOR_RGBA2RGB), np.uint8), canvas.labels
     if not plain:
         image, labels = damage(dice, image, labels, em, look.mono and look.panel == look.paper)
     return Chart(image, truth | {"complete": len(labels.areas) <= 1, "group": f"generated-{seed}"}, labels)
 
 
-def generate_page(seed: int) -> Chart:
+def draw_chart(canvas: Canvas, dice: Dice, look: Style, box: Box) -> None:
+    """One of any kind, perhaps with a heading and notes."""
+    panel(canvas, dice, look, captioned(canvas, dice, look, box), dice.weighted(KINDS | RARE_KINDS | {"none": 0}))
+
+
+def generate_page(seed: int, charter: Charter = draw_chart) -> Chart:
     """A page or a dashboard, reduced as it is for a first look. It has labels but no truth."""
     dice = Dice(seed)
     em, aspect, area = dice.uniform(8, 12.5), dice.pick(0.75, 1.3, 1.6, 1.9), dice.uniform(0.45e6, 0.95e6)
-    kinds = {kind: weight for kind, weight in KINDS.items() if kind != "none"}
-    canvas = spread(dice, em, round((area * aspect) ** 0.5), round((area / aspect) ** 0.5), kinds)
+    canvas = spread(dice, em, round((area * aspect) ** 0.5), round((area / aspect) ** 0.5), charter)
     image = np.asarray(cv2.cvtColor(canvas.pixels, cv2.COLOR_RGBA2RGB), np.uint8)
     image, labels = reduced(image, canvas.labels, dice.pick(1, dice.uniform(0.5, 0.9), dice.uniform(0.5, 0.9)))
     return Chart(
@@ -85,6 +95,16 @@ def _size(dice: Dice, plain: bool, school: str) -> tuple[int, int, float]:
     width, height = round((area * aspect) ** 0.5), round((area / aspect) ** 0.5)
     em = dice.spread(19, 36) if dice.chance(0.07) else dice.spread(13 if tight else 7.8, 20)
     return width, height, min(em, min(width, height) / 14)
+
+
+def _stacked(dice: Dice, look: Style, box: Box) -> tuple[list[Box], list[Style]]:
+    """Panels over one another that share the lowest's axis."""
+    count, gap = dice.randint(2, min(int(box.height / look.em / 7), 5)), look.em * dice.pick(0, 0.3, 0.8, 1.5)
+    shares = np.r_[0, np.cumsum([dice.pick(1, 1, 2) for _ in range(count)])]
+    rows = box.top + (box.height - 3 * look.em) * shares / shares[-1]
+    cells = [box._replace(top=top, bottom=bottom - gap) for top, bottom in pairwise(rows.tolist())]
+    looks = [replace(look, stacking="upper")] * (count - 1) + [replace(look, stacking="lowest")]
+    return [*cells[:-1], cells[-1]._replace(bottom=box.bottom)], looks
 
 
 def _cells(canvas: Canvas, dice: Dice, look: Style, box: Box) -> list[Box]:

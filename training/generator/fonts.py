@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +16,16 @@ from PIL import ImageFont
 
 BUNDLED = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 SYSTEM = Path("/usr/share/fonts")
-FALLBACKS = (BUNDLED / "DejaVuSans.ttf", SYSTEM / "truetype/wqy/wqy-microhei.ttc")
+FALLBACKS = (
+    BUNDLED / "DejaVuSans.ttf",
+    *(SYSTEM / f"truetype/noto/NotoSans{name}-Regular.ttf" for name in ("Thai", "Devanagari")),
+)
+EAST_ASIAN = (  # a family falls back on one of these first, and on the others after it
+    "truetype/wqy/wqy-microhei.ttc", "opentype/noto/NotoSansCJK-Regular.ttc", "opentype/noto/NotoSansCJK-Bold.ttc",
+    "truetype/nanum/NanumGothic.ttf", "truetype/nanum/NanumBarunGothic.ttf", "opentype/noto/NotoSerifCJK-Regular.ttc",
+)  # fmt: skip
 ATLAS_SIZE = 40  # pixels to the em; unhinted text is set at this size and then resampled
-SCRIPTS = re.compile(r"([\^_])\{([^}]*)\}|(.)", re.DOTALL)
+SCRIPTS = re.compile(r"([\^_\\])\{([^}]*)\}|(.)", re.DOTALL)
 
 # How often each family is drawn: the look-alikes of Arial, Times, Calibri and Verdana set most charts.
 FAMILIES = {
@@ -47,6 +55,7 @@ class Face:
     hinted: bool = False
     tracking: float = 0.0  # extra space between letters, in ems
     script: tuple[float, float] = (0.7, 0.4)  # the size of a superscript and its rise, in ems
+    italic: Path | None = None  # for variables
 
 
 class Lettering(NamedTuple):
@@ -77,6 +86,11 @@ def families(system: bool) -> dict[Family, float]:
 
 
 @cache
+def family_name(family: Family) -> str:
+    return str(FT2Font(str(family.regular)).family_name)
+
+
+@cache
 def _characters(path: Path) -> frozenset[int]:
     return frozenset(FT2Font(str(path)).get_charmap() if path.exists() else ())
 
@@ -88,7 +102,8 @@ def _font(path: Path, size: int) -> ImageFont.FreeTypeFont:
 
 @lru_cache(maxsize=200_000)
 def _glyph(path: Path, size: int, character: str) -> Glyph:
-    able = (other for other in (path, *FALLBACKS) if ord(character) in _characters(other))
+    eastern = (SYSTEM / EAST_ASIAN[(len(path.name) + i) % len(EAST_ASIAN)] for i in range(len(EAST_ASIAN)))
+    able = (other for other in chain((path, *FALLBACKS), eastern) if ord(character) in _characters(other))
     font = _font(next(able, path), size)
     core, (left, top) = font.getmask2(character, "L", anchor="ls")
     mask = np.frombuffer(bytes(core), np.uint8).reshape(core.size[::-1])
@@ -98,15 +113,16 @@ def _glyph(path: Path, size: int, character: str) -> Glyph:
 def printed(markup: str) -> str:
     """What a reader should return for a line: `10^{−3}` is `10^-3`, and `CO_{2}` is `CO2`."""
     flat = SCRIPTS.sub(lambda m: m[3] or ("^" if m[1] == "^" else "") + m[2], markup)
-    return re.sub("[−–—]", "-", flat).replace("\u2009", " ").replace("…", "...").replace("’", "'")
+    return " ".join(re.sub("[−–—]", "-", flat).replace("…", "...").replace("’", "'").split())
 
 
 def _set(markup: str, face: Face, size: int) -> Lettering:
     placed, pen = [], 0.0
     for script, group, single in SCRIPTS.findall(markup):
-        rise = {"^": face.script[1], "_": -0.15, "": 0.0}[script] * size
+        rise = {"^": face.script[1], "_": -0.15}.get(script, 0.0) * size
         for character in group or single:
-            glyph = _glyph(face.path, round(size * face.script[0]) if script else size, character)
+            path = (script and character.isalpha() and face.italic) or face.path
+            glyph = _glyph(path, round(size * face.script[0]) if rise else size, character)
             if glyph.mask.size:
                 placed.append((glyph.mask, round(pen) + glyph.left, glyph.top - round(rise)))
             pen += glyph.advance + face.tracking * size * (3 if character == " " else 1)
@@ -122,7 +138,7 @@ def _set(markup: str, face: Face, size: int) -> Lettering:
 
 @lru_cache(maxsize=1024)
 def letter(markup: str, face: Face) -> Lettering:
-    """Set one line. `^{...}` and `_{...}` raise and lower."""
+    """Set one line. `^{...}` and `_{...}` raise and lower, and `\\{...}` is a variable."""
     if face.hinted or face.size > ATLAS_SIZE:
         return _set(markup, face, round(face.size))
     mask, baseline = _set(markup, face, ATLAS_SIZE)
@@ -139,7 +155,7 @@ def measure(markup: str, face: Face) -> float:
 def wrap(markup: str, face: Face, width: float, most: int = 3) -> str:
     """Break between words to fit a width, and drop what does not fit in `most` lines."""
     lines, used = [""], 0.0
-    for word in markup.split():
+    for word in markup.split(" "):
         advance = sum(_glyph(face.path, ATLAS_SIZE, c).advance for c in word + " ") * face.size / ATLAS_SIZE
         if lines[-1] and used + advance > width:
             lines.append("")

@@ -42,6 +42,51 @@ def photo(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
     canvas.label_box(box, Ink.FOREIGN)
 
 
+def plates(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
+    """Micrographs or blots in a grid, with their labels."""
+    columns, rows, blots, em = dice.randint(1, 4), dice.randint(1, 4), dice.chance(0.4), style.em
+    width, height = (box.width - 4 * em) / columns, (box.height - 2 * em) / rows
+    tint, power = np.array(dice.pick(WHITE, any_colour(dice))), dice.pick(4, 4, 0.3)
+    for row, column in np.ndindex(rows, columns) if min(width, height) > 2 * em else ():
+        left, top = box.left + column * width, box.top + 2 * em + row * height
+        cell = Box(left, top, left + width, top + (min(height, 3 * em) if blots else height)).grown(-2)
+        target = canvas.pixels[cell.window][..., :3]
+        grain = _clouds(dice, target.shape, 1, 7)[..., None]
+        if blots:
+            lanes = np.sin(np.linspace(0, np.pi * dice.randint(3, 8), target.shape[1])) ** 2
+            band = np.exp(-(np.linspace(-4, 4, len(target))[:, None] ** 2)) * (3 * lanes).clip(max=1)
+            target[:] = 235 * (1 - 1.6 * band[..., None] * grain).clip(0, 1)
+        else:
+            target[:] = 255 * grain**power * (tint if power > 1 else 0.7 + 0.3 * tint)
+        canvas.rectangle(cell, None, dice.pick(None, style.axis), Ink.FOREIGN)
+        canvas.write(dice.choice(words.CODES), (cell.centre[0], box.top + em), style.pen, Role.NOTE)
+        canvas.write(
+            f"{dice.randint(10, 99)} kDa", (box.right - 3.8 * em, cell.centre[1]), style.pen, Role.NOTE, (0, 0.5)
+        )
+
+
+def gauges(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
+    radius, sweep = min(box.width, box.height, 16 * style.em) * 0.42, dice.pick(1.57, 2.1, 2.35)
+    colour, hole = any_colour(dice), dice.uniform(0.6, 0.85)
+    for x in np.arange(box.left + radius, box.right - radius, 2.5 * radius):
+        centre = (x, box.centre[1])
+        for end, fill in ((sweep, mix(style.paper, style.ink, 0.15)), (dice.uniform(-sweep, sweep), colour)):
+            ring = np.vstack([circle(centre, radius, -sweep, end), circle(centre, radius * hole, end, -sweep)])
+            canvas.shape(ring, fill, None, Ink.FOREIGN)
+        canvas.write(f"{dice.randrange(100)}%", centre, style.type(1.8, 1), Role.NOTE)
+
+
+def treemap(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
+    for colour in colours(dice, style, dice.randint(4, 12)):
+        share = dice.uniform(0.25, 0.55)
+        if box.width > box.height:
+            cell, box = box._replace(right=(x := box.left + share * box.width)), box._replace(left=x)
+        else:
+            cell, box = box._replace(bottom=(y := box.top + share * box.height)), box._replace(top=y)
+        canvas.rectangle(cell, colour, Stroke(style.paper, 1.5), Ink.FOREIGN)
+        canvas.write(words.word(dice), (cell.left + 4, cell.top + 4), Pen(style.pen.face, WHITE), Role.NOTE, (0, 0))
+
+
 def heat_map(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
     area = Box(box.left + 4 * style.em, box.top, box.right - box.width * 0.13, box.bottom - 2 * style.em)
     table = matplotlib.colormaps[dice.pick("viridis", "jet", "coolwarm", "Blues", "magma", "RdYlGn", "YlOrRd")]
@@ -177,4 +222,5 @@ def prose(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
 
 PICTURES: dict[Callable[[Canvas, Dice, Style, Box], None], float] = {
     photo: 2, heat_map: 1.5, land: 1, polar: 1.5, surface: 1.5, table: 2, diagram: 2, logo: 1, prose: 0.5,
+    plates: 1.5, gauges: 0.7, treemap: 1,
 }  # fmt: skip

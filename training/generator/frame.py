@@ -9,7 +9,7 @@ from training.generator import words
 from training.generator.canvas import LEADING, Canvas, Stroke
 from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
-from training.generator.scales import Axis, Plot
+from training.generator.scales import Axis, Plot, linear, magnitude
 from training.generator.style import Style, mix
 from unchart.drawing.box import Box
 from unchart.drawing.text import Role
@@ -26,6 +26,7 @@ class Row:
     angle: float
     every: int
     depth: float
+    staggered: bool = False
 
 
 class Frame:
@@ -49,14 +50,24 @@ class Frame:
         self.perched = (
             style.school == "web" and not plainly and dice.chance(0.3 if style.panel != style.paper else 0.08)
         )  # labels stand on long grid lines
+        self.inset = style.school == "web" and not plainly and dice.chance(0.1)  # x labels stand inside, by their lines
+        self.bare = style.school != "web" and not plainly and dice.chance(0.04)  # a spectrum has no y labels
+        self.titled[0] &= style.stacking != "upper"
         self.column = self._column(box)
         self.widths = [self._width(self.column, self.upright), self._width(plot.y2.labels, plot.y2) if plot.y2 else 0]
+        if style.stacking:
+            self.widths[0] = max(self.widths[0], 3.5 * em)
         title = self.title_gap + self.title_pen.face.size * 1.1
         left = self.gap + (self.widths[0] + title * self.titled[1]) * (not style.sharing)
         right = self.gap + self.widths[1] + title * self.titled[1] if plot.y2 else em * dice.spread(0.2, 2)
+        self.third = plot.y2 is not None and not style.plain and box.width > 40 * em and dice.chance(0.2)
+        right += 5.5 * em * self.third
+        if style.stacking:
+            left, right = self.widths[0] + 3.5 * em, right if plot.y2 else em
         left, right = (right, left) if self.mirrored else (left, right)
         self.row = self._row(max(box.width - left - right, LEAST_SIDE), box.height)
         top, bottom = em * (1.4 if self.upright.offset else 0.6), self.gap + self.row.depth + title * self.titled[0]
+        top, bottom = top * (not style.stacking), bottom * (style.stacking != "upper" and not self.inset)
         top, bottom = (bottom, top) if self.on_top else (top, bottom)
         x, y = box.left + left, box.top + top
         plot.area = Box(x, y, max(box.right - right, x + LEAST_SIDE), max(box.bottom - bottom, y + LEAST_SIDE))
@@ -79,14 +90,18 @@ class Frame:
 
     def _row(self, width: float, height: float) -> Row:
         axis, dice, face = self.across, self.dice, self.style.pen.face
-        if axis.hidden or (
-            self.style.school == "journal" and not (self.plot.horizontal or self.style.plain) and dice.chance(0.06)
+        if (
+            axis.hidden
+            or self.style.stacking == "upper"
+            or (self.style.school == "journal" and not (self.plot.horizontal or self.style.plain) and dice.chance(0.06))
         ):
             return Row([], 0, 1, 0)  # a panel may share the labels of one that was cropped away
         pitch = width / axis.span * (axis.ticks[1] - axis.ticks[0] if len(axis.ticks) > 1 else axis.span)
         widest, clear = max(measure(label, face) for label in axis.labels), face.size * dice.uniform(0.12, 0.6)
         if widest + clear < pitch and dice.chance(0.88 if axis.scale == "category" else 0.96):
-            return Row(axis.labels, 0, 1, face.size)
+            return Row(axis.labels, 0, 1, face.size * (1 + LEADING * any("\n" in label for label in axis.labels)))
+        if widest + clear < 2 * pitch and not self.style.plain and dice.chance(0.08):
+            return Row(axis.labels, 0, 1, 2.3 * face.size, staggered=True)
         wrapped = [wrap(label, face, pitch) for label in axis.labels]
         if axis.scale == "category" and max(measure(w, face) for w in wrapped) + clear < pitch and dice.chance(0.8):
             return Row(wrapped, 0, 1, face.size * LEADING * max(w.count("\n") + 1 for w in wrapped))
@@ -94,7 +109,7 @@ class Frame:
             return Row(axis.labels, 0, math.ceil((widest + clear) / pitch), face.size)
         angle = dice.weighted({45: 6, 90: 3, 30: 1.3, 60: 0.8, -45: 1.5, -90: 0.6, -30: 1, dice.uniform(20, 75): 0.7})
         sin = abs(math.sin(math.radians(angle)))
-        labels = [wrap(label, face, height * 0.36 / sin, 1) for label in axis.labels]
+        labels = [wrap(label.replace("\n", " "), face, height * 0.36 / sin, 1) for label in axis.labels]
         depth = max(measure(label, face) for label in labels) * sin + face.size * 0.7
         return Row(labels, angle, math.ceil(face.size * 1.1 / sin / pitch), depth)
 
@@ -117,10 +132,13 @@ class Frame:
             x = area.left + area.width * self.dice.pick(0.5, self.dice.uniform(0.2, 0.8))
             rule = Stroke(style.ink, style.axis.width * 0.7, self.dice.pick((), (1, 2), (5, 3)))
             canvas.line([(x, area.top), (x, area.bottom)], rule, Ink.GRID)
-        faint = replace(style.grid, width=style.grid.width * 0.6)
+        faint = replace(style.grid, width=style.grid.width * (1 if style.dense else 0.6))
         for axis, key in ((self.plot.y, "v"), (self.plot.x, "c")):
             if key in style.grids and not axis.hidden:
-                for values, stroke in ((axis.minor * self.dice.chance(0.6), faint), (self._stops(axis), style.grid)):
+                for values, stroke in (
+                    (axis.minor * (self.dice.chance(0.6) or style.dense), faint),
+                    (self._stops(axis), style.grid),
+                ):
                     self._rules(canvas, axis, values, area.span(axis is self.across), stroke, Ink.GRID)
 
     def _stops(self, axis: Axis) -> list[float]:
@@ -158,25 +176,46 @@ class Frame:
     def draw_text(self, canvas: Canvas) -> None:
         area = self.plot.area
         self._draw_row(canvas)
-        if not self.upright.hidden and not self.style.sharing:
+        if not (self.upright.hidden or self.style.sharing or self.bare):
             self._draw_column(canvas, self.upright, self.column, 1 if self.mirrored else -1, self.widths[0])
         if self.plot.y2:
             self._draw_column(canvas, self.plot.y2, self.plot.y2.labels, 1, self.widths[1])
+        if self.third:
+            self._draw_third(canvas, area.right + self.gap + self.widths[1] + 2.6 * self.style.em)
         if self.across.offset and not self.across.hidden:
             at = (area.right, area.bottom + self.gap + self.row.depth + 2)
             canvas.write(self.across.offset, at, self.style.pen, Role.OFFSET, (1, 0))
+
+    def _draw_third(self, canvas: Canvas, x: float) -> None:
+        """A further value axis, set off from the plot."""
+        area, style = self.plot.area, self.style
+        axis = replace(
+            linear(self.dice, style, 0, magnitude(self.dice), area.height / style.em), ends=area.span(1)[::-1]
+        )
+        canvas.line([(x, area.top), (x, area.bottom)], style.axis, Ink.AXIS)
+        self._rules(canvas, axis, axis.ticks, (x, x + 4), style.axis, Ink.AXIS)
+        for tick, label in zip(axis.ticks, axis.labels, strict=True):
+            canvas.write(label, (x + 7, float(axis.pixel(tick))), style.pen, Role.Y_TICK, (0, 0.5))
 
     def _draw_row(self, canvas: Canvas) -> None:
         row, area, out = self.row, self.plot.area, -1 if self.on_top else 1
         y = (area.top if self.on_top else area.bottom) + out * self.gap
         align = (float(row.angle * out > 0), 0.5) if row.angle else (0.5, float(self.on_top))
         centred = 0 < abs(row.angle) < 90 and self.dice.chance(0.2)
-        for tick, label in list(zip(self.across.ticks, row.labels, strict=False))[:: row.every]:
-            at = (float(self.across.pixel(tick)), y + out * self.style.em * 0.3 * (row.angle % 90 != 0))
+        pen, em = self.style.pen, self.style.em
+        if self.inset and not row.angle:
+            pen, align = (
+                replace(pen, colour=mix(pen.colour, self.style.paper, self.dice.uniform(0, 0.65))),
+                (-0.12, 1.0),
+            )
+            y = area.bottom - 0.3 * em
+        for index, (tick, label) in enumerate(list(zip(self.across.ticks, row.labels, strict=False))[:: row.every]):
+            drop = 0.3 * (row.angle % 90 != 0) + 1.3 * (row.staggered and index % 2)
+            at = (float(self.across.pixel(tick)), y + out * em * drop)
             if centred:
                 half = measure(label, self.style.pen.face) / 2
                 at = (at[0] + math.copysign(half * math.cos(math.radians(row.angle)), row.angle), at[1])
-            canvas.write(label, at, self.style.pen, Role.X_TICK, align, row.angle)
+            canvas.write(label, at, pen, Role.X_TICK, align, row.angle)
         if self.titled[0] and self.across.scale == "category" and not self.style.plain and self.dice.chance(0.2):
             self._draw_groups(canvas, y + out * (row.depth + self.title_gap * 0.8))
         elif self.titled[0]:

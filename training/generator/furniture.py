@@ -1,9 +1,11 @@
 """The parts of programs' windows and of reports that are no charts: toolbars, menus, tiles, tooltips and sheets."""
 
+import string
+
 import numpy as np
 
 from training.generator import marks, words
-from training.generator.canvas import Canvas, Stroke, circle
+from training.generator.canvas import WHITE, Canvas, Colour, Stroke, circle
 from training.generator.dice import Dice
 from training.generator.fonts import measure, wrap
 from training.generator.style import Look, Style, any_colour, mix
@@ -16,6 +18,11 @@ def _icon(canvas: Canvas, dice: Dice, style: Style, at: tuple[float, float], siz
     colour = mix(style.ink, dice.pick(style.paper, any_colour(dice)), dice.uniform(0.1, 0.8))
     look = Look(colour, None, dice.choice("*oPXsp<hv+x"), size, dice.pick(colour, None), Stroke(colour, 1.2))
     marks.markers(canvas, [at], look, Ink.FOREIGN)
+
+
+def check_box(canvas: Canvas, at: tuple[float, float], size: float, colour: Colour) -> None:
+    canvas.rectangle(Box(*at, *at).grown(size / 2), colour, None, Ink.FOREIGN)
+    canvas.line(at + size * np.array([(-0.3, 0), (-0.1, 0.22), (0.3, -0.25)]), Stroke(WHITE, size / 8))
 
 
 def figure_text(dice: Dice) -> str:
@@ -99,7 +106,15 @@ def tooltip(canvas: Canvas, dice: Dice, style: Style, area: Box) -> None:
 
 
 def cells(canvas: Canvas, dice: Dice, style: Style, box: Box) -> None:
-    """The empty grid of a spreadsheet."""
+    """The grid of a spreadsheet, with numbered rows and a few columns of figures."""
     rule, height = Stroke(mix(style.paper, style.ink, dice.uniform(0.1, 0.3))), style.em * dice.uniform(1.3, 1.8)
-    canvas.segments([(box.left, y, box.right, y) for y in np.arange(box.top, box.bottom, height)], rule)
-    canvas.segments([(x, box.top, x, box.bottom) for x in np.arange(box.left, box.right, 4.5 * height)], rule)
+    rows, columns = np.arange(box.top, box.bottom, height), np.arange(box.left + 1.6 * height, box.right, 4.5 * height)
+    canvas.segments([(box.left, y, box.right, y) for y in rows], rule)
+    canvas.segments([(x, box.top, x, box.bottom) for x in columns], rule)
+    filled, wide = dice.randint(0, 20), dice.randint(1, 4)
+    for x, letter in zip(columns, string.ascii_uppercase, strict=False):
+        canvas.write(letter, (x + 2.25 * height, box.top + height / 2), style.pen, Role.NOTE)
+    for number, y in enumerate(rows[1:] + height / 2, 1):
+        canvas.write(str(number), (box.left + 0.8 * height, y), style.pen, Role.NOTE)
+        for x in columns[1 : 1 + wide * (number <= filled)]:
+            canvas.write(figure_text(dice), (x - 2, y), style.pen, Role.NOTE, (1, 0.5))

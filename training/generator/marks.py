@@ -2,14 +2,13 @@
 
 from functools import cache
 
-import cv2
 import numpy as np
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from training.generator.canvas import SHIFT, Canvas, Marker, Point, Stroke, corners, fixed
+from training.generator.canvas import Canvas, Marker, Point, Stroke, corners
 from training.generator.style import Look
 from unchart.drawing.box import Box
 from unchart.vision.maps import Ink
@@ -28,12 +27,7 @@ def markers(canvas: Canvas, points: ArrayLike, look: Look, ink: Ink = Ink.MARKER
     for centre in np.asarray(points, float).reshape(-1, 2):
         path = Path(np.asarray(outline.vertices) * look.radius + centre, outline.codes)
         canvas.paint(path, None if look.marker in "x+" else look.marker_fill, look.marker_edge, look.alpha)
-        radius = round(max(look.radius + 0.3, 2) * (1 << SHIFT))
-        cv2.circle(canvas.labels.ink, fixed(centre).tolist(), radius, int(ink), -1, shift=SHIFT)
-        if look.marker == "s":
-            canvas.label_box(Box(*centre, *centre).grown(0.9 * look.radius + 0.5), ink)
-        if ink == Ink.MARKER:
-            canvas.labels.markers.append(Marker((centre[0], centre[1]), look.marker, look.hollow, look.radius))
+        canvas.label_marker(Marker((centre[0], centre[1]), look.marker, look.hollow, look.radius), ink)
 
 
 def block(canvas: Canvas, box: Box, look: Look, ink: Ink, rounding: float = 0.0) -> None:

@@ -40,6 +40,7 @@ def furnish(canvas: Canvas, dice: Dice, style: Style) -> Box:
             box = box._replace(top=box.top + 3 * em)
         if style.school == "program" and dice.chance(0.05):
             furniture.cells(canvas, dice, style, canvas.box)
+            canvas.labels.texts = [text for text in canvas.labels.texts if not text.box.share_in(box)]
             canvas.rectangle(box, style.paper, Stroke(mix(style.paper, style.ink, 0.2)))
     box = captioned(canvas, dice, style, box)
     if box.height > 25 * em and dice.chance(0.1):

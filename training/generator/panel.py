@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from training.generator import bars, boxes, curves, furniture, scatters, words
+from training.generator import bars, boxes, curves, furniture, scatters, specials, words
 from training.generator.canvas import Canvas, Stroke
 from training.generator.dice import Dice
 from training.generator.fonts import measure, printed
+from training.generator.forests import forest
 from training.generator.frame import Frame
 from training.generator.legend import Legend
 from training.generator.pies import pie
@@ -20,7 +21,7 @@ from unchart.drawing.box import Box
 from unchart.drawing.text import Role
 from unchart.vision.maps import Ink
 
-CROWDING = 0.16  # the largest share of a panel that its legend may take
+CROWDING = 0.2  # the largest share of a panel that its legend may take
 PLANS: dict[str, Callable[[Dice, Style, Box], Plot]] = {
     "line": curves.line_chart,
     "area": curves.area_chart,
@@ -29,27 +30,36 @@ PLANS: dict[str, Callable[[Dice, Style, Box], Plot]] = {
     "combo": partial(bars.bar_chart, with_line=True),
     "histogram": bars.histogram,
     "box": boxes.box_plot,
+    "special": specials.special_chart,
 }
+UNFRAMED = {"pie": pie, "forest": forest, "traces": specials.bare_traces}
 
 
 def panel(canvas: Canvas, dice: Dice, style: Style, box: Box, kind: str) -> dict[str, Any]:
     """Draw one, and return its truth."""
-    if kind == "pie":
-        return pie(canvas, dice, style, box)
+    if kind in UNFRAMED:
+        return UNFRAMED[kind](canvas, dice, style, box)
+    if kind == "line" and style.school == "journal" and not style.plain and dice.chance(0.08):  # as in a data sheet
+        style = replace(style, dense=True, minor=True, grids="vc", spines="lbrt", grid=Stroke(style.ink, 0.9))
     plot = PLANS[kind](dice, style, box)
+    plot.naming = "ends" if style.dense and not plot.y2 else plot.naming
     if plot.y.hidden:
         style = replace(style, panel=style.paper, stripes=False, grids="")
     named = any(series.name for series in plot.series) and (style.plain or dice.chance(0.93))
     legend = Legend(dice, style, plot.series, box, style.plain) if named and plot.naming == "legend" else None
     if legend and legend.width * legend.height > CROWDING * box.area and not style.plain:
         legend, named = None, False
-    room, at_ends = legend.reserve(box) if legend else box, named and plot.naming == "ends"
+    room, at_ends = legend.reserve(box) if legend else box, named and plot.naming == "ends" and len(plot.series) < 12
     beside = at_ends and (style.plain or dice.chance(0.35 if style.school == "journal" else 0.65))
     if beside:
         widest = max(measure(series.name or "-", style.pen.face) for series in plot.series)
         room = room._replace(right=room.right - min(widest + style.em, room.width * 0.35))
     if plot.naming == "heads":
         room = room._replace(top=room.top + dice.uniform(2.4, 4) * style.em)
+    if "at_risk" in plot.tags:
+        room = room._replace(
+            left=room.left + 2 * style.em, bottom=room.bottom - (1.5 * len(plot.series) + 2) * style.em
+        )
     frame = Frame(dice, style, plot, room)
     frame.draw_ground(canvas)
     frame.draw_text(canvas)
@@ -60,6 +70,8 @@ def panel(canvas: Canvas, dice: Dice, style: Style, box: Box, kind: str) -> dict
     if above:
         _axes_over_marks(canvas, frame)
     canvas.label_plot(plot.area)
+    if "at_risk" in plot.tags:
+        _numbers_at_risk(canvas, dice, style, plot, room.bottom)
     if legend:
         legend.draw(canvas, box, plot.area)
     if at_ends:
@@ -80,19 +92,34 @@ def _axes_over_marks(canvas: Canvas, frame: Frame) -> None:
     canvas.labels.ink[window][kept] = before[kept]
 
 
+def _numbers_at_risk(canvas: Canvas, dice: Dice, style: Style, plot: Plot, top: float) -> None:
+    left, em, tinted = plot.area.left, style.em, dice.chance(0.4)
+    canvas.write(
+        dice.pick("Number at risk", "No. at Risk", "At risk"), (left - 3 * em, top + em), style.pen, Role.NOTE, (0, 0.5)
+    )
+    for row, series in enumerate(plot.series):
+        y, pen = top + (2.4 + 1.4 * row) * em, style.type(1, 0, series.look.colour if tinted else None)
+        counts = np.sort(dice.arrays.integers(0, dice.count(20, 900), len(plot.x.ticks)))[::-1]
+        for x, count in zip(plot.x.pixel(plot.x.ticks).tolist(), counts, strict=True):
+            canvas.write(str(count), (x, y), pen, Role.NOTE)
+        canvas.write(series.name or "All", (left - 1.5 * em, y), pen, Role.NOTE, (1, 0.5))
+
+
 def _name_lines(canvas: Canvas, dice: Dice, style: Style, plot: Plot, beside: bool) -> None:
     tinted, carded, cut = dice.chance(0.8), not beside and dice.chance(0.3), dice.pick(0, 0, 1)
-    led = dice.chance(0.25)
+    led, ruled = dice.chance(0.25), style.dense
+    carded |= ruled and not beside  # a name needs clear ground among so many rules
     pointed = not beside and not carded and dice.chance(0.6)
     gap = style.em * (dice.uniform(1.2, 2) if led else dice.uniform(0.3, 0.9))
     for series in plot.series:
         pen = style.type(1, cut, series.look.colour if tinted else None)
-        index = -1 if beside or carded else dice.randrange(len(series.x) // 5, len(series.x))
+        index = -1 if beside or (carded and not ruled) else dice.randrange(len(series.x) // 5, len(series.x))
         x, y = plot.point(series.x[index], series.y[index], series.axis)
         name, em = series.name or "-", style.em
         if carded:
             card = Box(x - measure(name, pen.face) - em * 1.5, y - em * 0.8, x - em * 0.7, y + em * 0.8)
-            canvas.cover(card, style.paper, Stroke(mix(style.paper, style.ink, 0.2)))
+            card = card.moved(0, -1.2 * em * ruled)
+            canvas.cover(card, style.paper, None if ruled else Stroke(mix(style.paper, style.ink, 0.2)))
             canvas.write(name, card.centre, pen, Role.LEGEND)
             continue
         for shift in (0, -1, 1, -2, 2) if beside else (-1.3, 1.3):

@@ -6,9 +6,10 @@ import numpy as np
 
 from training.generator import scales, words
 from training.generator.canvas import Canvas, Stroke
-from training.generator.curves import along_axis, draw_trace, named, shape, value_axis
+from training.generator.curves import along_axis, draw_trace, named, value_axis
 from training.generator.dice import Dice
 from training.generator.scales import Plot, Series
+from training.generator.shapes import shape
 from training.generator.style import DASHES, Style, mix, traces
 from unchart.arrays import Floats, Ints
 from unchart.drawing.box import Box
@@ -39,7 +40,7 @@ def scatter_chart(dice: Dice, style: Style, box: Box) -> Plot:
 def _clouds(dice: Dice, plain: bool) -> tuple[list[Ints], list[Floats]]:
     """Places and heights. Whole-number data stand in columns or rows, and may pile up at zero."""
     number = dice.count(1, 5)
-    count = dice.count(4, 25 if plain else 220 // number)
+    count = dice.count(4, 25 if plain else dice.pick(220, 220, 220, 900) // number)
     form, noise = dice.pick("straight", "straight", "rise", "decay"), dice.spread(0.02, 0.4)
     layout = dice.weighted({"free": 6, "even": 2 * (count < 40), "columns": 1.5 * (not plain), "skewed": 1 - plain})
     picks, rows, pitch = [], [], dice.randint(5, 25)

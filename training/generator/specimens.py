@@ -20,7 +20,6 @@ from unchart.drawing.text import Role
 
 DICTIONARY = Path("/usr/share/dict/words")
 SIGNS = ".,:;'\"!?()[]+-*/=<>%&#@_|~$€£¥°±×·µ©≤≥ÉÄÅÖÜ’…–"
-GREEK = "αβγδεηθλπρστχωΔΩ"
 SIZES = ("k", "K", "M", "B", "G", "ms", "s", "µs", "MB", "MiB", "GiB", "kB/s", "req/s", "x", "bn", "pp", "°C")
 SHEET = (26, 22)  # ems
 
@@ -63,7 +62,7 @@ def _everyday(dice: Dice) -> str:
 def _technical(dice: Dice) -> str:
     """What dashboards and papers print: identifiers, sizes, dates and short formulae."""
     a, b, n, day = words.word(dice), words.word(dice), dice.count(1, 999), dice.randint(1, 28)
-    letter, month = dice.choice(string.ascii_letters + 3 * GREEK), dice.choice(words.MONTHS)[:3]
+    letter, month = dice.choice(string.ascii_letters + 3 * words.GREEK), dice.choice(words.MONTHS)[:3]
     variable = letter + dice.pick(
         "", "", f"_{{{dice.choice(string.ascii_lowercase + '012')}}}", "^{2}", f"_{{{a[:3]}}}"
     )
@@ -96,18 +95,20 @@ def _string(dice: Dice) -> str:
         "everyday": 4,
         "period": 2,
         "technical": 6,
-        "power": 3,
+        "power": 3.5,
         "title": 1,
         "code": 1.5,
         "signs": 1,
-        "other": 2.4,
+        "other": 8,
+        "name": 6,
+        "clock": 1.5,
     }
     form = dice.weighted(forms)
     if form == "period":
         return dice.choice(words.periods(dice, 4))
     if form == "power":
         return (
-            dice.pick("10", "10", "10", "10", "2", "×10", "5×10")
+            dice.pick("10", "10", "10", "10", "2", "×10", "5×10", "·10", "2 · 10")
             + f"^{{{dice.pick('', '−', '-')}{dice.count(1, 16) - 1}}}"
         )
     if form in ("code", "signs"):
@@ -116,18 +117,22 @@ def _string(dice: Dice) -> str:
         )
         return dice.choice(string.ascii_letters) + "".join(dice.choices(pool, k=dice.randint(0, 5)))
     if form == "other":
-        alphabet = dice.pick(words.ALPHABETS[0], words.ALPHABETS[0], dice.choice(words.ALPHABETS))
-        foreign = "".join(dice.choices(alphabet, k=dice.randint(2, 7)))
-        return dice.pick(
-            foreign, foreign.title(), f"{foreign} ({dice.choice(words.UNITS)})", f"{foreign[0]} = 0.{dice.count(1, 99)}"
-        )
+        dice.language = dice.weighted(words.LANGUAGES)
+        foreign, other, dice.language = words.word(dice), words.word(dice), ""
+        forms = ("{0}", "{0}", "{0} {1}", "{0} ({2})", "{3}{4}", "{3} {0}", "{5}{0}", "{0}_{5}")
+        parts = dice.choice(words.UNITS), dice.count(1, 2030), other[0], words.word(dice)[:4]
+        return dice.choice(forms).format(dice.pick(foreign, foreign.title()), other, *parts)
+    if form == "name":
+        return dice.choice(words.names(dice, 3))
+    if form == "clock":
+        return dice.choice(words.clock(dice, 2)).replace("\n", " ")
     makers = {"number": _number, "words": _words, "everyday": _everyday, "title": words.axis_title}
     return (makers | {"technical": _technical})[form](dice)
 
 
 def specimen(seed: int) -> Chart:
     dice = Dice(seed)
-    em = dice.spread(8, 15) if dice.chance(0.7) else dice.spread(15, 30)
+    em = dice.spread(7.5, 15) if dice.chance(0.7) else dice.spread(15, 30)
     paper = dice.weighted({WHITE: 5, any_colour(dice): 2, grey(dice.random()): 1})
     ink = BLACK if lightness(paper) > 0.55 else WHITE
     width, height = round(SHEET[0] * em), round(SHEET[1] * em)
@@ -143,7 +148,8 @@ def specimen(seed: int) -> Chart:
             family[dice.pick(0, 0, 0, 0, 1, 1, 2)], em, dice.chance(0.5), dice.pick(0, dice.uniform(-0.05, 0.08))
         )
         pen = Pen(
-            replace(face, script=scripts(dice)), mix(ink, dice.pick(paper, any_colour(dice)), dice.uniform(0, 0.5))
+            replace(face, script=scripts(dice), italic=dice.pick(None, family.italic)),
+            mix(ink, dice.pick(paper, any_colour(dice)), dice.uniform(0, 0.5)),
         )
         if paper != WHITE and dice.chance(0.35):
             pen = replace(pen, colour=WHITE, halo=BLACK, shadow=dice.chance(0.5))

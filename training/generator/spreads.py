@@ -1,27 +1,30 @@
 """Whole pages and dashboards: several charts, each in its own style, among things that are no charts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from training.generator import foreign, furniture
 from training.generator.canvas import Canvas, Stroke
 from training.generator.dice import Dice
-from training.generator.page import captioned
-from training.generator.panel import panel
 from training.generator.style import Style, any_colour, lightness, mix, style
 from unchart.drawing.box import Box
 
-LEAST_CHART = (19, 15)  # ems
+Charter = Callable[[Canvas, Dice, Style, Box], None]  # draws a chart into a box
+
+LEAST_CHART = (17, 12)  # ems
 FILLERS = {
-    "document": {foreign.prose: 7, foreign.table: 2, foreign.diagram: 1.2, foreign.photo: 1, furniture.tiles: 0.8},
+    "document": {
+        foreign.prose: 7, foreign.table: 2, foreign.diagram: 1.2, foreign.photo: 1, furniture.tiles: 0.8,
+        foreign.plates: 1.5,
+    },
     "dashboard": {
         foreign.table: 3, furniture.tiles: 3, furniture.menu: 2, foreign.prose: 1, foreign.land: 0.5,
-        foreign.diagram: 0.5, furniture.cells: 0.4,
+        foreign.diagram: 0.5, foreign.gauges: 1, foreign.treemap: 0.7, furniture.cells: 0.4,
     },
 }  # fmt: skip
 
 
-def spread(dice: Dice, em: float, width: int, height: int, kinds: Mapping[str, float]) -> Canvas:
+def spread(dice: Dice, em: float, width: int, height: int, charter: Charter) -> Canvas:
     form = dice.pick(*FILLERS)
     base = style(dice, em, False, "web" if form == "dashboard" else dice.pick("journal", "journal", "web"))
     while form == "dashboard" and lightness(base.paper) > 0.5 and dice.chance(0.72):  # dark themes are commoner there
@@ -36,6 +39,9 @@ def spread(dice: Dice, em: float, width: int, height: int, kinds: Mapping[str, f
         dice.pick(None, Stroke(mix(base.paper, base.ink, dice.spread(0.08, 0.8)))),
         dice.spread(0.15, 1.2) * em,
     )
+    if form == "dashboard" and dice.chance(0.25):
+        _spreadsheet(canvas, dice, base, box, charter)
+        return canvas
     look = base
     for cell in _split(dice, box, em):
         cell = cell.grown(-gutter)
@@ -45,10 +51,20 @@ def spread(dice: Dice, em: float, width: int, height: int, kinds: Mapping[str, f
             canvas.rectangle(cell, look.paper, rim)
         own = look if carded else replace(look, paper=ground, panel=ground if look.panel == look.paper else look.panel)
         if charted:
-            panel(canvas, dice, own, captioned(canvas, dice, own, cell.grown(-em / 2)), dice.weighted(kinds))
+            charter(canvas, dice, own, cell.grown(-em / 2))
         elif min(cell.width, cell.height) > 4 * em:
             dice.weighted(FILLERS[form])(canvas, dice, own, cell.grown(-em / 2))
     return canvas
+
+
+def _spreadsheet(canvas: Canvas, dice: Dice, look: Style, box: Box, charter: Charter) -> None:
+    """Charts that float over cells."""
+    furniture.cells(canvas, dice, look, box)
+    for cell in _split(dice, box._replace(left=box.left + box.width * dice.uniform(0.05, 0.3)), look.em):
+        card = cell.grown(-dice.uniform(0.02, 0.18) * min(cell.width, cell.height))
+        if card.width > LEAST_CHART[0] * look.em and card.height > LEAST_CHART[1] * look.em and dice.chance(0.75):
+            canvas.cover(card, look.paper, dice.pick(None, Stroke(mix(look.paper, look.ink, 0.3))))
+            charter(canvas, dice, look, card.grown(-look.em / 2))
 
 
 def _matching(dice: Dice, base: Style) -> Style:

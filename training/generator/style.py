@@ -56,6 +56,8 @@ class Style:
     minor: bool
     stripes: bool
     sharing: bool = False  # the panel stands close beside another, and has no labels on its left
+    dense: bool = False  # its minor grid lines are as strong as the others
+    stacking: str = ""  # "upper" or "lowest" among panels that stand close over one another, and share an axis
 
     @property
     def em(self) -> float:
@@ -88,20 +90,21 @@ def scripts(dice: Dice) -> tuple[float, float]:
     return dice.pick(0.6, 0.7, 0.7, 0.8), dice.uniform(0.3, 0.65)
 
 
-def _grounds(dice: Dice, school: str) -> tuple[Colour, Colour]:
+def _grounds(dice: Dice, school: str, plain: bool) -> tuple[Colour, Colour]:
     if school == "journal":
         return WHITE, WHITE if dice.chance(0.9) else grey(dice.uniform(0.75, 0.95))
     tint = mix(WHITE, dice.pick(any_colour(dice), grey(0.4)), dice.uniform(0.04, 0.22))
     dark = mix(grey(dice.uniform(0, 0.2)), any_colour(dice), dice.pick(0, 0, 0.15))
-    return dice.choices(
-        [(WHITE, WHITE), (WHITE, tint), (tint, tint), (tint, WHITE), (dark, dark), (dark, mix(dark, WHITE, 0.1))],
-        [62, 17, 7, 4, 7, 3],
-    )[0]
+    vivid = mix(any_colour(dice), WHITE, 0.3)
+    pairs = [(WHITE, WHITE), (WHITE, tint), (tint, tint), (tint, WHITE), (dark, dark), (dark, mix(dark, WHITE, 0.1))]
+    return dice.choices([*pairs, (vivid, vivid)], [60, 17, 7, 4, 7, 3, 2 * (school == "web" and not plain)])[0]
 
 
-def _grid(dice: Dice, school: str, paper: Colour, panel: Colour, ink: Colour, weight: float) -> Stroke:
+def _grid(dice: Dice, school: str, paper: Colour, panel: Colour, ink: Colour, weight: float, plain: bool) -> Stroke:
     width = dice.uniform(0.6, 1.2) * weight
     dash = dice.weighted({(): 6, (1, 2): 1.3, (1, 3): 0.7, (4, 2): 1, (4, 4): 0.7})
+    if school != "web" and not plain and dice.chance(0.1):  # bold black dots
+        return Stroke(ink, size := weight * dice.uniform(1, 1.8), (size, size * dice.uniform(1.5, 4)))
     if panel != paper and lightness(panel) < lightness(paper) and dice.chance(0.8):
         return Stroke(paper, width * 1.2)
     strong = dice.chance({"journal": 0.65, "program": 0.18, "web": 0.02}[school])
@@ -111,11 +114,11 @@ def _grid(dice: Dice, school: str, paper: Colour, panel: Colour, ink: Colour, we
 
 
 def style(dice: Dice, em: float, plain: bool, school: str, mono: bool = False) -> Style:
-    paper, panel = _grounds(dice, school)
+    paper, panel = _grounds(dice, school, plain)
     ink = BLACK if lightness(paper) > 0.5 else WHITE
     family = dice.weighted(families(not plain))
     face = Face(family[dice.chance(0.1)], em, dice.chance(0.4), dice.pick(0, 0, dice.uniform(-0.03, 0.06)))
-    face = replace(face, script=scripts(dice))
+    face = replace(face, script=scripts(dice), italic=family.italic if not plain and dice.chance(0.7) else None)
     weight = max(em / 13, 0.9) ** 0.8
     fade = {"journal": dice.pick(0, 0, 0.15), "program": dice.pick(0, 0.15, 0.35), "web": dice.uniform(0.1, 0.55)}
     spines: dict[str, dict[str, float]] = {
@@ -124,7 +127,10 @@ def style(dice: Dice, em: float, plain: bool, school: str, mono: bool = False) -
         "web": {"b": 5, "": 4, "lb": 1.5, "l": 0.4},
     }
     sides = dice.weighted({"lb": 6, "lbrt": 2, "l": 1, "b": 1, "": 1} if school != "web" else {"": 5, "b": 3, "lb": 1})
-    edges, length = dice.weighted(spines[school]), em * dice.uniform(0.25, 0.6)
+    edges, length = (
+        dice.weighted(spines[school]),
+        em * dice.uniform(0.25, 1.1 if not plain and dice.chance(0.1) else 0.6),
+    )
     grids: dict[str, dict[str, float]] = {
         "journal": {"": 7, "v": 2, "vc": 1.3},
         "program": {"": 3, "v": 2, "vc": 5},
@@ -144,7 +150,7 @@ def style(dice: Dice, em: float, plain: bool, school: str, mono: bool = False) -
         spines=edges,
         tick_sides=sides if "r" in edges else sides[:2],
         tick=dice.weighted({(0, length): 6, (length, 0): 3 * ("l" in edges), (length / 2, length / 2): 0.5}),
-        grid=_grid(dice, school, paper, panel, ink, weight),
+        grid=_grid(dice, school, paper, panel, ink, weight, plain),
         grids=dice.weighted(grids[school]),
         minor=dice.chance(0.05 if school == "web" else 0.25),
         stripes=school == "web" and dice.chance(0.3),
@@ -207,11 +213,17 @@ def traces(dice: Dice, look: Style, count: int, lines: bool, markers: bool) -> l
     width = max(look.em / 12, 0.9) ** 0.7 * dice.spread(
         1.3 if look.plain else 0.7, (3 if look.school == "web" else 2) if markers else 3.2
     )
-    width *= dice.uniform(1.5, 3) if not look.plain and not markers and dice.chance(0.06) else 1
+    width *= dice.uniform(1.5, 4) if not look.plain and not markers and dice.chance(0.06) else 1
     radius = max(look.em * dice.spread(0.13, 0.55), 1.5, width * dice.uniform(1.05, 1.9) * lines)
+    large = not look.plain and look.school != "web" and dice.chance(0.12)
+    radius = max(radius, look.em * dice.uniform(0.45, 0.75) * large)
     dashed = dice.chance((0.4 if markers else 0.7) if look.mono else 0.28)
-    shapes = dice.sample(MARKERS[: dice.pick(5, 7, 16)] * 3, count) if look.mono or dice.chance(0.4) else ["o"] * count
-    finish = dice.weighted({"solid": 5, "open": 2, "mixed": 7 if look.mono else 1.2, "rimmed": 1})
+    shapes = (
+        dice.sample(MARKERS[: dice.pick(5, 7, 16)] * (3 + count // 5), count)
+        if look.mono or large or dice.chance(0.4)
+        else ["o"] * count
+    )
+    finish = dice.weighted({"solid": 5, "open": 2 + 10 * large, "mixed": 7 if look.mono else 1.2, "rimmed": 1})
     alpha = dice.uniform(0.4, 0.8) if not lines and not look.mono and dice.chance(0.2) else 1.0
     looks, fine = [], dice.pick(1, 1, 0.6)
     for index, (colour, shape) in enumerate(zip(shades, shapes, strict=True)):
@@ -220,7 +232,7 @@ def traces(dice: Dice, look: Style, count: int, lines: bool, markers: bool) -> l
         hollow = finish == "open" or (finish == "mixed" and dice.chance(0.5))
         rim = dice.pick(look.ink, look.panel) if finish == "rimmed" else colour
         edge = Stroke(colour if shape in "x+" else rim, max(min(width, radius / 2.5) * fine, 0.6), alpha=alpha)
-        fill = dice.pick(look.panel, look.panel, None) if hollow else colour
+        fill = dice.pick(look.panel, None if large else look.panel, None) if hollow else colour
         looks.append(Look(colour, stroke if lines else None, shape * markers, radius, fill, edge, alpha=alpha))
     return looks
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,14 @@ class Role(IntEnum):
     OFFSET = 7  # a multiplier such as 1e6 at the end of an axis
 
 
+class Links(NamedTuple):
+    """The probabilities of what a line belongs with. A half says nothing."""
+
+    before: float = 0.5  # it is named by a legend key on its left
+    after: float = 0.5  # or on its right
+    above: float = 0.5  # it continues the line above it
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
     """Superscripts are written with `^`, and every minus sign as `-`."""
@@ -40,6 +49,7 @@ class Text:
     roles: tuple[float, ...]  # a probability for each Role
     colour: Colour = field(default_factory=lambda: np.zeros(3))
     background: Colour = field(default_factory=lambda: np.full(3, 255.0))
+    links: Links = field(default_factory=Links)
 
     @cached_property
     def role(self) -> Role:
