@@ -17,6 +17,7 @@ from unchart.drawing.primitives import Key
 from unchart.drawing.text import Role, Text
 from unchart.schema.options import Options
 from unchart.vision.colours import commonest
+from unchart.vision.fills.gradients import flatten_gradients
 from unchart.vision.maps import FILLED, STROKED, Ink, Maps
 from unchart.vision.markers.found import Markers
 from unchart.vision.palette.layers import Palette
@@ -47,18 +48,20 @@ class View:
 
     @cached_property
     def rgb(self) -> Rgb:
-        """A tinted plot's tint is carried on over the margin, or the paper there would be the ink of white marks."""
+        """With flat bars, and a plot's tint carried on over the margin, lest the paper there pass for white marks."""
         rgb = self.page[self.window].copy()
         paper = commonest(np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]]))
         if np.abs(paper - self.panel.background).max() > TINT:
             blank = cv2.inRange(rgb, paper - TINT, paper + TINT)
             blank[self.local(self.panel.box).grown(-1).window] = 0
             rgb[blank > 0] = self.panel.background
+        if self.amount(Ink.BAR) > 1:
+            flatten_gradients(rgb, self.origin, self.maps, self.lettering)
         return rgb
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.rgb.shape[0], self.rgb.shape[1]
+        return self.page[self.window].shape[0], self.page[self.window].shape[1]
 
     def local(self, box: Box) -> Box:
         return box.moved(-self.origin[0], -self.origin[1])

@@ -9,6 +9,7 @@ from unchart.arrays import Floats, Ints
 from unchart.cluster import Clustering, Settings
 from unchart.drawing.colour import Colour, from_hex, ink_features
 from unchart.drawing.primitives import Key
+from unchart.vision.palette.floors import with_floors
 from unchart.vision.palette.layers import NO_INK, PAPER, Layer, Palette
 from unchart.vision.palette.samples import Sampled, Samples
 from unchart.vision.pixels import nearest_colour
@@ -47,7 +48,7 @@ def build(view: View, samples: Samples, clusterings: Sequence[Clustering]) -> Pa
     empty = Layer([], np.full(view.shape, NO_INK, np.int8))
     strokes = _strokes(view, samples.strokes, clusterings[0]) if samples.strokes else empty
     fills = _fills(view, samples.fills, clusterings[-1]) if samples.fills else empty
-    return Palette(strokes, samples.coverage, samples.lined, fills)
+    return Palette(strokes, samples.coverage, with_floors(view, strokes, samples.lined), fills)
 
 
 def _strokes(view: View, sampled: Sampled, clustering: Clustering) -> Layer:

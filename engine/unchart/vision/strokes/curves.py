@@ -117,7 +117,7 @@ def _pieces(scene: Scene, runs: Floats, ink: int, keys: int) -> list[Curve]:
     dash = int(min(0.8 * view.panel.text_height + 3 * stroke, 40))
     traced = np.zeros(len(runs), bool)
     line = scene.palette.lined[runs[:, CENTRE].astype(int), runs[:, COLUMN].astype(int)]
-    pieces, alone = [], _is_alone(runs[line > 0.5], view.panel.text_height) and keys < 2
+    pieces, alone = [], is_alone(runs[line > 0.5], view.panel.text_height) and keys < 2
     for _ in range(MOST_PATHS):
         path, rows = best_path(runs, traced, stroke, dash, 3 * dash, alone)
         own = ~traced[path]
@@ -127,19 +127,19 @@ def _pieces(scene: Scene, runs: Floats, ink: int, keys: int) -> list[Curve]:
         if runs[path[own], CHANCE].mean() > 0.3 and line[path[own]].mean() > 0.2:
             taken = runs[path]
             taken[:, CENTRE] = rows
-            pieces.append(Curve(ink, _stroke(taken[own]), taken, own))
+            pieces.append(Curve(ink, stroke_width(taken[own]), taken, own))
         if (~traced).sum() < least:
             break
     return pieces
 
 
-def _is_alone(runs: Floats, text_height: float) -> bool:
+def is_alone(runs: Floats, text_height: float) -> bool:
     """Whether few columns hold two runs well apart, as they would with two lines of this ink."""
     apart = (np.diff(runs[:, COLUMN]) == 0) & (runs[1:, TOP] - runs[:-1, BOTTOM] > 0.8 * text_height)
     return bool(apart.sum() < 0.08 * len(runs))
 
 
-def _stroke(runs: Floats) -> float:
+def stroke_width(runs: Floats) -> float:
     """The width across the line, from the mass of a column and the slope."""
     slope = np.gradient(runs[:, CENTRE], runs[:, COLUMN])
     return max(1.0, float(np.median(runs[:, MASS] / np.hypot(1, slope))))

@@ -20,6 +20,7 @@ from unchart.vision.strokes.chains import Chain, find_chains
 from unchart.vision.strokes.curves import Curve, centreline, find_curves
 from unchart.vision.strokes.hidden import complete, dash_gap, stretches
 from unchart.vision.strokes.ownership import share_out
+from unchart.vision.strokes.profiles import find_profiles
 from unchart.vision.symbols import symbol_name
 from unchart.vision.vertices import stepped, through_markers, vertices
 from unchart.vision.view import Scene
@@ -35,7 +36,7 @@ Line = tuple[Trace, Look]
 
 
 def read(scene: Scene) -> list[Reading]:
-    """The lines as traced through their ink, and as a rival, from marker to marker."""
+    """The lines as traced through their ink, and as rivals, down the page or from marker to marker."""
     if not scene.palette.strokes.colours or lie_down(scene):
         return []
     curves = find_curves(scene, scene.markers.size if len(scene.markers) > 2 else 0)
@@ -45,6 +46,9 @@ def read(scene: Scene) -> list[Reading]:
     owned = share_out(scene, groups, curves, paths)
     traced = [_trace(scene, *parts) for parts in zip(curves, paths, owned, strict=True)]
     readings = [_reading(scene, traced)] if traced else []
+    if len(curves) > len({curve.ink for curve in curves}) and (profiles := find_profiles(scene)):
+        readings.append(_reading(scene, [(trace, Look(trace.colour)) for trace in profiles]))
+        readings[0].handicap = SWAPPED
     stroke = float(np.median([curve.stroke for curve in curves] or [1]))
     chains = find_chains(scene, groups) if scene.view.options.sampling != "pixels" else []
     if chains := [chain for chain in chains if _stand_out(scene.markers.look(chain.members)[1], stroke)]:
@@ -53,7 +57,7 @@ def read(scene: Scene) -> list[Reading]:
             trace.ink for trace in readings[-1].traces if trace.marker and (trace.key or not scene.view.panel.legend)
         ]
         plain = len(traced) == len(scene.view.panel.legend) and not readings[0].evidence["one_colour"]
-        readings[0].handicap = SWAPPED * (len(set(inks)) < len(inks) and not plain)
+        readings[0].handicap += SWAPPED * (len(set(inks)) < len(inks) and not plain)
     return readings
 
 
