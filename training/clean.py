@@ -1,5 +1,7 @@
 """Train the two cleaning networks together, on generated damage only: `python -m training.clean`."""
 
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.clean_pages import damaged, original
-from training.fitting import arguments, export, fit
+from training.export import export
+from training.fitting import Batch, arguments, fit
 from training.generator.dice import Dice
 from training.layout import FIRST_SEED, Convolution, Residual, Rise
 from unchart.arrays import Rgb
@@ -108,10 +111,16 @@ def examples(cache: Path) -> list[Example]:
     return [Example(*parts) for parts in torch.load(cache, mmap=True)]
 
 
-def losses(shade: Shade, pixels: Pixels, pool: list[Example], step: int) -> dict[str, Tensor]:
-    dice = Dice(step)
-    batch = [_turned(dice, each) for each in dice.sample(pool, PAGES)]
-    cells = torch.stack([each.cells for each in batch]).contiguous(memory_format=torch.channels_last)
+def batches(pool: list[Example], seed: int) -> Iterator[Batch]:
+    dice = Dice(seed)
+    while True:
+        chosen = [_turned(dice, each) for each in dice.sample(pool, PAGES)]
+        yield {name: torch.stack(parts) for name, parts in zip(Example._fields, zip(*chosen, strict=True), strict=True)}
+
+
+def losses(shade: Shade, pixels: Pixels, stacked: dict[str, Tensor], step: int) -> dict[str, Tensor]:
+    dice, batch = Dice(step), [Example(*parts) for parts in zip(*stacked.values(), strict=True)]
+    cells = stacked["cells"].contiguous(memory_format=torch.channels_last)
     found = shade(cells)
     inputs, corrected, targets = [], [], []
     for each, gains in zip(batch, found, strict=True):
@@ -128,7 +137,7 @@ def losses(shade: Shade, pixels: Pixels, pool: list[Example], step: int) -> dict
     cleaned = torch.stack(corrected) * scale + offset
     cleaned = torch.lerp(cleaned, cleaned.clamp(0, 1), 0.97)  # as good as clipped, but never without a gradient
     error = (cleaned - torch.stack(targets))[..., 2:-2, 2:-2]
-    wanted = torch.stack([each.wanted_cells for each in batch])
+    wanted = stacked["wanted_cells"]
     shade_error = cells[:, :3] * found[:, :3] - wanted
     erased = shade_error.relu() * (wanted < 0.93)
     return {"pixels": _cost(error), "shade": _cost(shade_error), "erased": ERASING * _cost(erased)}
@@ -149,12 +158,11 @@ def main() -> None:
     pool = examples(options.checkpoint.with_name("clean-pages.pt"))
     shade, pixels = Shade(), Pixels()
 
-    def publish(average: nn.ModuleList) -> None:
-        free = {2: "rows", 3: "columns"}
-        export(average[0], torch.ones(1, 4, 32, 32), {"cells": free, "shade": free}, options.out.with_stem("shade"))
-        export(average[1], torch.ones(1, 8, 32, 32), {"planes": free, "mix": free}, options.out)
-
-    fit(nn.ModuleList([shade, pixels]), lambda step: losses(shade, pixels, pool, step), publish, options, RATE)
+    both = nn.ModuleList([shade, pixels])
+    average = fit(both, partial(batches, pool), lambda step, batch: losses(shade, pixels, batch, step), options, RATE)
+    free = {2: "rows", 3: "columns"}
+    export(average[0], torch.ones(1, 4, 32, 32), {"cells": free, "shade": free}, options.out.with_stem("shade"))
+    export(average[1], torch.ones(1, 8, 32, 32), {"planes": free, "mix": free}, options.out)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,22 @@
-"""The training loop that the layout network and the recogniser share."""
+"""The training loop that the networks share."""
 
 import argparse
 import copy
 import time
-import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import cv2
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+
+from training.programs.store import FOLDER
+
+Batch = dict[str, Any]  # arrays or tensors
+Model = TypeVar("Model", bound=nn.Module)
 
 WEIGHTS = Path(__file__).parent / "weights"  # what each shipped ONNX file was exported from
 RESUMED_RATE = 0.4  # of the rate of a run from nothing
@@ -42,7 +47,7 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     matrix = matrix / (matrix.norm() + 1e-9)
-    gram, turn = matrix @ matrix.T, torch.eye(len(matrix))
+    gram, turn = matrix @ matrix.T, torch.eye(len(matrix), device=matrix.device)
     for _ in range(5):  # on the small Gram matrix, so that the wide one is multiplied once
         factor = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
         factor.diagonal().add_(3.4445)
@@ -57,7 +62,11 @@ def arguments(description: str | None, name: str, steps: int) -> argparse.Namesp
     parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / f"engine/unchart/models/{name}.onnx")
     parser.add_argument("--resume", action="store_true", help="start from the shipped weights, not from nothing")
     parser.add_argument("--weights", type=Path, default=WEIGHTS / f"{name}.pt", help="read by --resume, and written")
+    parser.add_argument("--programs", type=Path, default=FOLDER, help="as `training.programs` wrote it")
+    parser.add_argument("--without", nargs="*", default=[], help="programs to keep out of training")
+    parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--workers", type=int, default=0, help="processes that draw figures")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
@@ -66,32 +75,32 @@ def arguments(description: str | None, name: str, steps: int) -> argparse.Namesp
     return options
 
 
-def reduced_precision() -> torch.autocast:
-    """A context that computes in bfloat16 where the processor has instructions for it."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu.get_capabilities().get("avx512_bf16", False))
+def reduced_precision(device: torch.device) -> torch.autocast:
+    """A context that computes in bfloat16 where the device has instructions for it."""
+    able = device.type == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.autocast(device.type, torch.bfloat16, enabled=able)
 
 
-def export(model: nn.Module, example: Tensor, axes: dict[str, dict[int, str]], path: Path) -> None:
-    """Write an ONNX file atomically. `axes` names the input and then the outputs, each with its free dimensions."""
-    source, *outputs = axes
-    draft = path.with_suffix(".draft")
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            model, (example,), draft, input_names=[source], output_names=outputs, dynamic_axes=axes, dynamo=False
-        )
-    draft.replace(path)
+class _Stream(IterableDataset[Batch]):
+    def __init__(self, batches: Callable[[int], Iterator[Batch]], seed: int) -> None:
+        self.batches, self.seed = batches, seed
+
+    def __iter__(self) -> Iterator[Batch]:
+        worker = get_worker_info()
+        return self.batches(1000 * self.seed + (worker.id if worker else 0))
 
 
 def fit(
-    model: nn.Module,
-    losses: Callable[[int], dict[str, Tensor]],
-    publish: Callable[[Any], None],
+    model: Model,
+    batches: Callable[[int], Iterator[Batch]],
+    losses: Callable[[int, dict[str, Tensor]], dict[str, Tensor]],
     options: argparse.Namespace,
     rate: float,
-) -> None:
-    """Minimise the sum of `losses(step)`, and hand the averaged model to `publish` at each checkpoint."""
+) -> Model:
+    """Minimise the sum of `losses(step, batch)` over `batches(seed)`. Returns the averaged model, on the CPU."""
+    model.to(options.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if options.resume:
-        model.load_state_dict(torch.load(options.weights))
+        model.load_state_dict(torch.load(options.weights, options.device))
         rate *= RESUMED_RATE
     hidden = {name for name, weight in model.named_parameters() if weight.ndim > 2 and "head" not in name}
     muon = Muon(weight for name, weight in model.named_parameters() if name in hidden)
@@ -100,17 +109,19 @@ def fit(
     average, first = copy.deepcopy(model).eval(), 0
     parts: dict[str, Any] = {"model": model, "average": average, "adam": adam}
     if options.checkpoint.exists():
-        saved = torch.load(options.checkpoint)
+        saved = torch.load(options.checkpoint, options.device)
         first, muon.velocities = saved["step"], saved["velocities"]
         for name, part in parts.items():
             part.load_state_dict(saved[name])
     pairs = [(a, b) for a, b in zip(_state(average), _state(model), strict=True) if a.is_floating_point()]
     totals: dict[str, float] = defaultdict(float)
-    for step in range(first + 1, options.steps + 1):
+    stream = DataLoader(_Stream(batches, options.steps + first), batch_size=None, num_workers=options.workers)
+    for step, batch in zip(range(first + 1, options.steps + 1), stream, strict=False):
         pace = min(step / WARM_UP, 1, (1 - (step - 1) / options.steps) / DECAY)
         adam.param_groups[0]["lr"] = 0.3 * rate * pace
         model.zero_grad()
-        for name, value in _descend(model, losses(step)).items():
+        on_device = {name: part.to(options.device) for name, part in batch.items()}
+        for name, value in _descend(model, losses(step, on_device)).items():
             totals[name] += value / REPORT
         muon.step(rate * pace)
         adam.step()
@@ -120,9 +131,9 @@ def fit(
             state = {name: part.state_dict() for name, part in parts.items()}
             _save(state | {"step": step, "velocities": muon.velocities}, options.checkpoint)
             _save(average.state_dict(), options.weights)
-            publish(average)
             print(time.strftime("%X"), step, *(f"{name} {value:.4f}" for name, value in totals.items()), flush=True)
             totals.clear()
+    return average.cpu()
 
 
 def _state(model: nn.Module) -> list[Tensor]:

@@ -1,7 +1,11 @@
 """Train the small text recogniser on generated text: `python -m training.recogniser`."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -10,21 +14,25 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.fitting import arguments, export, fit, reduced_precision
+from training.export import export, quantise
+from training.fitting import Batch, arguments, fit, reduced_precision
 from training.generator import generate
 from training.generator.dice import Dice
 from training.generator.specimens import specimen
+from training.mixture import Mixture
 from unchart.drawing.text import Role, Text
-from unchart.vision.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, crop, strip
+from unchart.vision.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, UNREADABLE, crop, strip
 
-STEPS = 40_000
+STEPS = 100_000
 RATE = 0.012
 FIRST_SEED = 2_000_000
 FRAMES = 2048  # of a batch; a fixed size lets the convolutions keep their plans
 POOL = 12_000  # lines from which batches are drawn, so that each mixes many fonts
 LONGEST = 26  # characters: longer lines teach nothing more for their cost
 CLASSES = {character: index for index, character in enumerate(ALPHABET)}
-LATINISED = str.maketrans(TWINS[1] + "ЪЬ", TWINS[0] + "ъь")
+LATINISED = str.maketrans(TWINS[1] + "ЪЬіІёϵμ", TWINS[0] + "ъьiIëεµ")
+HANGUL = re.compile("[\uac00-\ud7a3]")
+OTHER_SCRIPTS = re.compile("[\u0590-\u0e7f]+")
 STRANGERS = re.compile(f"[^{re.escape(''.join(ALPHABET))}]+")
 
 Sample = tuple[NDArray[np.float32], list[int]]
@@ -42,12 +50,14 @@ class Network(nn.Module):
         super().__init__()
         self.shapes = nn.Sequential(
             convolution(1, 32, (4, 4), stride=(2, 2), padding=(1, 1)),
-            convolution(32, 48, (3, 3), stride=(2, 2), padding=(1, 1)),
-            convolution(48, 64, (3, 3), stride=(2, 1), padding=(1, 1)),
-            convolution(64, 128, (ROWS // 8, 1)),
+            convolution(32, 64, (3, 3), stride=(2, 2), padding=(1, 1)),
+            convolution(64, 96, (3, 3), stride=(2, 1), padding=(1, 1)),
+            convolution(96, 160, (ROWS // 8, 1)),
         )
-        self.context = nn.ModuleList(convolution(128, 128, (1, 3), padding=(0, d), dilation=(1, d)) for d in (1, 2, 1))
-        self.head = nn.Linear(128, len(ALPHABET))
+        self.context = nn.ModuleList(
+            convolution(160, 160, (1, 3), padding=(0, d), dilation=(1, d)) for d in (1, 2, 1, 2)
+        )
+        self.head = nn.Linear(160, len(ALPHABET))
 
     def logits(self, strips: Tensor) -> Tensor:
         x = self.shapes(strips)
@@ -71,63 +81,73 @@ def _jittered(dice: Dice, line: Text) -> Text:
     )
 
 
-def _samples(seed: int) -> list[Sample]:
+def spelling(string: str) -> list[int]:
+    """The classes that the recogniser should give for a line."""
+    letters = HANGUL.sub(lambda syllable: unicodedata.normalize("NFD", syllable[0]), string.translate(LATINISED))
+    return [CLASSES[letter] for letter in STRANGERS.sub(UNKNOWN, OTHER_SCRIPTS.sub(UNREADABLE, letters))]
+
+
+def _samples(mixture: Mixture, seed: int) -> list[Sample]:
     dice = Dice(seed)
-    chart = generate(seed) if seed % 4 == 0 else specimen(seed)
+    source = dice.weighted({specimen: 6, generate: 1, lambda _: mixture.program(dice): 1.5 * bool(mixture.charts)})
+    chart = source(seed)
     grey, samples = np.asarray(cv2.cvtColor(chart.image, cv2.COLOR_RGB2GRAY), np.uint8), []
     for line in chart.labels.texts:
-        if len(line.string) <= LONGEST and dice.chance(0.5 if line.role == Role.Y_TICK else 1):
-            classes = [CLASSES[character] for character in STRANGERS.sub(UNKNOWN, line.string.translate(LATINISED))]
-            samples.append((crop(grey, _jittered(dice, line)), classes))
+        fit = len(line.string) <= LONGEST and UNKNOWN not in line.string  # a PDF may not say what a glyph is
+        if fit and dice.chance(0.4 if line.role in (Role.X_TICK, Role.Y_TICK) else 1):
+            samples += [(crop(grey, _jittered(dice, line)), spelling(line.string)) for _ in range(2)]
     blanks = [
         replace(chart.labels.texts[0], centre=at, length=9, height=9) for at in chart.labels.centres[:1] if samples
     ]
     return samples + [(crop(grey, blank), []) for blank in blanks]  # a marker taken for text reads as nothing
 
 
-class Lessons:
-    """Batches of lines, each line drawn about three times."""
-
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        self.pool: list[Sample] = []
-
-    def _batch(self, step: int) -> list[Sample]:
-        dice, batch, room = Dice(step), list[Sample](), FRAMES - 4
-        while len(self.pool) < POOL:
-            self.pool += 3 * _samples(FIRST_SEED + dice.getrandbits(40))
-        while True:
-            index = dice.randrange(len(self.pool))
-            room -= self.pool[index][0].shape[1] // FRAME + 2
-            if room < 0:
-                return batch
-            batch.append(self.pool.pop(index))
-
-    def losses(self, step: int) -> dict[str, Tensor]:
-        crops, answers = zip(*self._batch(step), strict=True)
+def batches(mixture: Mixture, seed: int) -> Iterator[Batch]:
+    """Strips of lines. Each line is drawn about four times, through two boxes."""
+    dice, pool = Dice(seed), list[Sample]()
+    while True:
+        while len(pool) < POOL:
+            pool += 2 * _samples(mixture, FIRST_SEED + dice.getrandbits(40))
+        batch, room = list[Sample](), FRAMES - 4
+        while (room := room - pool[index := dice.randrange(len(pool))][0].shape[1] // FRAME - 2) >= 0:
+            batch.append(pool.pop(index))
+        crops, answers = zip(*batch, strict=True)
         joined, spans = strip(list(crops))
-        padded = functional.pad(torch.from_numpy(joined), (0, FRAMES * FRAME - joined.shape[1]))
-        with reduced_precision():
-            logits = self.network.logits(padded[None, None].contiguous(memory_format=torch.channels_last))
-        frames = logits.float().log_softmax(1)
-        lengths = torch.tensor([span.stop - span.start for span in spans])
-        index = torch.arange(int(lengths.max()))[:, None] + torch.tensor([span.start for span in spans])
-        lines = frames.index_select(0, index.clamp(max=FRAMES - 1).flatten()).view(*index.shape, -1)
-        wanted, counts = (
-            torch.tensor([c for answer in answers for c in answer]),
-            torch.tensor([len(a) for a in answers]),
-        )
-        return {
-            "ctc": functional.ctc_loss(lines, wanted, lengths, counts, reduction="sum", zero_infinity=True)
-            / counts.sum()
+        used = [sorted({0, *answer}) for answer in answers]
+        most = max(map(len, used))
+        yield {
+            "classes": np.array([own + [0] * (most - len(own)) for own in used]),
+            "strip": np.pad(joined, ((0, 0), (0, FRAMES * FRAME - joined.shape[1]))),
+            "spans": np.array([(span.start, span.stop - span.start) for span in spans]),
+            "letters": np.array([own.index(c) for own, answer in zip(used, answers, strict=True) for c in answer]),
+            "counts": np.array([len(answer) for answer in answers]),
         }
+
+
+def losses(network: Network, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Each line is aligned among its own classes alone, which is several times faster.
+
+    PyTorch adds the probabilities to the gradient, which cancels only over all classes; `extra` takes them out.
+    """
+    (starts, lengths), counts = batch["spans"].T, batch["counts"]
+    with reduced_precision(counts.device):
+        logits = network.logits(batch["strip"][None, None].contiguous(memory_format=torch.channels_last))
+    frames, steps = logits.float().log_softmax(1), torch.arange(int(lengths.max()), device=counts.device)
+    index = (steps[:, None] + starts).clamp(max=FRAMES - 1)
+    lines = frames.flatten().gather(0, (index[..., None] * len(ALPHABET) + batch["classes"]).flatten())
+    lines = lines.view(*index.shape, -1)
+    missed = functional.ctc_loss(lines, batch["letters"], lengths, counts, reduction="none", zero_infinity=True)
+    extra = (lines.exp() * ((steps[:, None] < lengths) & (missed > 0))[..., None]).sum()
+    return {"ctc": (missed.sum() - extra + extra.detach()) / counts.sum()}
 
 
 def main() -> None:
     options = arguments(__doc__, "recogniser", STEPS)
-    network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    example, axes = torch.zeros(1, 1, ROWS, 64), {"strip": {3: "columns"}, "frames": {0: "frames"}}
-    fit(network, Lessons(network).losses, lambda model: export(model, example, axes, options.out), options, RATE)
+    network, mixture = Network(), Mixture(options.programs, options.without)
+    average = fit(network, partial(batches, mixture), lambda _, batch: losses(network, batch), options, RATE)
+    export(average, torch.zeros(1, 1, ROWS, 64), {"strip": {3: "columns"}, "frames": {0: "frames"}}, options.out)
+    samples = (batch["strip"][None, None, :, :2400] for batch in islice(batches(mixture, 0), 40))
+    quantise(options.out, samples, "head", {})
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Train the network that inspects markers, on generated figures: `python -m training.symbols`."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 import torch
@@ -7,7 +9,8 @@ from scipy.spatial import KDTree
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.fitting import arguments, export, fit
+from training.export import export
+from training.fitting import Batch, arguments, fit
 from training.generator import Chart, generate
 from training.generator.canvas import Marker
 from training.generator.dice import Dice
@@ -102,14 +105,18 @@ def _mirrored(patch: Floats, answer: Floats) -> Sample:
     return patch[..., ::-1], np.array([real, SYMBOLS.index(other), -across, *rest], np.float32)
 
 
-def losses(network: Network, pool: list[Sample], step: int) -> dict[str, Tensor]:
-    dice = Dice(step)
-    pool += _samples(dice)
-    while len(pool) < 20 * BATCH:
+def batches(seed: int) -> Iterator[Batch]:
+    dice, pool = Dice(seed), list[Sample]()
+    while True:
         pool += _samples(dice)
-    del pool[:-POOL]
-    drawn = (_mirrored(*sample) if dice.chance(0.5) else sample for sample in dice.sample(pool, BATCH))
-    batch, answers = (torch.from_numpy(np.array(part)).float() for part in zip(*drawn, strict=True))
+        del pool[:-POOL]
+        if len(pool) >= 20 * BATCH:
+            drawn = (_mirrored(*sample) if dice.chance(0.5) else sample for sample in dice.sample(pool, BATCH))
+            cut, answers = (np.array(part, np.float32) for part in zip(*drawn, strict=True))
+            yield {"patches": cut, "answers": answers}
+
+
+def losses(network: Network, batch: Tensor, answers: Tensor) -> dict[str, Tensor]:
     real, symbols, place = network.logits(batch.contiguous(memory_format=torch.channels_last))
     there = answers[:, 0] > 0
     return {
@@ -121,17 +128,10 @@ def losses(network: Network, pool: list[Sample], step: int) -> dict[str, Tensor]
 
 def main() -> None:
     options = arguments(__doc__, "symbols", STEPS)
-    network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    pool: list[Sample] = []
-    example = torch.zeros(2, 3, SIDE, SIDE)
+    network = Network()
+    average = fit(network, batches, lambda _, batch: losses(network, *batch.values()), options, RATE)
     axes = {name: {0: "count"} for name in ("patches", "real", "symbols", "place")}
-    fit(
-        network,
-        lambda step: losses(network, pool, step),
-        lambda model: export(model, example, axes, options.out),
-        options,
-        RATE,
-    )
+    export(average, torch.zeros(2, 3, SIDE, SIDE), axes, options.out)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Train the network that sees a trend in a picture, on generated pictures only: `python -m training.trend`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.fitting import arguments, export, fit
+from training.export import export
+from training.fitting import Batch, arguments, fit
 from training.generator import generate
 from training.layout import FIRST_SEED, Convolution, Residual
 from training.trend_pictures import AGREED, draw
@@ -77,9 +79,8 @@ def examples(cache: Path) -> tuple[Tensor, Tensor]:
     return torch.from_numpy(saved["planes"]), torch.from_numpy(saved["classes"])
 
 
-def batch(planes: Tensor, classes: Tensor, step: int) -> tuple[Tensor, Tensor]:
+def batch(planes: Tensor, classes: Tensor, chance: np.random.Generator) -> Batch:
     """Pictures mirrored, shifted and faded. Either mirror swaps rising and falling."""
-    chance = np.random.default_rng(step)
     pictures, answers = [], []
     for index in chance.integers(len(planes), size=BATCH):
         mirrors = [axis for axis, odds in ((1, 0.25), (2, 0.5)) if chance.random() < odds]
@@ -88,7 +89,10 @@ def batch(planes: Tensor, classes: Tensor, step: int) -> tuple[Tensor, Tensor]:
         pictures.append(padded[:, top : top + SIDE, left : left + SIDE])
         answers.append(MIRRORED[classes[index]] if len(mirrors) == 1 else int(classes[index]))
     fade = torch.from_numpy(chance.uniform(0.65, 1.15, (BATCH, 3, 1, 1))).float()
-    return (torch.stack(pictures) * fade).contiguous(memory_format=torch.channels_last), torch.tensor(answers)
+    return {
+        "pictures": (torch.stack(pictures) * fade).contiguous(memory_format=torch.channels_last),
+        "answers": torch.tensor(answers),
+    }
 
 
 def main() -> None:
@@ -96,15 +100,16 @@ def main() -> None:
     planes, classes = examples(options.checkpoint.with_name("trend-pictures.npz"))
     model = Network()
 
-    def losses(step: int) -> dict[str, Tensor]:
-        pictures, answers = batch(planes, classes, step)
-        return {"class": functional.cross_entropy(model(pictures), answers, label_smoothing=0.02)}
+    def batches(seed: int) -> Iterator[Batch]:
+        chance = np.random.default_rng(seed)
+        while True:
+            yield batch(planes, classes, chance)
 
-    def publish(average: Network) -> None:
-        axes = {"sketch": {0: "pictures"}, "chances": {0: "pictures"}}
-        export(nn.Sequential(average, nn.Softmax(1)).eval(), torch.zeros(2, 3, SIDE, SIDE), axes, options.out)
+    def losses(_: int, own: dict[str, Tensor]) -> dict[str, Tensor]:
+        return {"class": functional.cross_entropy(model(own["pictures"]), own["answers"], label_smoothing=0.02)}
 
-    fit(model, losses, publish, options, RATE)
+    average, axes = fit(model, batches, losses, options, RATE), {"sketch": {0: "pictures"}, "chances": {0: "pictures"}}
+    export(nn.Sequential(average, nn.Softmax(1)).eval(), torch.zeros(2, 3, SIDE, SIDE), axes, options.out)
 
 
 if __name__ == "__main__":

@@ -94,4 +94,4 @@ def test_targets_of_a_window_line_up_with_the_labels() -> None:
         if text.centre[0] > left + 2 and text.centre[1] > top + 2:
             cell = int(text.centre[1] - top) // 2, int(text.centre[0] - left) // 2
             assert window.flags[cell][3] >= 0.5
-            assert window.text[cell][1] == text.role
+            assert window.lines[window.owner[cell]][1] == text.role

@@ -115,7 +115,7 @@ def _power_of_two(count: int) -> int:
 
 
 PACKINGS: dict[str, Packing] = {
-    "layout": Stack((1, 3, 544, 736), step=128),
+    "layout": Stack((1, 544, 736, 3), step=128, as_bytes=True),
     "recogniser": Strip((1, 1, 24, 2400), margin=128),
     "symbols": Stack((48, 3, 24, 24)),
     "trend": Stack((4, 3, 96, 96)),

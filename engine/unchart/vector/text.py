@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from unchart.drawing.text import Role, Text
+from unchart.drawing.text import Links, Role, Text
 from unchart.intake.objects import UNKNOWN, Paint, Run, Shape
 from unchart.page import Page
 from unchart.vector.lines import join_runs, with_drawn_signs
@@ -36,9 +36,9 @@ def read_layer(page: Page, maps: Maps, runs: Sequence[Run], shapes: Sequence[Sha
     placed = [run for run in _placed(page, signed) if _shows(page, run.text)]
     solid = {run: run.paint for run in placed if run.paint}
     placed = [run for run in placed if not run.paint]
-    lines = join_runs([replace(run, text=replace(run.text, roles=_roles(maps, run.text))) for run in _once(placed)])
+    lines = join_runs([replace(run, text=_with_roles(maps, run.text)) for run in _once(placed)])
     mapped = [line for line in lines if UNMAPPED not in line.text.string]
-    outlined = [replace(line, roles=_roles(maps, line)) for line in outlined_lines(page, maps, shapes)]
+    outlined = [_with_roles(maps, line) for line in outlined_lines(page, maps, shapes)]
     unread = _beyond_doubt(mapped)
     while True:
         seen = read_text(page.rgb, _without(maps, unread), [line.text.box for line in mapped], outlined)
@@ -127,7 +127,7 @@ def _once(runs: list[Run]) -> list[Run]:
     return list(places.values())
 
 
-def _roles(maps: Maps, text: Text) -> tuple[float, ...]:
+def _with_roles(maps: Maps, text: Text) -> Text:
     turn, steps = math.radians(text.angle), np.linspace(-0.4, 0.4, 9) * text.length
     rows, columns = (
         ((text.centre[axis] + steps * slope) / maps.stride).astype(int).clip(0, maps.text.shape[1 - axis] - 1)
@@ -138,7 +138,8 @@ def _roles(maps: Maps, text: Text) -> tuple[float, ...]:
     foreign = float(maps.ink[Ink.FOREIGN][rows, columns] @ weights)
     roles = maps.role[:, rows, columns] @ weights * (1 - foreign)
     roles[Role.NOTE] += foreign
-    return tuple(roles.tolist())
+    links = Links(*(maps.links[:, rows // 2, columns // 2] @ weights).tolist())
+    return replace(text, roles=tuple(roles.tolist()), links=links)
 
 
 def _garbled_fonts(twins: dict[Run, Text]) -> set[int]:

@@ -9,6 +9,7 @@ from unchart.arrays import Floats
 from unchart.drawing.box import Box
 
 CORE_INSET = 0.25  # text heights by which a line's core lies inside its ink, so that neighbours stay apart
+SIDE_UNIT = 4.0  # working pixels: the network gives log(1 + distance / this) to each side of a plot area
 LEAST_CORE = 3.5  # working pixels: a thinner core would fall between cells
 
 
@@ -46,6 +47,8 @@ class Maps:
     role: Floats  # (len(Role), rows, columns), meaningful on text
     text_height: Floats  # of the line's ink, in cells; meaningful on text
     text_angle: Floats  # (3, rows, columns): cos 2a, sin 2a and sin a of the reading direction a
+    links: Floats  # (3, rows / 2, columns / 2): the `Links` of a text
+    sides: Floats  # (4, rows / 2, columns / 2): inside a plot area, how far its sides are; see `SIDE_UNIT`
 
     def mean(self, box: Box, *inks: Ink) -> float:
         """The mean probability of some inks over a box of the picture."""

@@ -24,20 +24,24 @@ MOST_PAGE_PIXELS, MOST_CLOSE_PIXELS = 900_000, 1_500_000  # to reach those
 LETTER_CONTRAST = 70  # grey levels from the paper
 LEAST_LETTERS, MOST_LETTERS = 8, 1000
 SLACK = 1.12  # a scale this near to 1 is not worth the blur of resampling
+BLANK, FULL = 128, 127  # of the input: the level of paper, and the levels from there to full contrast
 KNEE = 0.35  # contrast, as a share of full range, below which differences are amplified so that pale ink counts
 
 
 def segment(rgb: Rgb, text_height: float | None = None) -> Maps:
     """Label every part of a picture, at a working scale that suits its size and, if known, the height of its labels."""
     scale = working_scale(rgb, text_height)
-    contrast = from_paper(_resampled(rgb, scale))
-    height, width = contrast.shape[:2]
-    batch = np.zeros((1, 3, -(-height // BLOCK) * BLOCK, -(-width // BLOCK) * BLOCK), np.float32)
-    batch[0, :, :height, :width] = contrast.transpose(2, 0, 1)
+    working = _resampled(rgb, scale)
+    height, width = working.shape[:2]
+    batch = np.full((1, -(-height // BLOCK) * BLOCK, -(-width // BLOCK) * BLOCK, 3), BLANK, np.uint8)
+    cv2.LUT(working, contrast_table(working)[None], batch[0, :height, :width])
     outputs = session("layout").run(None, {"contrast": batch}, frugal=rgb[..., 0].size > LARGE)
-    ink, flags, role, shape = (planes[0, :, : -(-height // CELL), : -(-width // CELL)] for planes in outputs)
+    ink, flags, role, shape, links, sides = (
+        planes[0, :, : -(-height // step), : -(-width // step)]
+        for planes, step in zip(outputs, (CELL,) * 4 + (2 * CELL,) * 2, strict=True)
+    )
     plot, centre, seam, text = flags
-    return Maps(CELL / scale, ink, plot, centre, seam, text, role, np.exp(shape[0]), shape[1:])
+    return Maps(CELL / scale, ink, plot, centre, seam, text, role, np.exp(shape[0]), shape[1:], links, sides)
 
 
 def working_scale(rgb: Rgb, text_height: float | None = None) -> float:
@@ -72,12 +76,13 @@ def _letter_height(rgb: Rgb, scale: float) -> float:
     return step * float(np.median(heights)) if len(heights) >= LEAST_LETTERS else 0.0
 
 
-def from_paper(rgb: Rgb) -> NDArray[np.float32]:
-    """The network's input: each channel's difference from the paper, positive for ink on light and dark themes."""
-    paper = np.median(rgb[::8, ::8].reshape(-1, 3), axis=0)
+def contrast_table(rgb: Rgb) -> NDArray[np.uint8]:
+    """`(256, 3)`: the network's input for each level. It is the difference from the paper, positive on any theme."""
+    sample = np.ascontiguousarray(rgb[::8, ::8])
+    counts = (cv2.calcHist([sample], [channel], None, [256], [0, 256]).cumsum() for channel in range(3))
+    paper = np.array([np.searchsorted(below, below[-1] / 2) for below in counts])
     difference = (paper - np.arange(256)[:, None]) / 255 * (1 if paper.mean() > 110 else -1)
-    table = (difference * (1 + KNEE) / (np.abs(difference) + KNEE)).astype(np.float32)
-    return np.asarray(cv2.LUT(rgb, table[None]), np.float32)
+    return np.asarray(np.rint(BLANK + FULL * difference * (1 + KNEE) / (np.abs(difference) + KNEE)), np.uint8)
 
 
 def _resampled(rgb: Rgb, scale: float) -> Rgb:

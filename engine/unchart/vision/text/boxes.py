@@ -10,7 +10,7 @@ import numpy as np
 
 from unchart.arrays import Floats
 from unchart.drawing.box import Box
-from unchart.drawing.text import Role, Text
+from unchart.drawing.text import Links, Role, Text
 from unchart.vision.maps import CORE_INSET, Ink, Maps
 from unchart.vision.text.crops import Bytes
 from unchart.vision.text.fragments import mended
@@ -60,7 +60,8 @@ def rough_lines(maps: Maps) -> list[Text]:
     starts = np.bincount(owners).cumsum()[:-1]
     weights, cells = maps.text[rows, columns], np.array([columns, rows]) + 0.5
     planes = (maps.text_height[None], maps.ink[Ink.AXIS][None], maps.ink[Ink.FOREIGN][None], maps.text_angle, maps.role)
-    seen = np.vstack([cells, cells**2, cells.prod(axis=0), *(plane[:, rows, columns] for plane in planes)])
+    attributes = [*(plane[:, rows, columns] for plane in planes), maps.links[:, rows // 2, columns // 2]]
+    seen = np.vstack([cells, cells**2, cells.prod(axis=0), *attributes])
     means = (np.add.reduceat(seen * weights, starts, axis=1) / np.add.reduceat(weights, starts)).T
     peaks = np.maximum.reduceat(weights, starts)
     kept = np.flatnonzero((peaks >= SURE) & (means[:, 6] <= RULED))[:MOST_LINES]
@@ -79,7 +80,7 @@ def _is_gap(line: Text, lines: list[Text]) -> bool:
 
 def _line(means: list[float], cells: Floats, stride: float) -> Text:
     """From a core's cells, and their means of place, its second moments, and the network's attributes."""
-    x, y, xx, yy, xy, height, _, foreign, *rest = means
+    x, y, xx, yy, xy, height, _, foreign, *rest, before, after, above = means
     angle = _angle(rest[:3], xx - x * x, yy - y * y, xy - x * y, height)
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     along = ((cos, -sin) @ cells - (x * cos - y * sin)).tolist()
@@ -87,7 +88,9 @@ def _line(means: list[float], cells: Floats, stride: float) -> Text:
     roles = [(1 - foreign) * share for share in rest[3:]]
     roles[Role.NOTE] += foreign  # what stands on a logo or a button labels nothing
     centre = (x + cos * shift) * stride, (y - sin * shift) * stride
-    return Text("", 0.0, centre, length * stride, height * stride, angle, tuple(roles))
+    return Text(
+        "", 0.0, centre, length * stride, height * stride, angle, tuple(roles), links=Links(before, after, above)
+    )
 
 
 def _angle(seen: list[float], xx: float, yy: float, xy: float, height: float) -> float:

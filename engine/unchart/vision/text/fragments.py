@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from unchart.drawing.text import Role, Text
+from unchart.drawing.text import Links, Role, Text
 
 SPACE = 0.55  # text heights: the widest gap between words of one line
 NAME_SPACE = 0.95  # the same in a name, which may be a formula; a swatch between two names takes more
@@ -60,4 +60,5 @@ def _whole(pieces: list[Text]) -> Text:
     start, end = (centres - sizes / 2).min(axis=0), (centres + sizes / 2).max(axis=0)
     (x, y), (length, height) = (turn @ (start + end) / 2).tolist(), (end - start).tolist()
     roles = np.average([piece.roles for piece in pieces], axis=0, weights=sizes[:, 0])
-    return replace(longest, centre=(x, y), length=length, height=height, roles=tuple(roles.tolist()))
+    links = Links(*np.average([piece.links for piece in pieces], axis=0, weights=sizes[:, 0]).tolist())
+    return replace(longest, centre=(x, y), length=length, height=height, roles=tuple(roles.tolist()), links=links)

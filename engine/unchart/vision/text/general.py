@@ -4,14 +4,12 @@ import math
 import re
 import unicodedata
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 
 import numpy as np
 
 from unchart.arrays import Rgb
 from unchart.drawing.text import Text
-from unchart.models import session
+from unchart.models import GENERAL, session
 from unchart.vision.text.crops import upright
 from unchart.vision.text.ctc import decode
 
@@ -23,11 +21,8 @@ DASHES = re.compile("[‐‑‒–—−]")
 
 
 @cache
-def _model() -> tuple[Path, list[str]]:
-    """Found through the package's metadata, since importing the package is slow."""
-    path = Path(str(distribution("rapidocr").locate_file("rapidocr/models/PP-OCRv6_rec_small.onnx")))
-    characters = session(path).get_modelmeta().custom_metadata_map["character"]
-    return path, ["", *characters.split("\n"), " "]
+def _alphabet() -> list[str]:
+    return ["", *session(GENERAL).get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
 
 
 def columns(line: Text) -> int:
@@ -36,10 +31,10 @@ def columns(line: Text) -> int:
 
 
 def read_general(rgb: Rgb, line: Text) -> tuple[str, float]:
-    path, alphabet = _model()
+    alphabet = _alphabet()
     width, scale = columns(line), INK_ROWS / line.height
     crop = upright(rgb, line, (width, ROWS), (min(scale, width / (line.length + 0.5 * line.height)), scale))
     batch = crop[None, :, :, ::-1].transpose(0, 3, 1, 2).astype(np.float32) / 127.5 - 1
-    string, confidence = decode(session(path).run(None, {"x": batch})[0][0], alphabet, len(alphabet) - 1)
+    string, confidence = decode(session(GENERAL).run(None, {"x": batch})[0][0], alphabet, len(alphabet) - 1)
     string = unicodedata.normalize("NFKC", SUPERSCRIPTS.sub(r"^\g<0>", string))
     return DASHES.sub("-", string), confidence

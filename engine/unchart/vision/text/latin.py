@@ -1,7 +1,8 @@
-"""Our small recogniser, for numbers and Latin or Cyrillic words. It reads a picture's lines in one strip."""
+"""Our small recogniser, for numbers and Latin, Cyrillic or Korean words. It reads all lines in one strip."""
 
 import math
 import re
+import unicodedata
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,9 @@ from unchart.models import session
 from unchart.vision.text.crops import Bytes, ground, upright
 from unchart.vision.text.ctc import decode
 
-UNKNOWN = "\ufffd"  # stands for a run of letters that the alphabet lacks
+UNKNOWN = "\ufffd"  # stands for a run of letters that the alphabet lacks, and PP-OCR may have
+UNREADABLE = "\ufffc"  # and for a run in a script that neither knows, such as Arabic, Hebrew, Thai or Devanagari
+JAMO = "".join(map(chr, (*range(0x1100, 0x1113), *range(0x1161, 0x1176), *range(0x11A8, 0x11C3))))  # spell Hangul
 CYRILLIC = "бвгджзийклмнптфцчшщъыьэюяБГДЖЗИЙЛПУФЦЧШЩЫЭЮЯ"  # PP-OCR has none
 TWINS = ("aeopcyxABEKMHOPCTX", "аеорсухАВЕКМНОРСТХ")  # letters of one shape share the Latin one's class
 ALPHABET = (
@@ -20,6 +23,8 @@ ALPHABET = (
     *"áàâäãåçéèêëíîïñóôöõøúùûüßÉÄÅÖÜ",
     *"αβγδεηθλπρστχωΔΩ{}",
     UNKNOWN,
+    UNREADABLE,
+    *JAMO,
     *CYRILLIC,
 )
 # Many fonts draw I and l alike: I stands in no word of small letters, and l starts none before these consonants.
@@ -34,6 +39,7 @@ GAP = 2  # empty frames between the lines of a strip
 MOST_FRAMES = 600  # a longer line is squeezed
 STRIP_FRAMES = 4000  # about the most in one run, which bounds the memory
 CYRILLIC_SHARE = 0.25  # of a line's letters; fewer are misread digits or Latin letters
+SURE_HANGUL = 0.35  # the confidence under which it may as well be Chinese or Japanese
 LEAST_CONTRAST = 12.0  # grey levels: fainter crops are not amplified further
 
 
@@ -77,6 +83,11 @@ def read_latin(grey: Bytes, lines: list[Text]) -> list[tuple[str, float]]:
 def _spelled(frames: NDArray[np.float32]) -> tuple[str, float]:
     """Decode a line in one script."""
     string, confidence = decode(frames, ALPHABET, SPACE)
+    if any(letter in JAMO for letter in string):
+        syllables = unicodedata.normalize("NFC", string)
+        if confidence < SURE_HANGUL or any(letter in JAMO for letter in syllables):
+            return re.sub(f"[{JAMO}{UNKNOWN}]+", UNKNOWN, string), 0.0
+        return syllables, confidence
     count = sum(letter in CYRILLIC for letter in string)
     if count == 0:
         return STROKES.sub(lambda stroke: "l" if stroke[0] == "I" else "I", string), confidence
