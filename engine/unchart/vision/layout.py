@@ -14,6 +14,7 @@ from unchart.vision.colours import commonest, strongest
 from unchart.vision.legend import find_keys
 from unchart.vision.maps import Ink, Maps
 from unchart.vision.rulings import find_rulings
+from unchart.vision.scale_bars import find_scale_bars
 
 
 def lay_out(rgb: Rgb, maps: Maps, plots: Sequence[Box], texts: Sequence[Text], seek_legend: bool = True) -> Drawing:
@@ -47,7 +48,7 @@ def _plot(rgb: Rgb, maps: Maps, box: Box, plots: Sequence[Box], texts: Sequence[
     under = [t.centre[0] for t in own if t.roles[Role.X_TICK] > 0.8 and 0 < t.centre[1] - box.bottom < 2 * height]
     short = len(under) > 2 and min(under) < box.left - 1.5 * height  # names inside the frame can pass for its labels
     rulings = find_rulings(rgb, box._replace(left=min(under)) if short else box, [text.box for text in own], height)
-    return Plot(box, background_of(rgb, maps, box), tuple(rulings))
+    return Plot(box, background_of(rgb, maps, box), (*rulings, *find_scale_bars(rgb, own)))
 
 
 def background_of(rgb: Rgb, maps: Maps, plot: Box) -> Colour:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
+from unchart.arrays import components
 from unchart.drawing.text import Links, Role, Text
 
 SPACE = 0.55  # text heights: the widest gap between words of one line
@@ -41,8 +41,7 @@ def mended(lines: list[Text], parted: Callable[[Text, Text], bool] = lambda *_: 
     for first, second in np.argwhere(joined & (dx > 0)).tolist():
         if parted(lines[first], lines[second]):
             joined[first, second] = joined[second, first] = False
-    count, groups = connected_components(joined, directed=False)
-    return [_whole([lines[index] for index in np.flatnonzero(groups == group)]) for group in range(count)]
+    return [_whole([lines[index] for index in group]) for group in components(joined)]
 
 
 def _in_a_row(line: Text) -> bool:
