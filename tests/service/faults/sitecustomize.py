@@ -1,11 +1,13 @@
 """Loaded by Python into a test's worker processes. A trend job then does what its metadata says."""
 
 import ctypes
+import importlib.util
 import os
 import signal
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 
 def misbehave(fault: str | float) -> None:
@@ -24,14 +26,26 @@ def misbehave(fault: str | float) -> None:
         time.sleep(float(fault))
 
 
+def without_warming_up() -> None:
+    """Most of these jobs use no model, so the engine is loaded by the first that does."""
+    import unchart
+
+    spec = importlib.util.find_spec("unchart.extraction")
+    spec.loader = importlib.util.LazyLoader(spec.loader)
+    unchart.extraction = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(unchart.extraction)
+    sys.modules["unchart_workers.engine"] = SimpleNamespace(start_engine=lambda *_, **__: None)
+
+
 def install(**_: object) -> None:
-    from unchart_workers import engine
+    if "UNCHART_BROKEN_ENGINE" in os.environ:
+        from unchart_workers import engine
+
+        engine.warm_up = lambda: Path("a-missing-model").read_bytes()
+    elif "STORM_JOBS" not in os.environ:  # the full storm times its restarts
+        without_warming_up()
     from unchart_workers.handlers import trend
 
-    if "STORM_JOBS" not in os.environ:  # these jobs use no model, and only the full storm times its restarts
-        engine.warm_up = lambda: None
-    if "UNCHART_BROKEN_ENGINE" in os.environ:
-        engine.warm_up = lambda: Path("a-missing-model").read_bytes()
     handle = trend.handle
 
     def faulty(task):
