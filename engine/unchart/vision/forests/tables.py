@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from unchart.arrays import Rgb
 from unchart.drawing.box import Box
 from unchart.drawing.text import Text, is_level
 from unchart.vision.forests.intervals import Interval, Line, find_intervals
+from unchart.vision.ink import runs
 from unchart.vision.maps import Ink, Maps
 from unchart.vision.text.boxes import rough_lines
 
@@ -19,6 +21,7 @@ LABEL = 4.5  # text heights: the longest tick label
 APART = 14.0  # text heights between two marks of one plot, or the last and its axis
 COLUMN = 0.6  # of the marked rows have a cell in a column of the table
 SEEN = 0.3  # the network's probability of a marker or a whisker, from which a row is worth a look
+STROKE = 1.5  # text heights for which those must run level
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +74,10 @@ def find_tables(rgb: Rgb, maps: Maps) -> tuple[ForestTable, ...]:
     lines = rough_lines(maps)
     if sum(line.length > 0.5 * TABLE * line.height and is_level(line) for line in lines) < 4:
         return ()
-    if max(maps.ink[ink][::2].max() for ink in (Ink.MARKER, Ink.WHISKER)) < SEEN:
+    height = float(np.median([line.height for line in lines]))
+    stroked = (maps.ink[Ink.WHISKER] > SEEN).view(np.uint8) | (maps.ink[Ink.MARKER] > SEEN).view(np.uint8)
+    level = cv2.erode(stroked, np.ones((1, max(round(STROKE * height / maps.stride), 3)), np.uint8))
+    if len(runs(level.any(axis=1))) < 2:
         return ()
     rows = rows_of(lines)
     marked = [
@@ -79,7 +85,8 @@ def find_tables(rgb: Rgb, maps: Maps) -> tuple[ForestTable, ...]:
         for row in rows
         if sum(cell.length for cell in row.cells) > TABLE * row.height
         for line in row.gaps(rgb.shape[1])
-        if _shows_marks(maps, line) and (own := [mark for mark in find_intervals(rgb, line) if mark.is_typical])
+        if _shows_marks(level, maps.stride, line)
+        and (own := [mark for mark in find_intervals(rgb, line) if mark.is_typical])
     ]
     plots: list[list[tuple[Row, Line, Interval]]] = []
     for row, line, marks in marked:
@@ -95,10 +102,9 @@ def find_tables(rgb: Rgb, maps: Maps) -> tuple[ForestTable, ...]:
     )
 
 
-def _shows_marks(maps: Maps, line: Line) -> bool:
+def _shows_marks(level: Rgb, stride: float, line: Line) -> bool:
     box = Box(line.left, line.row - line.height / 2, line.right, line.row + line.height / 2)
-    cells = box.scaled(1 / maps.stride).window
-    return bool((maps.ink[Ink.MARKER][cells] + maps.ink[Ink.WHISKER][cells]).max(initial=0) > SEEN)
+    return bool(level[box.scaled(1 / stride).window].any())
 
 
 def _goes_on(above: Line, first: Interval, below: Line, second: Interval, rows: list[Row]) -> bool:

@@ -11,7 +11,7 @@ from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Candle, Style
 from unchart.vision.blobs import find_blobs
 from unchart.vision.found import Found
-from unchart.vision.ink import SAME_HUE, Inside, directions, inside, main_hues, opened, runs
+from unchart.vision.ink import FRAME, SAME_HUE, Inside, directions, inside, levels_from, main_hues, opened, runs
 from unchart.vision.maps import Ink
 from unchart.vision.pixels import bridge
 from unchart.vision.structures.averages import lines_beside
@@ -23,8 +23,9 @@ INKED = 45  # levels from the paper
 BODY = 0.75  # of a candle's width is spanned by each row of its body
 WICKED = 0.4  # of the candles at least have a wick at both ends
 WELL_FORMED = 0.75  # of the shapes at least are candles
-MOSTLY_BARS = 10.0  # times as much of bars as of boxes and whiskers, if a plot with no dates is of bars
-UPRIGHT = 0.25  # of the ink at least is in upright strokes; averages make up the rest
+PROBED = 150  # columns, at a first look
+GROUNDED = 0.6  # of the inked columns end on one row, in a plot of bars or areas
+UPRIGHT = 0.2  # of the ink at least is in upright strokes; averages make up the rest
 OWN_HUE, WASHED = 0.94, 0.75  # the cosine between a candle's colour and that of its ink, and of its upright ink
 STRIPE = 30  # levels by which a box's median differs from its fill
 
@@ -49,14 +50,14 @@ def find(view: View) -> Found | None:
     seen = view.amount(Ink.BOX, Ink.WHISKER) + bool(dated) * view.amount(Ink.LINE, Ink.MARKER, Ink.FOREIGN, Ink.BAR)
     if not panel.left.calibration or seen < 2 or min(panel.box.width, panel.box.height) < 4 * panel.text_height:
         return None
-    if not dated and view.amount(Ink.BAR) > MOSTLY_BARS * seen:
+    if not _may_float(view, bool(dated)):
         return None
     plot = inside(view)
     ink, floor = plot.strength > INKED, floor_heights(plot)
     if floor is not None:
         ink &= np.arange(len(ink))[::-1, None] > floor
     stems = opened(ink, 7, 1)
-    if not _are_slender(stems, ink):
+    if not stems.any():
         return None
     hues = main_hues(plot.rgb[stems], panel.background, 2)
     lines, rest = lines_beside(plot, ink, stems, hues, panel)
@@ -86,12 +87,19 @@ def find(view: View) -> Found | None:
     return Found([*candles, *lines, *volumes], {"irregular": irregular, "unexplained": missed})
 
 
-def _are_slender(stems: Mask, ink: Mask) -> bool:
-    """Whether much of the ink is upright, as that of a line is not, and narrow, as that of an area is not."""
-    upright = np.count_nonzero(stems)
-    if upright <= UPRIGHT * np.count_nonzero(ink):
+def _may_float(view: View, dated: bool) -> bool:
+    """A look at some columns. Much of the ink is upright, as a line's is not, and only volume stands on a floor."""
+    inner = view.page[view.panel.box.grown(-FRAME).window]
+    ink = levels_from(np.ascontiguousarray(inner[:, :: inner.shape[1] // PROBED + 1]), view.panel.background) > INKED
+    stems = opened(ink, 7, 1)
+    thin = ink & ~stems
+    if not stems.any() or stems.sum() < UPRIGHT * (stems.sum() + thin[thin.mean(axis=1) < 0.3].sum()):
         return False
-    return bool(np.count_nonzero(opened(stems, 1, stems.shape[1] // FEWEST)) < upright / 2)
+    stems = stems[:, stems.any(axis=0)]
+    feet, heads = stems[::-1].argmax(axis=0), stems.argmax(axis=0)
+    if (np.abs(feet - np.median(feet)) <= 2).mean() < GROUNDED:
+        return True
+    return dated and bool((stems.sum(axis=0) < 0.85 * (len(stems) - feet - heads)).mean() > 1 - GROUNDED)
 
 
 def _shapes(owners: Ints, ink: Mask, index: int, stems: Mask) -> list[_Shape]:

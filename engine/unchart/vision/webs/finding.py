@@ -12,7 +12,7 @@ from unchart.drawing.box import Box
 from unchart.drawing.primitives import Style, Web
 from unchart.drawing.text import Role
 from unchart.vision.colours import commonest
-from unchart.vision.ink import levels_from, runs
+from unchart.vision.ink import runs
 from unchart.vision.maps import Maps
 from unchart.vision.plots import is_labelled
 from unchart.vision.text.boxes import rough_lines
@@ -22,7 +22,9 @@ SMALLEST = 0.14  # of the picture's shorter side, and at least `LEAST_RADIUS` pi
 LEAST_RADIUS = 40
 MOST_WEBS = 6
 ROUND = (0.38, 0.7)  # the least of its circle that a triangle fills, and the least of its height that a web is wide
+FRAMED = 0.93  # of its box is filled by a frame, and less by any web
 IN_LINE = 3  # labels at most stand one above another on the left of a web
+TAKEN = 0.5  # of a picture, each way
 ANGLES = 720
 SPOKES = range(3, 37)
 DRAWN = 0.45  # of a spoke at least can be seen
@@ -33,14 +35,20 @@ OFF_CENTRE = (0, -2, 2, -4, 4, -6, 6)  # pixels from the middle of the outline, 
 
 
 def find_webs(rgb: Rgb, maps: Maps, plots: Sequence[Box]) -> tuple[Web, ...]:
-    """None is looked for in a picture that has a plot with straight axes."""
-    if len(rough_lines(maps)) < SPOKES.start or any(_has_axes(maps, plot) for plot in plots):
+    """None is looked for in a plot with straight axes, or in a picture that such plots leave little of."""
+    if len(rough_lines(maps)) < SPOKES.start:
+        return ()
+    ruled = [plot for plot in plots if _has_axes(maps, plot)]
+    room = Box.around(ruled) if ruled else Box(0, 0, 0, 0)
+    if room.width > TAKEN * rgb.shape[1] and room.height > TAKEN * rgb.shape[0]:
         return ()
     paper = commonest(np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]]))
     clear = np.ones(rgb.shape[:2], bool)
     for line in rough_lines(maps):
         clear[line.box.grown(1).window] = False
-    inked = levels_from(rgb, paper) > FAINTEST
+    inked = cv2.inRange(rgb, paper - FAINTEST, paper + FAINTEST) == 0
+    for plot in ruled:
+        inked[plot.window] = False
     outlines, _ = cv2.findContours(inked.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     least = max(SMALLEST * min(inked.shape), LEAST_RADIUS)
     webs = []
@@ -49,8 +57,12 @@ def find_webs(rgb: Rgb, maps: Maps, plots: Sequence[Box]) -> tuple[Web, ...]:
         if len(points) < 3:
             continue
         (column, row), radius = cv2.minEnclosingCircle(points)
-        filled, sides = cv2.contourArea(cv2.convexHull(points)) / (np.pi * radius**2), np.ptp(points, axis=0)
-        if radius > least and filled > ROUND[0] and sides.min() > ROUND[1] * sides.max():
+        area, sides = cv2.contourArea(cv2.convexHull(points)), np.ptp(points, axis=0)
+        if (
+            radius > least
+            and ROUND[0] * np.pi * radius**2 < area < FRAMED * sides.prod()
+            and sides.min() > ROUND[1] * sides.max()
+        ):
             rough = Web((column + 0.5, row + 0.5), radius, np.empty(0), np.empty(0), Style(-1, paper))
             webs.append(_measured(rough, _ridges(rgb, rough.box.grown(8)) * clear))
     return tuple(filter(None, webs))
@@ -58,8 +70,9 @@ def find_webs(rgb: Rgb, maps: Maps, plots: Sequence[Box]) -> tuple[Web, ...]:
 
 def _has_axes(maps: Maps, plot: Box) -> bool:
     """The labels around a circle may pass for those of two axes, but they do not stand in line."""
-    left = [line for line in rough_lines(maps) if line.role == Role.Y_TICK and line.centre[0] < plot.left]
-    in_line = max((sum(line.box.gap(other.box, 0) < 0 for other in left) for line in left), default=0)
+    left = [line.box for line in rough_lines(maps) if line.role == Role.Y_TICK and line.centre[0] < plot.left]
+    starts, stops = np.reshape(left, (-1, 4)).T[::2]
+    in_line = int(((starts[:, None] < stops) & (starts < stops[:, None])).sum(axis=1).max(initial=0))
     return in_line > IN_LINE and is_labelled(maps, plot.scaled(1 / maps.stride))
 
 
