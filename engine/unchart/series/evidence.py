@@ -23,26 +23,21 @@ SHORT = 0.15  # of the labelled stretch of an axis, which a whole line may leave
 ALIKE = 45.0  # ink distance under which the colours of two series are easily confused
 MOST_COMPARED = 24  # series
 ROOMY = 160.0  # pixels along a value axis, from which a pixel or two off is well within 2%
-STRAIGHT = 1.5  # pixels
 FEW = 6  # tick labels that belong to no axis, beyond which more say nothing new
-CROWD = 300  # markers, among which some are sure to be hidden
 
 
 def series_evidence(valued: list[Valued], names: tuple[Key, ...], panel: Panel, options: Options) -> dict[str, float]:
     traces = [series.trace for series in valued if series.trace.role == "data"]
-    dots = sum(len(trace.marks) for trace in traces if trace.kind == "scatter")
     counts = [len(trace.marks) for trace in traces if trace.kind == "line" and trace.marker]
     inks = combinations([trace.colour for trace in traces[:MOST_COMPARED]], 2)
     return (_name_evidence(valued, names, panel) if not options.series_count else {}) | {
         "hidden": max(trace.doubt * (trace.kind != "scatter") for trace in traces),
         "touching": max(trace.doubt * (trace.kind == "scatter") for trace in traces),
-        "crowded": min(dots / CROWD, 1.0),
         "gaps": min(sum(mark.gap for trace in traces for mark in trace.marks), 8) / 8,
         "short_lines": _shortfall([trace for trace in traces if trace.kind in ("line", "area") and trace.marks], panel),
         "unequal_series": 1 - min(counts) / max(*counts, 1) if counts else 0.0,
         "alike_colours": float(any(ink_distance(*pair, panel.background) < ALIKE for pair in inks)),
         "same_looks": 1 - len({(t.kind, to_hex(t.colour), t.dash, t.marker, t.fill) for t in traces}) / len(traces),
-        "scraps": float(len(traces) > 1 and any(not trace.key and _is_scrap(trace, traces) for trace in traces)),
         "mixed_marks": float(len({t.kind for t in traces}) > 1 and not all(trace.key for trace in traces)),
         "lone_mark": float(sum(len(trace.marks) for trace in traces) == 1 and options.sampling == "auto"),
         "not_data": float(len(traces) < len(valued)),
@@ -65,14 +60,6 @@ def _name_evidence(valued: list[Valued], names: tuple[Key, ...], panel: Panel) -
         "unkeyed": unnamed * (unnamed < 1 or (len(panel.legend) > 1 and not foreign)),
         "same_names": 1 - len(set(called)) / len(called) if called else 0.0,
     }
-
-
-def _is_scrap(trace: Trace, traces: Sequence[Trace]) -> bool:
-    """Whether a series is a straight stroke, or a few marks among many, as guides and annotations are."""
-    if trace.kind != "line" or len(trace.marks) < 2:
-        return 4 * len(trace.marks) <= max(len(other.marks) for other in traces)
-    (across, down), steps = trace.path[-1] - trace.path[0], trace.path - trace.path[0]
-    return bool(np.abs(steps @ (down, -across)).max() < STRAIGHT * np.hypot(across, down))
 
 
 def _shortfall(curves: Sequence[Trace], panel: Panel) -> float:
