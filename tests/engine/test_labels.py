@@ -33,7 +33,7 @@ from unchart.audit.confidence import TRUSTED
 from unchart.coordinates.legends import find_legends
 from unchart.coordinates.panels import find_panels
 from unchart.drawing.box import Box
-from unchart.drawing.primitives import Key, Marker, Path, Rect, Style
+from unchart.drawing.primitives import Key, Marker, Path, Rect, Ruling, Style
 from unchart.drawing.scale_bar import ScaleBar
 from unchart.drawing.text import Role
 from unchart.page import Page
@@ -283,3 +283,23 @@ def test_a_printed_value_with_no_bar_speaks_against_the_reading():
     whole, lacking = (read(CATEGORIES + values, bars(RISING, style(0))[:count]) for count in (4, 3))
     assert (whole.evidence["spare_values"], lacking.evidence["spare_values"]) == (0, approx(1 / 3))
     assert lacking.confidence < TRUSTED <= whole.confidence
+
+
+def test_a_label_among_those_of_the_lines_that_names_none_is_warned_of():
+    texts = [text(name, 480, row(value), Role.LEGEND) for name, value in (("Wind", 25), ("Coal", 14), ("Tide", 3))]
+    chart = read(SCALE + texts, [line(RISING, style(0)), line(FALLING, style(1))])
+    assert names(chart) == ["Wind", "Tide"]
+    assert "legend_unmatched" in codes(chart)
+
+
+def test_labels_that_start_at_their_grid_lines():
+    grid = Ruling(0, np.subtract(COLUMNS, 20.0), (50, 350), True)
+    strokes = Ruling(0, np.array(COLUMNS, float), (352, 354), False)
+    texts = numbers_left() + below(["10:00", "11:00", "12:00", "13:00"])
+    [panel] = find_panels(drawing(texts, rulings=[grid, strokes]), Options())
+    assert [pixel for pixel, _ in panel.bottom.calibration.ticks] == approx(grid.positions)
+
+
+def test_evenly_stepped_numbers_along_the_top_are_the_axis_whatever_they_look_like():
+    top = [text(str(5 * index), x, 38, Role.OFFSET) for index, x in enumerate(COLUMNS)]
+    assert field(read(numbers_left() + top, [line(RISING, style(0))]), "x") == [[0, 5, 10, 15]]

@@ -29,6 +29,7 @@ CEILINGS = {
     "unlabelled": (0.11, 0.85),
     "unkeyed": (0.01, 0.85),
     "unread_script": (0.001, 0.85),
+    "lost_marks": (0.5, 0.7),
     "miscounted": (0.5, 0.3),
 }
 

@@ -49,6 +49,8 @@ REASONS = {
     "invented": Reason("weak_trace", "Part of a series has little ink under it.", 0.1),
     "irregular": Reason("irregular_marks", "The marks are not as regular as their kind of chart should be.", 0.15),
     "unmatched_keys": Reason("legend_unmatched", "The legend names a series that was not found.", 0.01),
+    "lost_series": Reason("legend_unmatched", "A label names a series that was not found.", 0.5),
+    "lost_marks": Reason("marks_missing", "A category has a label and a printed value, but no mark was found.", 0.5),
     "unkeyed": Reason("series_unnamed", "A series or slice was found that has no name, though the others have.", 0.01),
     "disagreeing": Reason(
         "label_disagrees", "A number near a mark disagrees with it. The measured value is given.", 0.01

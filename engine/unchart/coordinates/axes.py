@@ -12,7 +12,7 @@ from unchart.coordinates.corners import fit_in_margin, with_corner
 from unchart.coordinates.margin import Margin
 from unchart.coordinates.panel import Label, Side
 from unchart.coordinates.ranks import find_ranks, labels_of, most_labels, with_lines_above
-from unchart.coordinates.snapping import snap, snap_starts
+from unchart.coordinates.snapping import snap_labels
 from unchart.drawing.box import Box
 from unchart.drawing.primitives import Ruling
 from unchart.drawing.text import Role, Text, is_level, join, wrap
@@ -47,9 +47,8 @@ def read_side(
     if calibration:
         printed = Box.around(line.box for line in used).span(1 - margin.along)
         own = [ruling for ruling in rulings if margin.is_ruled_by(ruling, printed)]
-        calibration = snap(calibration, own, margin.text_height)
-        if not calibration.snapped and not margin.along:
-            calibration = snap_starts(calibration, own, [line.box.width for line in used], margin.text_height)
+        widths = [] if margin.along else [line.box.width for line in used]
+        calibration = snap_labels(calibration, own, widths, margin.text_height)
         calibration, used = with_corner(calibration, margin, texts, labels)
         if margin.edge == "bottom" and calibration.scale != "time":
             labels = with_lines_above(labels, margin, texts)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
+from unchart.arrays import components
 from unchart.drawing.box import Box
 from unchart.drawing.colour import Colour, ink_distance, is_grey, to_hex
 from unchart.drawing.primitives import Key
@@ -49,12 +49,8 @@ def _grouped(keys: Sequence[Key], plots: Sequence[Box]) -> list[list[Key]]:
         across, down = (a.extent.gap(b.extent, axis) / a.box.height for axis in (0, 1))
         return (down < 0 and across < ROW_GAP) or (across < 2 and down < 2.5)
 
-    count, labels = (
-        connected_components(np.array([[together(a, b) for b in keys] for a in keys]), directed=False)
-        if keys
-        else (0, [])
-    )
-    return [[key for key, own in zip(keys, labels, strict=True) if own == label] for label in range(count)]
+    linked = np.array([[together(a, b) for b in keys] for a in keys], bool).reshape(len(keys), len(keys))
+    return [[keys[index] for index in group] for group in components(linked)]
 
 
 def in_reading_order(keys: list[Key]) -> list[Key]:

@@ -201,16 +201,17 @@ def _stands_alone(side: Side, margin: Margin, sides: dict[Edge, Side]) -> bool:
     """Labels on the right or on top are an axis only on good evidence: printed values line up there too."""
     role = Role.Y_TICK if margin.along else Role.X_TICK
     sure = np.mean([label.lines[0].roles[role] for label in side.labels] or [0.0])
+    steps = np.diff([level for _, level in side.calibration.ticks] if side.calibration else [])
+    even = len(steps) > 1 and np.ptp(steps) < 0.01 * abs(steps[0])
     if margin.edge == "top":
-        return len(side.labels) > 1 and bool(sure > 0.5)
+        return len(side.labels) > 1 and bool(sure > 0.5 or (even and len(steps) > 2))
     if side.calibration is None:
         return not sides["left"].labels and bool(sure > 0.7)
     if np.ptp(side.calibration.pixels) < 0.3 * margin.plot.height:  # a legend of numbers
         return False
     if min(margin.depth(label.lines[0].box)[0] for label in side.labels) > SECOND_AXIS * margin.text_height:
         return not sides["left"].calibration and bool(sure > 0.5)
-    steps = np.diff([level for _, level in side.calibration.ticks])
-    return bool(sure > 0.5 or (len(steps) > 1 and np.ptp(steps) < 0.01 * abs(steps[0])))
+    return bool(sure > 0.5 or even)
 
 
 def _fitted_to(side: Side, margin: Margin, frame: Box) -> Box:

@@ -13,9 +13,30 @@ from unchart.drawing.box import Box
 from unchart.drawing.primitives import Ruling
 
 CERTAIN = 0.7  # merit at which grid lines or ticks need no second opinion
+DENSE = 3  # lines to a label, beyond which some line lies at each label by chance
 SET_OFF = 0.4  # text heights by which labels may stand off their values
 AXIS_LINE = 1.5  # pixels of a bar that the line which it stands on may hide
 FARTHEST = 1.3  # text heights: some styles stand their labels on top of the grid lines
+
+
+def snap_labels(
+    calibration: Calibration, rulings: Sequence[Ruling], widths: Sequence[float], text_height: float
+) -> Calibration:
+    """Onto lines at the labels' middles or, given their `widths`, at their starts.
+
+    A sparse grid at their starts beats other lines at their middles, which may be strokes of the labels or marks.
+    """
+    centred = snap(calibration, rulings, text_height)
+    if not widths:
+        return centred
+    if not centred.snapped:
+        return _snap_starts(centred, rulings, widths, text_height)
+    most = DENSE * len(calibration.ticks)
+    grids = [ruling for ruling in rulings if ruling.is_grid and 2 < len(ruling.positions) <= most]
+    if not grids or snap(calibration, grids, text_height).snapped:
+        return centred
+    flush = _snap_starts(replace(calibration, snapped=False), grids, widths, text_height)
+    return flush if flush.snapped else centred
 
 
 def snap(calibration: Calibration, rulings: Sequence[Ruling], text_height: float) -> Calibration:
@@ -47,7 +68,7 @@ def snap(calibration: Calibration, rulings: Sequence[Ruling], text_height: float
     return replace(calibration, pixels=fit.pixels, levels=fit.levels, ticks=ticks, residual=fit.residual)
 
 
-def snap_starts(
+def _snap_starts(
     calibration: Calibration, rulings: Sequence[Ruling], widths: Sequence[float], text_height: float
 ) -> Calibration:
     """Some styles start each label at its line. Labels that nearly fill their spaces stand between two lines."""

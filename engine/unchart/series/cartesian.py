@@ -40,6 +40,7 @@ def to_series(candidate: Candidate, system: Coordinates) -> Table:
     evidence = axis_evidence([scale for _, scale in scales], panel.box) | scale_evidence(placed, measured)
     evidence |= slot_evidence(candidate, slots, along) if slots else {}
     evidence |= measured.evidence | series_evidence(valued, names_for(candidate, panel), panel, system.options)
+    evidence["lost_marks"] = float(bool(slots and slots.unused and evidence["spare_values"]))
     return Table(
         valued, Axes(x=category_axis(along, slots, system.placement, axis) if slots else x_axis, **axes), evidence
     )

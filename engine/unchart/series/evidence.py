@@ -56,10 +56,17 @@ def _name_evidence(valued: list[Valued], names: tuple[Key, ...], panel: Panel) -
     return {
         "unmatched_keys": 0.0 if foreign else sum(key not in keys for key in panel.legend) / max(len(panel.legend), 1),
         "unmatched_names": sum(name not in keys for name in names) / (len(names) + 1),
+        "lost_series": float(any(_is_among(name, keys, panel) for name in names if name not in keys)),
         "unnamed": unnamed * (len(traces) > 1),
         "unkeyed": unnamed * (unnamed < 1 or (len(panel.legend) > 1 and not foreign)),
         "same_names": 1 - len(set(called)) / len(called) if called else 0.0,
     }
+
+
+def _is_among(name: Key, keys: Sequence[Key | None], panel: Panel) -> bool:
+    """Whether a label stands in one column with those that name several series directly."""
+    direct = [key.box for key in keys if key and not key.swatch and not key.box.share_in(name.box)]
+    return sum(abs(box.left - name.box.left) < 0.5 * panel.text_height for box in direct) > 1
 
 
 def _shortfall(curves: Sequence[Trace], panel: Panel) -> float:

@@ -87,7 +87,8 @@ class Printed:
             overruling = {}
         taken |= {j for _, j in others}
         near = self.distances.min(axis=0) < FARTHEST
-        spare = sum(sure and j not in taken and not (signless and near[j]) for j, sure in enumerate(self.sure))
+        free = np.array(self.sure) & (printed != 0) & ~(near & signless)  # a bar of zero is not drawn
+        spare = len(set(np.flatnonzero(free).tolist()) - taken)
         return Settled(agreed, overruling, (len(others) - len(overruling)) / len(self.marks), spare)
 
     def own(self) -> dict[int, Number]:

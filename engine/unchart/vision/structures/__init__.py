@@ -6,12 +6,12 @@ from dataclasses import replace
 from unchart.coordinates.panel import Panel
 from unchart.drawing.primitives import Drawing
 from unchart.vision.forests import studies
-from unchart.vision.structures import bubbles, candles, cells, fields, profiles, steps, violins
+from unchart.vision.structures import bubbles, candles, cells, fields, steps, violins
 from unchart.vision.survival.curves import with_survival
 from unchart.vision.view import View
 from unchart.vision.whiskers import with_x_bars
 
-DETECTORS = (studies.find, cells.find, fields.find, candles.find, steps.find, violins.find, bubbles.find, profiles.find)
+DETECTORS = (studies.find, cells.find, fields.find, candles.find, steps.find, violins.find, bubbles.find)
 
 
 def is_suspect(view: View) -> bool:
