@@ -30,6 +30,7 @@ CEILINGS = {
     "unkeyed": (0.01, 0.85),
     "unread_script": (0.001, 0.85),
     "lost_marks": (0.5, 0.7),
+    "unused_labels": (0.6, 0.4),
     "miscounted": (0.5, 0.3),
 }
 

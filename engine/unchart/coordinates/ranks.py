@@ -57,7 +57,7 @@ def labels_of(rank: list[Text], margin: Margin, texts: Sequence[Text]) -> tuple[
     role, other = (Role.Y_TICK, Role.X_TICK) if margin.along else (Role.X_TICK, Role.Y_TICK)
     first, last = margin.plot.grown(0.4 * margin.text_height).span(margin.along)
     rank = [t for t in rank if t.roles[other] < 0.7 or (parse_number(t.string) and first < margin.anchor(t) < last)]
-    rank = [part for text in rank if margin.along or not _is_wedged(text, rank) for part in _run_together(text)]
+    rank = [part for text in rank for part in _run_together(text)]
     rest = [t for t in texts if t not in rank and margin.depth(t.box)[1] > 0 and margin.beside(margin.anchor(t))]
     if staggered := _staggered(rank, rest, margin):
         labels = _labels([[text] for text in (*rank, *staggered)], margin)
@@ -112,13 +112,6 @@ def _may_run_on(text: Text, others: list[Text], rank: list[Text], role: Role) ->
         return False
     rival = text.roles[Role.VALUE] + text.roles[Role.AXIS_TITLE] * (role == Role.Y_TICK or in_row < 2)
     return text.roles[role] + text.roles[Role.AXIS_TITLE] * (role == Role.X_TICK and in_row > 1) > 0.2 * rival
-
-
-def _is_wedged(text: Text, rank: list[Text]) -> bool:
-    """The gap between two crowded labels may be read as a third."""
-    touching = [other for other in rank if other.length > text.length and other.box.gap(text.box, 0) < 1]
-    shared = sum(text.box.share_in(other.box.grown(1)) for other in touching)
-    return is_level(text) and len({other.centre[0] < text.centre[0] for other in touching}) == 2 and shared > 0.25
 
 
 def _is_counting(text: Text) -> bool:
