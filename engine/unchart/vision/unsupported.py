@@ -18,9 +18,10 @@ from unchart.vision.colours import commonest
 
 TREEMAP = "a treemap or a mosaic"
 SCRAP = 0.02  # of a figure: a smaller plot with no axis is a piece of whatever the figure shows
+LOST = 0.1  # the confidence under which a reading with no ticks or grid is as good as none
 PRINTED = 0.3  # of a chart's points, from which its numbers are values and no scale
 MARGIN = 0.25  # of a plot's size, around it, holds its labels
-TICKS = 4  # numbers that make a scale; one fewer will do where nothing was read
+TICKS = 4  # numbers that make a scale; one fewer will do where next to nothing was read
 OFF_SCALE = 0.04  # of a slanted axis, by which perspective moves a label
 MOST_NUMBERS = 60
 OBLIQUE = (15.0, 75.0)  # degrees from the level; a skewed scan leans less
@@ -51,7 +52,7 @@ def _refusal(kind: str) -> UnsupportedChart:
 
 def _misread(page: Page, texts: Sequence[Text], chart: Chart) -> str | None:
     """The values that are printed along a straight line stand as the labels of a slanted axis do."""
-    if chart.confidence >= TRUSTED:
+    if chart.confidence >= TRUSTED or chart.kind in ("polar", "radar"):
         return None
     points = [point for series in chart.series for point in series.points]
     if chart.kind != "pie" and sum(point.source == "label" for point in points) > PRINTED * len(points):
@@ -60,8 +61,19 @@ def _misread(page: Page, texts: Sequence[Text], chart: Chart) -> str | None:
     room = plot.grown(MARGIN * max(plot.width, plot.height))
     scrap, unscaled = plot.area < SCRAP * page.frame.area, not chart.axes.y.ticks
     own = [text for text in texts if room.holds(text.centre) or (scrap and unscaled)]
-    tiled = unscaled and chart.kind == "bar" and _by_patches(page.rgb[room.window], own) == TREEMAP
-    return TREEMAP if tiled else _by_scales(own, TICKS, round_too=unscaled)
+    lost = chart.confidence < LOST and chart.evidence.get("unsnapped")
+    kind = _by_scales(own, TICKS - bool(lost), round_too=unscaled)
+    shapeless = chart.kind == "bar" or (chart.kind == "pie" and (len(points) == 1 or not _is_round(page.rgb, plot)))
+    patched = unscaled and shapeless and all(point.source != "label" for point in points)
+    return kind or (_by_patches(page.rgb[room.window], own) if patched else None)
+
+
+def _is_round(rgb: Rgb, plot: Box) -> bool:
+    """Whether there is ink nearly all the way round, just inside the ellipse that a box holds."""
+    turns = np.linspace(0, 2 * np.pi, 60)
+    points = plot.centre + 0.46 * np.column_stack([plot.width * np.cos(turns), plot.height * np.sin(turns)])
+    columns, rows = points.astype(int).clip(0, np.subtract(rgb.shape[1::-1], 1)).T
+    return bool((np.abs(rgb[rows, columns] - commonest(rgb[plot.grown(4).window][0])).max(axis=1) > 12).mean() > 0.8)
 
 
 def _by_patches(rgb: Rgb, texts: Sequence[Text]) -> str | None:

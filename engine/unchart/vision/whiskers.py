@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from unchart.arrays import Floats, Ints, Rgb, upright
 from unchart.drawing.primitives import Drawing, Part, Path
@@ -46,6 +47,17 @@ def with_x_bars(drawing: Drawing, view: View) -> Drawing:
         left, right = (column if end is None else end + view.origin[0] for end in ends)
         bars += [Path(np.array([(left, row), (column, row), (right, row)]), style, Part.WHISKER)] * (left < right)
     return replace(drawing, marks=(*drawing.marks, *bars))
+
+
+def without_joined_bars(drawing: Drawing) -> Drawing:
+    """A file's level error bars have one paint, so some may also have been taken for the pieces of a line."""
+    lines = [line for line in drawing.paths(Part.LINE) if line.gaps]
+    ends = [path.points[::2] for path in drawing.paths(Part.WHISKER)] if lines else []
+    if not ends:
+        return drawing
+    tips = KDTree(np.vstack(ends))
+    joined = [line for line in lines if (np.asarray(tips.query(line.points)[0]) < 0.5).all()]
+    return replace(drawing, marks=tuple(mark for mark in drawing.marks if mark not in joined))
 
 
 def _unless_hatching(view: View, mark: Mark, end: float | None, other: float | None) -> float | None:

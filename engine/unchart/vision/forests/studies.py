@@ -16,7 +16,7 @@ from unchart.notation.intervals import BRACKETED, estimates
 from unchart.notation.numbers import parse_number
 from unchart.vision.forests.cells import estimate_column, is_estimate, phrases, second_opinions, whole_name
 from unchart.vision.forests.intervals import Interval, find_intervals
-from unchart.vision.forests.tables import APART, Row, in_columns, rows_of, tick_labels
+from unchart.vision.forests.tables import APART, Row, in_columns, is_forest, rows_of, tick_labels
 from unchart.vision.found import Found
 from unchart.vision.maps import Ink
 from unchart.vision.rulings import find_rulings
@@ -43,7 +43,7 @@ def find(view: View) -> Found | None:
     seen = {row: _marks(view, row, panel.box) for row in rows if top < row.middle < bottom}
     typical = [[mark for mark in marks if mark.is_typical] for marks in seen.values()]
     plain = [marks[0] for marks in typical if len(marks) == 1]
-    if len(plain) < 2 or len(plain) < 0.75 * sum(map(bool, typical)) or all(mark.pooled for mark in plain):
+    if not is_forest(plain) or len(plain) < 0.75 * sum(map(bool, typical)):
         return None
     height = float(np.median([row.height for row, marks in seen.items() if marks]))
     strip = Box.around([panel.box, *(Box(mark.span[0], mark.row, mark.span[1], mark.row) for mark in plain)])

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from unchart.arrays import Rgb
 from unchart.drawing.box import Box
 from unchart.drawing.text import Text, is_level
 from unchart.vision.forests.intervals import Interval, Line, find_intervals
-from unchart.vision.ink import runs
 from unchart.vision.maps import Ink, Maps
 from unchart.vision.text.boxes import rough_lines
 
@@ -21,7 +19,6 @@ LABEL = 4.5  # text heights: the longest tick label
 APART = 14.0  # text heights between two marks of one plot, or the last and its axis
 COLUMN = 0.6  # of the marked rows have a cell in a column of the table
 SEEN = 0.3  # the network's probability of a marker or a whisker, from which a row is worth a look
-STROKE = 1.5  # text heights for which those must run level
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +71,7 @@ def find_tables(rgb: Rgb, maps: Maps) -> tuple[ForestTable, ...]:
     lines = rough_lines(maps)
     if sum(line.length > 0.5 * TABLE * line.height and is_level(line) for line in lines) < 4:
         return ()
-    height = float(np.median([line.height for line in lines]))
-    stroked = (maps.ink[Ink.WHISKER] > SEEN).view(np.uint8) | (maps.ink[Ink.MARKER] > SEEN).view(np.uint8)
-    level = cv2.erode(stroked, np.ones((1, max(round(STROKE * height / maps.stride), 3)), np.uint8))
-    if len(runs(level.any(axis=1))) < 2:
+    if max(maps.ink[ink][::2].max() for ink in (Ink.MARKER, Ink.WHISKER)) < SEEN:
         return ()
     rows = rows_of(lines)
     marked = [
@@ -85,8 +79,7 @@ def find_tables(rgb: Rgb, maps: Maps) -> tuple[ForestTable, ...]:
         for row in rows
         if sum(cell.length for cell in row.cells) > TABLE * row.height
         for line in row.gaps(rgb.shape[1])
-        if _shows_marks(level, maps.stride, line)
-        and (own := [mark for mark in find_intervals(rgb, line) if mark.is_typical])
+        if _shows_marks(maps, line) and (own := [mark for mark in find_intervals(rgb, line) if mark.is_typical])
     ]
     plots: list[list[tuple[Row, Line, Interval]]] = []
     for row, line, marks in marked:
@@ -97,14 +90,19 @@ def find_tables(rgb: Rgb, maps: Maps) -> tuple[ForestTable, ...]:
         else:
             plots.append([(row, line, marks[0])])
     frame = Box(0, 0, rgb.shape[1], rgb.shape[0])
-    return tuple(
-        _table(plot, rows, frame) for plot in plots if len(plot) > 1 and not all(mark.pooled for *_, mark in plot)
-    )
+    return tuple(_table(plot, rows, frame) for plot in plots if is_forest([mark for *_, mark in plot]))
 
 
-def _shows_marks(level: Rgb, stride: float, line: Line) -> bool:
+def is_forest(marks: Sequence[Interval]) -> bool:
+    """Whether there are studies, and they differ: the keys of a legend are strokes with markers too."""
+    strokes = [mark.span for mark in marks if not mark.pooled]
+    return len(marks) > 1 and bool(strokes) and float(np.ptp([mark.span for mark in marks], axis=0).max()) > 3
+
+
+def _shows_marks(maps: Maps, line: Line) -> bool:
     box = Box(line.left, line.row - line.height / 2, line.right, line.row + line.height / 2)
-    return bool(level[box.scaled(1 / stride).window].any())
+    cells = box.scaled(1 / maps.stride).window
+    return bool((maps.ink[Ink.MARKER][cells] + maps.ink[Ink.WHISKER][cells]).max(initial=0) > SEEN)
 
 
 def _goes_on(above: Line, first: Interval, below: Line, second: Interval, rows: list[Row]) -> bool:
@@ -151,8 +149,17 @@ def in_columns(rows: Sequence[Row]) -> list[Text]:
 
 
 def with_strips(plots: list[Box], tables: Sequence[ForestTable]) -> list[Box]:
-    """Each strip is one plot area, in place of the pieces of it that the network found."""
+    """Each strip is one plot area, in place of the pieces of it that the network found.
+
+    A table that is a small part of a plot is its legend.
+    """
     for table in tables:
+        strip = table.strip
+        if any(
+            strip.share_in(plot) > 0.7 and min(plot.width / strip.width, plot.height / strip.height) > 2
+            for plot in plots
+        ):
+            continue
         own = [plot for plot in plots if max(plot.share_in(table.strip), table.strip.share_in(plot)) > 0.3]
         if len(own) != 1 or table.strip.share_in(own[0]) < 0.7 or own[0].height > 1.5 * table.box.height:
             plots = [*(plot for plot in plots if plot not in own), table.strip]

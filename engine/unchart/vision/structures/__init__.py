@@ -6,12 +6,12 @@ from dataclasses import replace
 from unchart.coordinates.panel import Panel
 from unchart.drawing.primitives import Drawing
 from unchart.vision.forests import studies
-from unchart.vision.structures import bubbles, candles, cells, fields, steps, violins
+from unchart.vision.structures import bubbles, candles, cells, crosses, fields, steps, violins
 from unchart.vision.survival.curves import with_survival
 from unchart.vision.view import View
-from unchart.vision.whiskers import with_x_bars
+from unchart.vision.whiskers import with_x_bars, without_joined_bars
 
-DETECTORS = (studies.find, cells.find, fields.find, candles.find, steps.find, violins.find, bubbles.find)
+DETECTORS = (studies.find, cells.find, fields.find, candles.find, steps.find, violins.find, bubbles.find, crosses.find)
 
 
 def is_suspect(view: View) -> bool:
@@ -22,7 +22,7 @@ def is_suspect(view: View) -> bool:
 def with_details(drawing: Drawing, view: View, exact: bool) -> Drawing:
     """The ordinary marks, with what only some charts draw on them. `exact` marks are from a file's paths."""
     drawing = with_survival(drawing, view, exact)
-    return drawing if exact else with_x_bars(drawing, view)
+    return without_joined_bars(drawing) if exact else with_x_bars(drawing, view)
 
 
 def with_structures(drawing: Drawing, view: View) -> Iterator[tuple[Drawing, Panel]]:

@@ -28,8 +28,9 @@ KEY_REACH = 5.0  # text heights from a disc of a size legend to its number
 
 
 def are_large(view: View) -> bool:
-    """Whether the markers that the network sees are on average too large to be plain ones."""
-    if (amount := view.amount(Ink.MARKER)) < FEWEST * ROOMY:
+    """Whether there is much solid ink for each marker that the network sees. It may take large ones for fills."""
+    amount = view.amount(Ink.MARKER, Ink.SLICE, Ink.AREA, Ink.BOX, Ink.FOREIGN)
+    if amount < FEWEST * ROOMY or not view.amount(Ink.MARKER) or not view.panel.bottom.calibration:
         return False
     peaks = view.maps.centre[view.panel.box.scaled(1 / view.maps.stride).window] > 0.5
     return amount > ROOMY * (cv2.connectedComponents(peaks.view(np.uint8))[0] - 1)
@@ -37,7 +38,7 @@ def are_large(view: View) -> bool:
 
 def find(view: View) -> Found | None:
     panel, height = view.panel, view.panel.text_height
-    if not (panel.left.calibration and panel.bottom.calibration) or view.amount(Ink.MARKER) < 2:
+    if not (panel.left.calibration and panel.bottom.calibration) or not view.amount(Ink.MARKER):
         return None
     window = panel.box.window
     solid = opened(levels_from(view.page[window], panel.background) > INKED, 5, 5)
@@ -62,7 +63,7 @@ def find(view: View) -> Found | None:
     if (covered := float(drawn[window][solid].mean())) < COVERED:
         return None
     colours = [_colour(rgb, circle, paper) for circle in data]
-    styles = _styles(colours, keys, paper, float(np.mean([circle.shown < 0.7 for circle in data])) / 3)
+    styles = styles_by_hue(colours, keys, paper, float(np.mean([circle.shown < 0.7 for circle in data])) / 3)
     bubbles = [Bubble(circle[:2], circle.radius, style) for circle, style in zip(data, styles, strict=True)]
     bubbles += [Bubble(circle[:2], circle.radius, styles[0], text) for circle, text in labels.items()]
     used = tuple(key for key in keys if any(style.key is key for style in styles)) if labels else keys
@@ -123,7 +124,7 @@ def _colour(rgb: Rgb, circle: Circle, paper: Colour) -> Colour:
     return np.asarray(np.median(inner[clear] if clear.sum() > 2 else inner, axis=0))
 
 
-def _styles(colours: list[Colour], keys: tuple[Key, ...], paper: Colour, doubt: float) -> list[Style]:
+def styles_by_hue(colours: list[Colour], keys: tuple[Key, ...], paper: Colour, doubt: float) -> list[Style]:
     """By the nearest hue of the legend or, with none, of those that several bubbles have."""
     own, hues = directions(np.array(colours), paper), [key.colour for key in keys]
     free = np.full(len(own), not keys)

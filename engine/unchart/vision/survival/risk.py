@@ -19,7 +19,7 @@ from unchart.vision.view import View
 
 FIRST, NEXT = 14.0, 5.0  # text heights from the plot to the first row, and from a row to the next
 FEWEST = 3  # counts in a row
-SPACE = 0.7  # text heights between two counts, at least
+SPACE = 0.9  # text heights between two counts, at least
 NAME = 12.0  # text heights: the room for a row's name
 SURE = 0.9  # the confidence under which a count is read again
 DECIDED = 0.1  # by how much the costs of pairing a row with each curve differ, if the row shows whose it is
