@@ -119,10 +119,11 @@ def batch_memory() -> None:
             deployment.redis()
             pid = deployment.gateway().pid
             with Redis.from_url(deployment.given["redis_url"]) as redis:
-                before, start = redis.info()["used_memory"], time.perf_counter()
+                before, start, cpu = redis.info()["used_memory"], time.perf_counter(), cpu_seconds(pid)
                 assert deployment.http.post("/batches", files={"archive": archive}).json()["total"] == count
                 seconds, each = time.perf_counter() - start, (redis.info()["used_memory"] - before) / count
-            print(f"{count} files: taken in {seconds:.1f} s, peak {peak_mb(pid):.0f} MB, {each:.0f} B of Redis each")
+            print(f"{count} files: taken in {seconds:.1f} s with {cpu_seconds(pid) - cpu:.1f} s of CPU", end=", ")
+            print(f"peak {peak_mb(pid):.0f} MB, {each:.0f} B of Redis each")
 
 
 def overlays() -> None:

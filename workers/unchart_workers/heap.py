@@ -1,10 +1,21 @@
-"""Gives freed memory back to the system. glibc keeps it, and pictures of changing sizes scatter it."""
+"""Has glibc keep the memory that one chart frees for the next, and give back what a large one leaves."""
 
 import ctypes
 
 import psutil
 
-SLACK = 25 * 2**20  # bytes; enough for an ordinary chart, which then need not fault its pages in again
+from unchart_workers.settings import MB
+
+SLACK = 100 * MB  # enough for an ordinary chart, which then need not fault its pages in again
+MAPPED_BYTES = 32 * MB  # from which a block is mapped apart, and given back at once; glibc allows no more
+TRIMMED_BYTES = 256 * MB  # free at the heap's end, from which glibc gives it back by itself
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def keep_freed_memory() -> bool:
+    """False where the allocator is another."""
+    tune = getattr(ctypes.CDLL(None), "mallopt", None)
+    return bool(tune and tune(_M_MMAP_THRESHOLD, MAPPED_BYTES) and tune(_M_TRIM_THRESHOLD, TRIMMED_BYTES))
 
 
 class Heap:

@@ -12,6 +12,7 @@ from unchart.arrays import Rgb
 from unchart.intake.size import check_size
 from unchart.schema.errors import UnreadableImage
 
+BAND_PIXELS = 2**16  # copied out of Pillow at a time, which makes two more copies of them on the way
 LIGHT_INK = 170  # level in every channel from which ink is hard to see on white
 DARK_INK = 140  # level in every channel under which ink is hard to see on black
 LETTER_REACH = 1 / 100  # of the longer side: a step of this length leaves the stroke of a letter
@@ -53,8 +54,12 @@ def flatten(image: Image.Image) -> Rgb:
         ground = Image.new("RGB", image.size, "black" if _has_light_ink(np.asarray(image)) else "white")
         ground.paste(image, mask=image)
         image = ground
-    levels = bytearray((image if image.mode in ("RGB", "RGBA") else image.convert("RGB")).tobytes("raw", "RGB"))
-    return np.frombuffer(levels, np.uint8).reshape(image.height, image.width, 3)
+    rgb, rows = np.empty((image.height, image.width, 3), np.uint8), max(BAND_PIXELS // image.width, 1)
+    for top in range(0, image.height, rows):
+        band = image.crop((0, top, image.width, min(top + rows, image.height)))
+        levels = (band if band.mode in ("RGB", "RGBA") else band.convert("RGB")).tobytes("raw", "RGB")
+        rgb[top : top + rows] = np.frombuffer(levels, np.uint8).reshape(-1, image.width, 3)
+    return rgb
 
 
 def _has_light_ink(rgba: NDArray[np.uint8]) -> bool:
