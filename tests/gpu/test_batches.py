@@ -32,7 +32,7 @@ SHAPES = {
 def sample(name, shape):
     count, planes, *sides = shape
     as_bytes = getattr(PACKINGS[name], "as_bytes", False)
-    return replace(PACKINGS[name], typical=(count, *sides, 4) if as_bytes else (count, planes, *sides)).sample()
+    return replace(PACKINGS[name], typical=(count, *sides, planes) if as_bytes else (count, planes, *sides)).sample()
 
 
 def values(result):

@@ -11,7 +11,7 @@ from pypdfium2 import raw
 from unchart.arrays import Floats
 from unchart.drawing.box import Box
 from unchart.intake.objects import UNKNOWN, Graphic, Paint, Rgba, Shape
-from unchart.intake.pdf_segments import clip_segments, path_segments, points_of, read_parts
+from unchart.intake.pdf_segments import Polyline, clip_segments, path_segments, points_of, read_parts
 from unchart.schema.errors import TooLarge
 
 MOST_OBJECTS = 200_000  # on a page
@@ -164,7 +164,8 @@ class Paths:
         clips = (read_parts([clip_segments(*path)], [entry.outer])[0] for path in self._clip_paths(entry.handle))
         parts = next((own for own in clips if own and all(_is_within(part[0], box.grown(1)) for part in own)), None)
         if not parts:
-            parts = [(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), np.ones(4, bool), True)]
+            corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+            parts = [Polyline(corners, np.ones(4, bool), True)]
         for points, knots, _ in parts:
             yield Shape(points, knots, True, entry.graphic.paint, order, entry.clip)
 
