@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from unchart.arrays import Floats, Ints, Rgb, upright
-from unchart.drawing.primitives import Drawing, Part, Path
+from unchart.drawing.primitives import Drawing, Marker, Part, Path
 from unchart.series.marks import Mark
 from unchart.vision.colours import median_colour
 from unchart.vision.maps import Ink
@@ -50,14 +49,24 @@ def with_x_bars(drawing: Drawing, view: View) -> Drawing:
 
 
 def without_joined_bars(drawing: Drawing) -> Drawing:
-    """A file's level error bars have one paint, so some may also have been taken for the pieces of a line."""
-    lines = [line for line in drawing.paths(Part.LINE) if line.gaps]
-    ends = [path.points[::2] for path in drawing.paths(Part.WHISKER)] if lines else []
-    if not ends:
-        return drawing
-    tips = KDTree(np.vstack(ends))
-    joined = [line for line in lines if (np.asarray(tips.query(line.points)[0]) < 0.5).all()]
-    return replace(drawing, marks=tuple(mark for mark in drawing.marks if mark not in joined))
+    """A file's level error bars have one paint, so some may have been taken for the pieces of a broken line."""
+    marks = list(drawing.marks)
+    for line in drawing.paths(Part.LINE):
+        if line.gaps and line.gaps == set(range(2, len(line.points), 2)) and len(line.points) % 2 == 0:
+            bars = [_bar_of(piece, drawing.markers) for piece in line.points.reshape(-1, 2, 2)]
+            if all(bars):
+                marks = [*(mark for mark in marks if mark.style.series != line.style.series), *filter(None, bars)]
+    return replace(drawing, marks=tuple(marks))
+
+
+def _bar_of(ends: Floats, markers: list[Marker]) -> Path | None:
+    """A level stroke as the error bar of the marker that it runs through."""
+    left, right = np.sort(ends[:, 0]).tolist()
+    for marker in markers:
+        column, row = marker.centre
+        if left < column < right and np.abs(ends[:, 1] - row).max() < 0.5:
+            return Path(np.array([(left, row), (column, row), (right, row)]), marker.style, Part.WHISKER)
+    return None
 
 
 def _unless_hatching(view: View, mark: Mark, end: float | None, other: float | None) -> float | None:
