@@ -20,7 +20,7 @@ from unchart.vision.forests.tables import ForestTable, find_tables, with_strips
 from unchart.vision.layout import lay_out, worded
 from unchart.vision.maps import Maps
 from unchart.vision.network import segment
-from unchart.vision.plots import find_plots, parted_by_labels
+from unchart.vision.plots import find_plots
 from unchart.vision.text import read_text
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def glance(page: Page, timed: Stopwatch, text_height: float | None = None) -> Gl
         maps = segment(page.rgb, text_height)
     with timed("layout"):
         tables = find_tables(page.rgb, maps)
-        return Glance(page, maps, with_strips(find_plots(page.rgb, maps), tables), tables)
+        return Glance(page, maps, with_strips(find_plots(maps), tables), tables)
 
 
 def study(seen: Glance, source: "VectorPage | None", options: Options, timed: Stopwatch) -> Figure:
@@ -76,7 +76,7 @@ def study(seen: Glance, source: "VectorPage | None", options: Options, timed: St
         if options.crop:
             plots = [without_labels(crop_box(page, options.crop), plots, texts)]
         else:
-            plots = parted_by_labels(page.rgb, completed(plots, page.frame, shapes, maps, texts), texts)
+            plots = completed(plots, page.frame, shapes, maps, texts)
         if shapes:
             drawing, paths = lay_out_paths(page.rgb, maps, plots, texts, shapes)
         else:

@@ -2,43 +2,36 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from unchart.arrays import Mask, Rgb, upright
+from unchart.arrays import Mask
 from unchart.drawing.box import Box
-from unchart.drawing.text import Role, Text
-from unchart.notation.numbers import parse_number
-from unchart.vision.blobs import find_blobs
-from unchart.vision.maps import FILLED, STROKED, Ink, Maps
+from unchart.drawing.text import Role
+from unchart.vision.blobs import Blob, find_blobs
+from unchart.vision.maps import FILLED, SIDE_UNIT, STROKED, Ink, Maps
+from unchart.vision.network import CELL
 
 SMALLEST = 0.12  # of the largest plot area; anything smaller with no axes is an inset, a legend or a logo
 LEAST_CELLS = 25  # of data marks
 LEAST_DISC = 20  # cells across
 LABEL_CELLS = 12  # of text, in a row of tick labels
 DOT = 6  # the worth, in cells, of a marker's centre: a few small dots are a chart too
-FRAME = 80  # levels between a frame line and what lies beside it
-RUN = 3  # tick labels in order that make an axis of their own
-GUTTER = 0.05  # of the width of two panels: the widest gap that the network overlooks
+INSET = 7.0  # working pixels from its sides, within which a plot's cells do not touch its neighbour's
+PANEL = 0.06  # the least share of a blob that is a panel of its own
 
 
-def find_plots(rgb: Rgb, maps: Maps) -> list[Box]:
+def find_plots(maps: Maps) -> list[Box]:
     """In the picture's pixels."""
     data = reduce(np.add, (maps.ink[ink] for ink in (*FILLED, *STROKED, Ink.WHISKER))) > 0.5
     inside = cv2.morphologyEx((maps.plot > 0.5).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    boxes = []
-    for left, top, own in find_blobs(inside.view(bool)):
-        (first_column, last_column), (first_row, last_row) = _solid(own, 0), _solid(own, 1)
-        boxes.append(Box(left + first_column, top + first_row, left + last_column, top + last_row))
+    boxes = [_solid(blob) for blob in find_blobs(inside.view(bool))]
     weight = data + DOT * (maps.centre > 0.5)
     boxes = [box for box in _joined(boxes, data) if weight[box.window].sum() >= LEAST_CELLS]
     largest = max((box.area for box in boxes), default=0.0)
-    boxes = [box.scaled(maps.stride) for box in boxes if box.area >= SMALLEST * largest or is_labelled(maps, box)]
-    for axis in (0, 1):
-        boxes = [part for box in boxes for part in _parted(rgb, box, axis)]
-    return boxes
+    boxes = [box for box in boxes if box.area >= SMALLEST * largest or is_labelled(maps, box)]
+    return [part.scaled(maps.stride) for box in boxes for part in _panels(maps, box)]
 
 
 def overlooked_discs(maps: Maps, plots: Sequence[Box]) -> list[Box]:
@@ -67,64 +60,21 @@ def is_labelled(maps: Maps, box: Box) -> bool:
     )
 
 
-def _parted(rgb: Rgb, box: Box, axis: int) -> list[Box]:
-    """Panels that nearly touch look like one, but for the pair of frame lines between them."""
-    grey = upright(rgb[box.window], bool(axis))[..., 1]
-    if min(grey.shape) < 40:
+def _panels(maps: Maps, box: Box) -> list[Box]:
+    """Plot areas that touch are one blob, but the cells that are well within the sides of each are not."""
+    rows, columns = window = box.scaled(0.5).window
+    depth = maps.sides[:, rows, columns].min(axis=0)
+    within = (depth > np.log1p(INSET / SIDE_UNIT)) & (maps.plot[::2, ::2][window] > 0.5)
+    cores = [_solid(blob) for blob in find_blobs(within, 3) if blob.area > PANEL * within.sum()]
+    if len(cores) < 2:
         return [box]
-    probes = grey[(np.linspace(0.05, 0.95, 24) * len(grey)).astype(int)].astype(np.int16)
-    before, after = probes[:, 3:-3] - probes[:, :-6], probes[:, 3:-3] - probes[:, 6:]
-    ruled = (np.maximum(np.minimum(before, after), -np.maximum(before, after)) > FRAME).mean(axis=0) > 0.75
-    lines = np.flatnonzero(ruled & ~np.roll(ruled, 1)) + 3
-    lines = lines[(lines > 0.1 * grey.shape[1]) & (lines < 0.9 * grey.shape[1])]
-    if len(lines) not in (2, 4, 6) or (lines[1::2] - lines[::2] > GUTTER * grey.shape[1]).any():
-        return [box]
-    if np.ptp(probes[:, lines], axis=0).max() > FRAME / 2:  # the sides of a bar end, and a frame does not
-        return [box]
-    return _parted_at(box, axis, (int(box[axis]) + lines).tolist())[::2]
+    return [core.moved(columns.start, rows.start).scaled(2).grown(INSET / CELL - 1).within(box) for core in cores]
 
 
-def parted_by_labels(rgb: Rgb, plots: Sequence[Box], texts: Sequence[Text]) -> list[Box]:
-    """Panels that share a frame line look like one, but the numbers along them start again."""
-    for axis in (0, 1):
-        plots = [part for plot in plots for part in _parted_at(plot, axis, _restarts(rgb, plot, axis, texts))]
-    return list(plots)
-
-
-def _restarts(rgb: Rgb, plot: Box, axis: int, texts: Sequence[Text]) -> list[float]:
-    role, edge = (
-        (Role.Y_TICK, plot._replace(right=plot.left)) if axis else (Role.X_TICK, plot._replace(top=plot.bottom))
-    )
-    near = [t for t in texts if t.role == role and t.box.distance(edge) < 2 * t.height and t.confidence > 0.9]
-    labels = sorted((t.centre[axis], number.value, t.height) for t in near if (number := parse_number(t.string)))
-    if len(labels) < 2 * RUN:
-        return []
-    places, values, heights = np.array(labels).T
-    steps = np.sign(np.diff(values))
-    turns = np.flatnonzero(steps != np.sign(steps.sum()))
-    if np.diff(np.r_[-1, turns, len(steps)]).min() < RUN:
-        return []
-    grey, cuts = upright(rgb[plot.window], not axis)[..., 1], []
-    for turn in turns.tolist():
-        first, last = (
-            (places[turn : turn + 2] + heights[turn] * np.array([-0.5, 0.5]) - int(plot[axis])).clip(0).astype(int)
-        )
-        shades = np.median(grey[first:last], axis=1)
-        if len(shades) and np.ptp(shades) > FRAME:
-            cuts.append(float(int(plot[axis]) + first + np.abs(shades - np.median(shades)).argmax() + 0.5))
-    return cuts
-
-
-def _parted_at(box: Box, axis: int, cuts: list[float]) -> list[Box]:
-    sides = ("left", "right") if axis == 0 else ("top", "bottom")
-    return [box._replace(**dict(zip(sides, pair, strict=True))) for pair in pairwise([box[axis], *cuts, box[axis + 2]])]
-
-
-def _solid(mask: Mask, axis: int) -> tuple[int, int]:
+def _solid(blob: Blob) -> Box:
     """The extent of a blob without its thin offshoots."""
-    counts = mask.sum(axis=axis)
-    solid = np.flatnonzero(counts >= 0.3 * counts.max())
-    return int(solid[0]), int(solid[-1]) + 1
+    across, down = (np.flatnonzero(counts >= 0.3 * counts.max()) for counts in (blob.own.sum(0), blob.own.sum(1)))
+    return Box(int(across[0]), int(down[0]), int(across[-1]) + 1, int(down[-1]) + 1).moved(blob.left, blob.top)
 
 
 def _joined(boxes: list[Box], data: Mask) -> list[Box]:

@@ -53,6 +53,9 @@ def _steps(series: int, own: Mask, lettering: Mask, left: int, top: int) -> list
         ends.append(np.sort([end[(columns + shift).clip(0, width - 1)] for shift in (-1, 0, 1)], axis=0)[1])
     cuts = [0, *(np.flatnonzero(np.abs(np.diff(ends)).max(axis=0)) + 1).tolist(), width]
     parts = [Block(series, left + a, left + b, top + ends[0][a], top + ends[1][a]) for a, b in pairwise(cuts)]
+    mirrored = parts[0].width <= 2 and np.abs(np.subtract(ends, np.flip(ends, 1))).max() <= 2
+    if mirrored and np.ptp(ends, axis=1).max() <= width / 2 + 1:  # one bar, with round corners
+        return [Block(series, left, left + width, top + ends[0].min(), top + ends[1].max())]
     wide = usual_width(parts, by_area=False)
     kept = [part for part in parts if part.width >= 0.3 * wide]
     for part, following in pairwise(kept):
