@@ -20,8 +20,8 @@ from training.generator import generate
 from training.generator.dice import Dice
 from training.generator.specimens import specimen
 from training.mixture import Mixture
-from unchart.drawing.text import Role, Text
-from unchart.vision.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, UNREADABLE, crop, strip
+from unchart.drawing.text import UNREADABLE, Role, Text
+from unchart.vision.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, crop, strip
 
 STEPS = 100_000
 RATE = 0.012

@@ -19,7 +19,7 @@ from unchart.schema.result import Chart
 from unchart.stopwatch import Stopwatch
 from unchart.vector.marks import with_paths
 from unchart.vector.scene import Scene
-from unchart.vision.fallback import NO_CHART, with_second_look
+from unchart.vision.fallback import NO_CHART, may_have_numbers, with_second_look
 from unchart.vision.marks import with_marks
 from unchart.vision.structures import is_suspect, with_details, with_structures
 from unchart.vision.unsupported import refusal_for, without_unsupported
@@ -43,6 +43,8 @@ def read_page(
         own = [index for index in range(len(figure.panels)) if index not in figure.foreign]
         if (panels := panels + len(own)) > MAX_PANELS:
             raise TooLarge(f"The page has more than {MAX_PANELS} panels, which is the limit. Split it.")
+        if not (whole or options.kind or options.crop):
+            own = [index for index in own if may_have_numbers(figure.maps, figure.panels[index], figure.texts)]
         read = [chart for index in own if (chart := _read_panel(figure, index, options, timed))]
         try:
             with timed("marks"):

@@ -1,4 +1,4 @@
-"""Charts drawn by Matplotlib, which the models have not been trained on."""
+"""Charts drawn by Matplotlib."""
 
 import io
 from contextlib import contextmanager

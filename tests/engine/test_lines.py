@@ -155,3 +155,33 @@ def test_labels_that_may_be_thousands_or_decimals_are_not_trusted_until_told():
     assert [warning.code for warning in guessed.warnings] == ["ambiguous_numbers"]
     assert guessed.confidence < 0.9 <= told.confidence
     assert (ys(guessed.series[0])[0], ys(told.series[0])[0]) == approx((2100, 2.1), rel=0.01)
+
+
+def test_a_profile_that_runs_down_the_page_is_one_path():
+    depth = np.linspace(0, 20, 200)
+    speed = 8 + 5 * np.sin(depth / 2) + np.sin(depth * 2)
+    with drawing(size=(4, 6)) as d:
+        d.ax.plot(speed, depth)
+        d.ax.set(xlabel="Speed", ylabel="Depth (m)", xlim=(0, 16), ylim=(21, -1))
+        [series] = d.read().series
+    assert (np.diff(ys(series)) > -0.05).all()
+    assert np.interp(depth, ys(series), xs(series)) == approx(speed, abs=0.25)
+
+
+def test_a_curve_goes_on_where_it_lies_on_the_axis():
+    x = np.linspace(-10, 10, 400)
+    with drawing() as d:
+        d.ax.plot(x, y := np.exp(-(x**2)), linewidth=2.5, zorder=3, clip_on=False)
+        d.ax.set(xlim=(-10, 10), ylim=(0, 1.1))
+        [series] = d.read().series
+    assert (xs(series)[0], xs(series)[-1]) == approx((-10, 10), abs=0.3)
+    assert error(series, x, y) < 0.03
+
+
+def test_names_that_are_formulae_are_whole():
+    with drawing() as d:
+        d.ax.set_ylim(0, 80)
+        for rate, values in ((0.01, NORTH), (0.5, SOUTH)):
+            d.ax.plot(YEARS, values, label=f"$k = {rate}$")
+        d.ax.legend(loc="upper center")
+        assert [series.name.replace(" ", "") for series in d.read().series] == ["k=0.01", "k=0.5"]

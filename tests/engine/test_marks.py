@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from matplotlib.patches import Rectangle
+from matplotlib.patches import FancyBboxPatch, Rectangle
 from pytest import approx
 
 import unchart
@@ -356,3 +356,27 @@ def test_a_legend_that_is_a_list_on_a_dark_panel():
         chart = d.read()
     levels = {re.search(r"web-0\d", series.name)[0]: np.mean(ys(series)) for series in chart.series}
     assert levels == approx({"web-01": 20, "web-02": 60}, abs=2)
+
+
+def test_bars_that_are_filled_with_a_gradient_keep_their_series():
+    rows = {"Blues": [30, 52, 41, 66], "Oranges": [58, 24, 47, 35]}
+    with drawing() as d:
+        for index, (shades, values) in enumerate(rows.items()):
+            for left, value in zip(np.arange(4) + 0.4 * index - 0.38, values, strict=True):
+                ramp = np.linspace(0.85, 0.4, 64)[:, None]
+                d.ax.imshow(ramp, shades, vmin=0, vmax=1, extent=(left, left + 0.36, 0, value), aspect="auto")
+        d.ax.set(xlim=(-0.6, 3.6), ylim=(0, 70), xticks=range(4), xticklabels=["North", "East", "South", "West"])
+        first, second = d.read().series
+    assert ys(first) + ys(second) == approx(rows["Blues"] + rows["Oranges"], abs=0.6)
+
+
+def test_a_bar_with_round_corners_is_one_bar():
+    values = [30, 52, 41, 66]
+    with drawing() as d:
+        for place, value in enumerate(values):
+            d.ax.add_patch(
+                FancyBboxPatch((place - 0.3, 0), 0.6, value, "round,pad=0,rounding_size=0.06", mutation_aspect=25, lw=0)
+            )
+        d.ax.set(xlim=(-0.6, 3.6), ylim=(0, 70), xticks=range(4), xticklabels=["North", "East", "South", "West"])
+        [series] = d.read().series
+    assert ys(series) == approx(values, abs=0.5)

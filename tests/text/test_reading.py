@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
+from tests.engine.drawing import drawing
 from training.generator import generate
 from training.generator.canvas import BLACK, WHITE, Canvas, Pen
 from training.generator.fonts import BUNDLED, Face, printed
@@ -14,6 +16,7 @@ from training.measure import Tally, tally_maps, tally_text
 from unchart.arrays import Rgb
 from unchart.drawing.box import Box
 from unchart.drawing.text import Role, Text
+from unchart.export.fonts import font_for
 from unchart.vision.network import segment
 from unchart.vision.text import read_text
 from unchart.vision.text.ctc import decode
@@ -22,9 +25,11 @@ from unchart.vision.text.general import read_general
 from unchart.vision.text.latin import UNKNOWN, read_latin
 
 
-def written(markup: str, size: float = 14, dark: bool = False, angle: float = 0) -> tuple[Rgb, Text]:
+def written(
+    markup: str, size: float = 14, dark: bool = False, angle: float = 0, font=BUNDLED / "DejaVuSans.ttf"
+) -> tuple[Rgb, Text]:
     canvas = Canvas(320, 240, BLACK if dark else WHITE, crisp=False)
-    pen = Pen(Face(BUNDLED / "DejaVuSans.ttf", size), WHITE if dark else BLACK)
+    pen = Pen(Face(font, size), WHITE if dark else BLACK)
     (line,) = canvas.write(markup, (160, 120), pen, Role.NOTE, angle=angle)
     return np.ascontiguousarray(canvas.pixels[..., :3]), line
 
@@ -124,3 +129,19 @@ def test_decoding_merges_repeats_and_reports_the_weakest_letter() -> None:
 def test_a_letter_that_decoding_passes_over_lowers_the_confidence() -> None:
     frames = np.array([[0, 0, 1, 0], [0.55, 0, 0, 0.45], [0, 0, 1, 0]])
     assert decode(frames, ["", " ", "1", "."], space=1) == ("11", pytest.approx(0.55))
+
+
+def test_most_korean_words_are_read():
+    words = ["매출", "영업이익", "서울", "부산", "합계", "인구", "수출", "증가율", "국내", "평균"]
+    lines = [written(word, 18, font=Path(font_for("매", 18).path)) for word in words]
+    assert len({read_latin(rgb[..., 0].copy(), [line])[0][0] for rgb, line in lines} & set(words)) >= 7
+
+
+def test_a_name_in_a_script_that_cannot_be_read_is_null_with_a_warning():
+    with drawing() as d:
+        d.ax.bar(["North", "South", "East"], [3, 5, 4], 0.6, label="שלום עולם הכנסות")
+        d.ax.set_ylim(0, 7)
+        d.ax.legend()
+        chart = d.read()
+    assert [series.name for series in chart.series] == [None]
+    assert "unread_script" in [warning.code for warning in chart.warnings]

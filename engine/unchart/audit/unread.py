@@ -2,23 +2,22 @@
 
 from unchart.coordinates.panel import Panel
 from unchart.drawing.primitives import Drawing
+from unchart.drawing.text import UNREADABLE
 from unchart.schema.result import Chart, Coordinate
-
-UNREAD = "\ufffc"  # the string of such a line
 
 
 def unread_share(drawing: Drawing, panel: Panel) -> float:
     """Of the lines of text and legend entries of a panel."""
     strings = [text.string for text in drawing.texts if panel.region.holds(text.centre)]
     strings += [key.name for key in panel.legend]
-    return sum(UNREAD in string for string in strings) / max(len(strings), 1)
+    return sum(UNREADABLE in string for string in strings) / max(len(strings), 1)
 
 
 def blank_unread(chart: Chart) -> None:
     """Set each name that holds such a line to null, and leave out such ticks and notes."""
 
     def legible(string: str | None) -> str | None:
-        return None if string and UNREAD in string else string
+        return None if string and UNREADABLE in string else string
 
     def place(x: Coordinate) -> Coordinate:
         return legible(x) if isinstance(x, str) else x
@@ -31,7 +30,7 @@ def blank_unread(chart: Chart) -> None:
         for point in series.points:
             point.x = place(point.x)
     for trend in (chart.trend, *(series.trend for series in chart.series)):
-        trend.summary = trend.summary and trend.summary.replace(UNREAD, "(unread)")
+        trend.summary = trend.summary and trend.summary.replace(UNREADABLE, "(unread)")
         for turn in trend.turning_points or ():
             turn.x = place(turn.x)
         for segment in trend.segments or ():

@@ -15,6 +15,7 @@ from unchart.drawing.box import Box
 from unchart.drawing.colour import Colour
 
 LEADING = 0.62  # text heights of clear space, at most, between the lines of one label
+UNREADABLE = "\ufffc"  # stands for letters of a script that no recogniser knows
 
 
 class Role(IntEnum):

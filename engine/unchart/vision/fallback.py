@@ -1,15 +1,20 @@
 """Where little could be measured, the look of the whole picture says whether it is a chart and how it moves."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from unchart import trend
+from unchart.coordinates.panel import Panel
 from unchart.drawing.box import Box
+from unchart.drawing.text import Role, Text
 from unchart.page import Page
 from unchart.schema.errors import NoChartFound, UnsupportedChart
 from unchart.schema.options import Options
 from unchart.schema.result import Axes, Axis, Chart, ChartWarning
 from unchart.schema.trend import Trend
 from unchart.series.axes import Placement
+from unchart.vision.maps import Ink, Maps
 from unchart.vision.picture import of_picture
 
 NO_CHART = "The image holds no chart of a supported kind, such as lines, areas, bars, points, pies or heat maps."
@@ -40,6 +45,19 @@ def with_second_look(page: Page, charts: list[Chart], options: Options, whole: b
     if len(charts) == 1 and charts[0].series:
         charts[0].trend = trend.combine(charts[0].trend, charts[0].confidence, seen)
     return charts
+
+
+def may_have_numbers(maps: Maps, panel: Panel, texts: Sequence[Text]) -> bool:
+    """Whether the marks of a panel on a page are worth reading: it has a scale or printed values, or is a pie."""
+    if (
+        panel.left.calibration
+        or panel.right.calibration
+        or panel.bottom.calibration
+        or maps.mean(panel.box, Ink.SLICE) > 0.1
+    ):
+        return True
+    near = (text for text in texts if text.box.distance(panel.region) < panel.text_height)
+    return sum(text.roles[Role.NOTE] < 0.98 and any(map(str.isdigit, text.string)) for text in near) > 1
 
 
 def _has_numbers(chart: Chart) -> bool:

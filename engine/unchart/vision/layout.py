@@ -9,7 +9,7 @@ from unchart.arrays import Rgb
 from unchart.drawing.box import Box
 from unchart.drawing.colour import Colour
 from unchart.drawing.primitives import Drawing, Plot
-from unchart.drawing.text import Role, Text, tick_height
+from unchart.drawing.text import UNREADABLE, Role, Text, tick_height
 from unchart.vision.colours import commonest, strongest
 from unchart.vision.legend import find_keys
 from unchart.vision.maps import Ink, Maps
@@ -33,8 +33,10 @@ def _is_measure(text: Text) -> bool:
 
 
 def worded(rgb: Rgb, texts: Sequence[Text]) -> list[Text]:
-    """Those that hold a letter or a digit, with their colours."""
-    return [_with_colours(rgb, text) for text in texts if any(map(str.isalnum, text.string))]
+    """Those that hold a letter or a digit, read or not, with their colours."""
+    return [
+        _with_colours(rgb, text) for text in texts if text.string == UNREADABLE or any(map(str.isalnum, text.string))
+    ]
 
 
 def _with_colours(rgb: Rgb, text: Text) -> Text:

@@ -15,22 +15,20 @@ from unchart.vision.maps import Ink, Maps
 REACH = 9.0  # text heights: the longest swatch with the space after it
 NEAR = 2.5  # text heights from a name to a swatch that the network is not sure of
 LINKED = 0.05  # the probability of having a key from which a text is looked at
-BARE = 0.5
-KEYED = 0.85  # the least sum of that and the probability of its swatch
+KEYED = 1.0  # the least sum of that and the probability of its swatch
+BARE = 0.5  # of the names that the network sees no key for have one
 FAINTEST = 18.0  # levels from the background
-
-Lines = tuple[Text, ...]
 
 
 def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], set[Text]]:
     """The legend's entries, and their texts."""
-    entries = _entries([text for text in texts if is_level(text) and _linked(text) > LINKED])
-    sides = [
-        {lines: found for lines in entries if (found := _swatch(rgb, maps, lines, texts, side))} for side in (-1, 1)
-    ]
-    swatches = max(sides, key=lambda found: sum(merit for _, merit in found.values()))
-    legend = [_key(rgb, lines, swatch) for lines, (swatch, _) in swatches.items()]
-    return legend, {line for lines in swatches for line in lines}
+    names = [text for text in texts if is_level(text) and _linked(text) > LINKED]
+    sides = [{name: found for name in names if (found := _swatch(rgb, maps, name, texts, side))} for side in (-1, 1)]
+    found = max(sides, key=lambda found: sum(merit for _, merit in found.values()))
+    swatches = {name: swatch for name, (swatch, _) in found.items()}
+    swatches |= {name: box for name in names if name not in swatches and (box := _in_line(rgb, name, swatches))}
+    entries = _entries(names, swatches)
+    return [_key(rgb, lines, swatch) for lines, swatch in entries], {line for lines, _ in entries for line in lines}
 
 
 def _linked(text: Text) -> float:
@@ -38,31 +36,50 @@ def _linked(text: Text) -> float:
     return max(text.links.before + text.links.after, BARE * text.roles[Role.LEGEND])
 
 
-def _entries(texts: Sequence[Text]) -> list[Lines]:
-    """The lines of each name."""
-    entries: list[list[Text]] = []
-    for block in wrap(texts, 1.0):
-        for index, line in enumerate(block):
-            if index and line.links.above > 0.5:
-                entries[-1].append(line)
-            else:
-                entries.append([line])
-    return [tuple(lines) for lines in entries]
+def _entries(names: Sequence[Text], swatches: dict[Text, Box]) -> list[tuple[list[Text], Box]]:
+    """The lines of each name, with its swatch. A line with no swatch of its own continues the one above it."""
+    entries: list[tuple[list[Text], Box]] = []
+    for block in wrap(names, 0.8):
+        lines: list[Text] = []
+        swatch = None
+        for line in block:
+            own = swatches.get(line)
+            aligned = bool(lines) and abs(line.box.left - lines[-1].box.left) < 0.5 * line.height
+            another = own and swatch and own.gap(swatch, 1) > -1
+            above = own and not swatch and own.centre[1] > line.box.top + 0.2 * line.height and line.links.above < 0.5
+            if another or above or not (aligned or line.links.above > 0.5):
+                lines, swatch = [], None
+            lines.append(line)
+            if own and not swatch:
+                entries.append((lines, swatch := own))
+    return entries
 
 
-def _swatch(rgb: Rgb, maps: Maps, lines: Lines, texts: Sequence[Text], side: int) -> tuple[Box, float] | None:
+def _in_line(rgb: Rgb, name: Text, swatches: dict[Text, Box]) -> Box | None:
+    """Ink where the other entries of a name's row or column have their swatches."""
+    for other, box in swatches.items():
+        edge = 0 if box.left < other.box.left else 2
+        across, down = name.box[edge] - other.box[edge], name.centre[1] - other.centre[1]
+        in_column = abs(across) < 0.4 * other.height and abs(down) < 5 * other.height
+        if in_column or (abs(down) < 0.4 * other.height and name.box.gap(other.box, 0) < 2 * REACH * other.height):
+            rows, columns = window = box.moved(across, down).grown(1.5).window
+            inked = contrast(rgb[window], _paper(rgb, name.box)) > FAINTEST
+            if inked.size and (found := _nearest_blob(inked, 1, np.inf)) and abs(found.centre[1] - len(inked) / 2) < 3:
+                return found.moved(columns.start, rows.start)
+    return None
+
+
+def _swatch(rgb: Rgb, maps: Maps, name: Text, texts: Sequence[Text], side: int) -> tuple[Box, float] | None:
     """The ink next to a name on one side, if it passes for a swatch, and how well.
 
-    It is level with the name or with its first line. In a row, a swatch lies between two names and is the nearer's.
+    In a row of entries each swatch lies between two names, and is the nearer's.
     """
-    linked = max(map(_linked, lines))
-    size, name = max(lines[0].height, 7.0), Box.around(line.box for line in lines)
-    strips = [_strip(name, row, texts, side, size) for row in {name.centre[1], lines[0].centre[1]}]
-    seen = [maps.ink[Ink.SWATCH][strip.scaled(1 / maps.stride).window].sum() for strip in strips]
-    if max(seen) < 1 and linked < KEYED:
+    size, linked = max(name.height, 7.0), _linked(name)
+    strip = _strip(name.box, texts, side, size)
+    if maps.ink[Ink.SWATCH][strip.scaled(1 / maps.stride).window].max(initial=0) + linked < KEYED:
         return None
-    rows, columns = window = strips[int(np.argmax(seen))].window
-    inked = contrast(rgb[window], _paper(rgb, name)) > FAINTEST
+    rows, columns = window = strip.window
+    inked = contrast(rgb[window], _paper(rgb, name.box)) > FAINTEST
     if not inked.size:
         return None
     upright = inked.all(axis=0)
@@ -73,17 +90,19 @@ def _swatch(rgb: Rgb, maps: Maps, lines: Lines, texts: Sequence[Text], side: int
     ))  # fmt: skip
     probability = maps.ink[Ink.SWATCH][cells]
     ruled = maps.ink[Ink.AXIS][cells] + maps.ink[Ink.GRID][cells]
-    inked &= (probability > 0.2 * probability.max()) if probability.max() > 0.5 else (ruled < 0.5)
+    inked &= (probability > 0.15) if probability.max() > 0.7 else (ruled < 0.5)
     if not (found := _nearest_blob(inked, side, size)):
         return None
     sure, found = float(probability[found.window].max()), found.moved(columns.start, rows.start)
-    close = found.gap(name, 0) < NEAR * size or min(sure, linked) > 0.5
-    merit = sure + 0.5 * lines[0].links[side > 0] - 0.2 * min(found.gap(name, 0) / size, NEAR)
-    return (found, merit) if close and found.width >= 3 and sure + linked >= KEYED else None
+    gap = found.gap(name.box, 0) / size
+    if (gap > NEAR and min(sure, linked) < 0.5) or found.width < 3 or sure + linked < KEYED:
+        return None
+    return found, sure + 0.5 * name.links[side > 0] - 0.2 * min(gap, NEAR)
 
 
-def _strip(name: Box, row: float, texts: Sequence[Text], side: int, size: float) -> Box:
+def _strip(name: Box, texts: Sequence[Text], side: int, size: float) -> Box:
     """The space beside a name, up to the next text."""
+    row = name.centre[1]
     near, far = (name.left - 1, name.left - REACH * size) if side < 0 else (name.right + 1, name.right + REACH * size)
     for other in texts:
         facing = other.box.right + 1 if side < 0 else other.box.left - 1
@@ -107,7 +126,7 @@ def _paper(rgb: Rgb, box: Box) -> Colour:
     return commonest(rgb[box.grown(2).window])
 
 
-def _key(rgb: Rgb, block: Lines, swatch: Box) -> Key:
+def _key(rgb: Rgb, block: list[Text], swatch: Box) -> Key:
     box = Box.around(line.box for line in block)
     paper = _paper(rgb, box)
     patch = rgb[swatch.window]

@@ -7,13 +7,12 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart.drawing.text import Text
+from unchart.drawing.text import UNREADABLE, Text
 from unchart.models import session
 from unchart.vision.text.crops import Bytes, ground, upright
 from unchart.vision.text.ctc import decode
 
 UNKNOWN = "\ufffd"  # stands for a run of letters that the alphabet lacks, and PP-OCR may have
-UNREADABLE = "\ufffc"  # and for a run in a script that neither knows, such as Arabic, Hebrew, Thai or Devanagari
 JAMO = "".join(map(chr, (*range(0x1100, 0x1113), *range(0x1161, 0x1176), *range(0x11A8, 0x11C3))))  # spell Hangul
 CYRILLIC = "бвгджзийклмнптфцчшщъыьэюяБГДЖЗИЙЛПУФЦЧШЩЫЭЮЯ"  # PP-OCR has none
 TWINS = ("aeopcyxABEKMHOPCTX", "аеорсухАВЕКМНОРСТХ")  # letters of one shape share the Latin one's class

@@ -9,7 +9,7 @@ import numpy as np
 
 from unchart.arrays import Rgb
 from unchart.drawing.box import Box
-from unchart.drawing.text import Role, Text
+from unchart.drawing.text import UNREADABLE, Role, Text
 from unchart.vision.maps import Maps
 from unchart.vision.text.boxes import UPRIGHT, find_lines
 from unchart.vision.text.crops import Bytes
@@ -33,6 +33,8 @@ STRAYS = {  # how a tick mark behind a label reads, and a key or a leader beside
 }
 DOTTED_LINE = re.compile(r"^[:;|] ?(?=\d\d?:\d\d)")  # and a grid line just before a time
 WORD = 3.0  # text heights: the least length of a note that is worth reading in another script
+GUESS = 0.25  # the confidence under which PP-OCR's reading of another script is gibberish
+LETTER, LOST = 0.75, 1.5  # text heights: the width of a letter, and the least of a word that was not read
 LATIN_A_RUN = 6  # Latin letters for each run of unknown ones, from which a line counts as Latin
 
 
@@ -56,7 +58,7 @@ def read_text(rgb: Rgb, maps: Maps, settled: Sequence[Box] = (), known: Sequence
 def read_boxes(rgb: Rgb, maps: Maps, boxes: Sequence[Box]) -> list[Text]:
     """The lines that touch some boxes, by the small recogniser alone."""
     grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
-    lines = _read(grey, find_lines(grey, maps, boxes))
+    lines = [line if _quality(line) else _unread(line) for line in _read(grey, find_lines(grey, maps, boxes))]
     return [replace(line, confidence=min(line.confidence, SUREST)) for line in lines if line.string]
 
 
@@ -66,7 +68,7 @@ def _overlap(line: Text, other: Text) -> bool:
 
 def _is_character(line: Text) -> bool:
     ringed = line.string in "Oo0" and line.role in (Role.NOTE, Role.LEGEND)  # an open marker
-    return bool(line.string) and line.confidence >= LEAST and not ringed
+    return line.string == UNREADABLE or (bool(line.string) and line.confidence >= LEAST and not ringed)
 
 
 def _read(grey: Bytes, lines: list[Text]) -> list[Text]:
@@ -123,31 +125,34 @@ def _took_a_neighbour(line: Text, looser: Text) -> bool:
 
 
 def _quality(line: Text) -> float:
-    return 0.0 if UNKNOWN in line.string else line.confidence
+    return 0.0 if UNKNOWN in line.string or UNREADABLE in line.string else line.confidence
 
 
 def _in_another_script(line: Text) -> bool:
     """A stray unknown in a long Latin line, or alone in a note, is an icon or a blemish."""
-    runs, letters = line.string.count(UNKNOWN), sum(map(str.isalpha, line.string))
+    runs, letters = line.string.count(UNKNOWN) + line.string.count(UNREADABLE), sum(map(str.isalpha, line.string))
     wanted = line.role != Role.NOTE or line.length > WORD * line.height
     return runs > 0 and wanted and (line.role in NAMING or letters < LATIN_A_RUN * runs)
+
+
+def _unread(line: Text) -> Text:
+    """What is left of a line if PP-OCR does not read it either: nothing, if it is a word in another script."""
+    rest = " ".join(line.string.replace(UNKNOWN, "").replace(UNREADABLE, "").split())
+    lost = line.length > (LETTER * len(rest) + LOST) * line.height
+    return replace(line, string=UNREADABLE if lost and line.role in NAMING else rest, confidence=0.0)
 
 
 def _second_opinions(rgb: Rgb, lines: list[Text]) -> list[Text]:
     """Ask PP-OCR about other scripts and doubtful labels, the most useful first, while the budgets last."""
     foreign = sorted(filter(_in_another_script, lines), key=lambda line: line.role not in NAMING)
     doubtful = [line for line in lines if line.role in NAMING and 0 < _quality(line) < DOUBT and "^" not in line.string]
-    revised = {
-        line: replace(line, string=" ".join(line.string.replace(UNKNOWN, "").split()), confidence=0.0)
-        for line in lines
-        if UNKNOWN in line.string
-    }
+    revised = {line: _unread(line) for line in lines if UNKNOWN in line.string or UNREADABLE in line.string}
     for queue, budget in ((foreign, SCRIPT_BUDGET), (sorted(doubtful, key=_quality), DOUBT_BUDGET)):
         for line in queue:
             if columns(line) <= budget:
                 budget -= columns(line)
                 string, confidence = read_general(rgb, line)
-                if confidence > _quality(line):
+                if confidence > (_quality(line) or (DOUBT if UNREADABLE in line.string else GUESS)):
                     revised[line] = replace(line, string=string, confidence=confidence)
     scripted = {line.role for line in foreign if line in revised and has_other_script(revised[line].string)}
     roles = (scripted & set(NAMING)) | {Role.X_TICK} if scripted else set()
