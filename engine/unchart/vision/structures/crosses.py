@@ -64,7 +64,7 @@ def _show_arms(view: View) -> bool:
 def _bar(ink: Mask, marker: Box) -> tuple[float, float] | None:
     """The ends of the level stroke through a marker, each in the middle of its cap if it has one."""
     column, row = marker.centre
-    along = ink[max(round(row) - 1, 0) : round(row) + 1].any(axis=0)
+    along = ink[max(round(row) - 1, 0)] | ink[min(round(row), len(ink) - 1)]
     start, stop = next((run for run in runs(along).tolist() if run[0] <= column <= run[1]), marker.span(0))
     if min(marker.left - start, stop - marker.right) < 2:
         return None

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from unchart.arrays import Floats, Mask
-from unchart.drawing.colour import NEAR, Colour, ink_distance
+from unchart.drawing.colour import COLOURED, NEAR, Colour, ink_distance
 from unchart.drawing.primitives import Key, Path, Style
+from unchart.vision.ink import SAME_HUE, directions
 from unchart.vision.looks import dash_name, swatch_rhythm
 from unchart.vision.survival.frame import AT_START, Frame
 from unchart.vision.survival.inks import Inks, find_inks
@@ -19,6 +20,7 @@ WOBBLE = 0.9  # text heights by which censor marks may lead a traced curve back 
 BLANK = 0.65  # the cost of a blank pixel, where an inked one gains the rest to 1: dashes are then no solid line
 SHARED = -0.02  # the worth of the frame, and of ink that is another curve's
 FRAME = 3  # pixels inside the plot area that its frame may take
+PALE = 0.4  # of a curve's contrast, which its band has at most
 OWN = 0.4  # of a course at least is ink that no other curve has taken
 
 Courses = dict[Style, list[Floats]]  # the stretches of each curve
@@ -26,6 +28,8 @@ Courses = dict[Style, list[Floats]]  # the stretches of each curve
 
 def find_courses(frame: Frame, lines: list[Path], exact: bool) -> tuple[Courses, set[int]]:
     """The curves, and the series of the lines that they replace."""
+    edges = {line.style.series for line in lines if _is_band_edge(frame, line.style, lines)}
+    lines = [line for line in lines if line.style.series not in edges]
     courses = {line.style: pieces for line in lines if frame.starts(line) and (pieces := _falls(frame, line))}
     if not frame.worded and not any(_has_treads(pieces[0]) for pieces in courses.values()):
         return {}, set()
@@ -33,8 +37,17 @@ def find_courses(frame: Frame, lines: list[Path], exact: bool) -> tuple[Courses,
     doubted = {line.style for line in lines if any(_alike(frame, line.style.colour, style.colour) for style in lost)}
     kept = {style: pieces for style, pieces in courses.items() if style not in doubted}
     if lost and (found := _retraced(frame, lost, list(kept))):
-        return kept | found, {style.series for style in (*kept, *doubted)}
-    return courses, {style.series for style in courses}
+        return kept | found, edges | {style.series for style in (*kept, *doubted)}
+    return courses, edges | {style.series for style in courses}
+
+
+def _is_band_edge(frame: Frame, style: Style, lines: list[Path]) -> bool:
+    """Whether a line has no name and is a pale tint of another."""
+    paper = frame.view.panel.background
+    colours = np.array([line.style.colour for line in lines])
+    stronger = PALE * np.linalg.norm(colours - paper, axis=1) > np.linalg.norm(style.colour - paper)
+    tinted = directions(colours, paper) @ directions(style.colour, paper) > SAME_HUE
+    return not style.key and bool((stronger & tinted & (np.ptp(colours, axis=1) > COLOURED)).any())
 
 
 def _falls(frame: Frame, line: Path) -> list[Floats]:
