@@ -15,7 +15,7 @@ from unchart.vision.colours import commonest, strongest
 from unchart.vision.ink import SAME_HUE, directions, main_hues
 from unchart.vision.view import View
 from unchart.vision.webs.courses import Course, curve, dots, polygon
-from unchart.vision.webs.labels import ring_labels
+from unchart.vision.webs.labels import with_ring_labels
 
 INKED = 28.0  # levels from what lies around a stroke
 AROUND = 21  # pixels: the side of a square in which any stroke or dot is the lesser part
@@ -31,10 +31,8 @@ def with_web(drawing: Drawing, view: View, web: Web) -> tuple[Drawing, Panel]:
     """The drawing with a web and its series, and the panel without the sides and keys that were its labels."""
     room = web.box.grown(REACH * view.panel.text_height)
     web = replace(web, texts=tuple(text for text in view.texts if text.box.distance(room) == 0))
+    web = with_ring_labels(view.page, web, view.options.decimal)
     dial = read_dial(web, view.options.decimal)
-    if not dial.scale or len(dial.scale.ticks) < 3:
-        web = replace(web, texts=(*web.texts, *ring_labels(view.page, web)))
-        dial = read_dial(web, view.options.decimal)
     labels = [line.box for lines in dial.names for line in lines]
     keys = tuple(key for key in view.panel.legend if not any(key.box.share_in(box) > 0.5 for box in labels))
     window = web.box.grown(8).window
