@@ -59,8 +59,8 @@ def named(dice: Dice, count: int) -> list[str | None]:
 
 def _survival_chart(dice: Dice, style: Style, box: Box) -> Plot:
     """Stairs that fall from one start, or rise from it, at the same times or each at its own."""
-    number, count, together = dice.count(1, 6), dice.count(5, 120), dice.chance(0.4)
-    end, top, rising = dice.spread(5, 3000), dice.pick(1, 100), dice.chance(0.2)
+    number, count, together = dice.randint(1, 6), dice.count(8, 120), dice.chance(0.4)
+    end, top, rising = dice.spread(5, 3000), dice.pick(1, 100), dice.chance(0.4)
     y_axis = scales.linear(dice, style, 0, top, box.height / style.em, snug=dice.chance(0.5))
     series = []
     for name, look in zip(named(dice, number), traces(dice, style, number, True, False), strict=True):
@@ -68,7 +68,7 @@ def _survival_chart(dice: Dice, style: Style, box: Box) -> Plot:
         y = np.cumprod(np.r_[1, 1 - dice.arrays.uniform(0, min(dice.spread(0.8, 5) / count, 0.7), count - 1)])
         series.append(Series(name, "line", look, x, top * (1 - y if rising else y), y_axis))
     x_axis = scales.linear(dice, style, 0, end, box.width / style.em / 2, snug=True)
-    tags = ["steps"] + ["band"] * dice.chance(0.25) + ["censored"] * dice.chance(0.5)
+    tags = ["steps"] + ["band"] * dice.chance(0.25) + ["censored"] * (not rising and dice.chance(0.45))
     tags += ["at_risk"] * (number < 5 and box.height > 22 * style.em and dice.chance(0.5))
     return Plot("line", x_axis, y_axis, series, lambda c, p: _draw_lines(c, p, dice, style), tags=tags)
 
@@ -98,7 +98,7 @@ def _spline(points: Floats) -> Floats:
 
 
 def line_chart(dice: Dice, style: Style, box: Box) -> Plot:
-    if not style.plain and dice.chance(0.1):
+    if not style.plain and dice.chance(0.14):
         return _survival_chart(dice, style, box)
     if not style.plain and dice.chance(0.05):
         return _loop_chart(dice, style, box)

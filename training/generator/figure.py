@@ -56,7 +56,7 @@ def generate(seed: int, kind: str | None = None, plain: bool = False, mono: bool
     else:
         cells, beside = _cells(canvas, dice, look, box), replace(look, sharing=dice.chance(0.5))
         looks = [beside if cell.left > box.left else look for cell in cells]
-        if not plain and kind in ("line", "area", "scatter", "histogram") and box.height > 22 * em and dice.chance(0.1):
+        if not plain and kind in ("line", "area", "scatter", "histogram") and box.height > 18 * em and dice.chance(0.2):
             cells, looks = _stacked(dice, look, box)
         truth, *_ = [panel(canvas, dice, own, cell, kind) for own, cell in zip(looks, cells, strict=True)]
     if not plain and dice.chance(0.04):  # the edge of a window, or a border from cropping
@@ -93,13 +93,13 @@ def _size(dice: Dice, plain: bool, school: str) -> tuple[int, int, float]:
     aspect = dice.uniform(1.15, 1.9) if dice.chance(0.8) else dice.uniform(0.6, 1.2)
     aspect = dice.uniform(2, 3.4) if dice.chance(0.1) else aspect
     width, height = round((area * aspect) ** 0.5), round((area / aspect) ** 0.5)
-    em = dice.spread(19, 36) if dice.chance(0.07) else dice.spread(13 if tight else 7.8, 20)
+    em = dice.spread(18, 32) if dice.chance(0.14) else dice.spread(13 if tight else 7.8, 20)
     return width, height, min(em, min(width, height) / 14)
 
 
 def _stacked(dice: Dice, look: Style, box: Box) -> tuple[list[Box], list[Style]]:
     """Panels over one another that share the lowest's axis."""
-    count, gap = dice.randint(2, min(int(box.height / look.em / 7), 5)), look.em * dice.pick(0, 0.3, 0.8, 1.5)
+    count, gap = dice.count(2, min(int(box.height / look.em / 7), 5)), look.em * dice.pick(0, 0, 0.3, 0.8, 1.5)
     shares = np.r_[0, np.cumsum([dice.pick(1, 1, 2) for _ in range(count)])]
     rows = box.top + (box.height - 3 * look.em) * shares / shares[-1]
     cells = [box._replace(top=top, bottom=bottom - gap) for top, bottom in pairwise(rows.tolist())]

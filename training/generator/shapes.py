@@ -6,7 +6,7 @@ from training.generator.dice import Dice
 from unchart.arrays import Floats
 
 FORMS = {"walk": 7, "wave": 1.2, "peak": 1.5, "rise": 2, "decay": 1.2, "spikes": 0.4, "straight": 0.8, "levels": 0.7}
-DENSE_FORMS = ("noise", "spikes", "ringing", "spectrum", "bursts")  # for series of many points
+DENSE_FORMS = ("noise", "spikes", "ringing", "spectrum", "bursts", "bursts")  # for series of many points
 
 
 def shape(dice: Dice, form: str, count: int) -> Floats:

@@ -16,6 +16,7 @@ from unchart.vector.layout import Paths, lay_out_paths
 from unchart.vector.plots import completed
 from unchart.vector.shapes import visible
 from unchart.vector.text import read_layer
+from unchart.vision.dividers import parted_by_labels
 from unchart.vision.forests.tables import ForestTable, find_tables, with_strips
 from unchart.vision.layout import lay_out, worded
 from unchart.vision.maps import Maps
@@ -76,7 +77,7 @@ def study(seen: Glance, source: "VectorPage | None", options: Options, timed: St
         if options.crop:
             plots = [without_labels(crop_box(page, options.crop), plots, texts)]
         else:
-            plots = completed(plots, page.frame, shapes, maps, texts)
+            plots = parted_by_labels(page.rgb, completed(plots, page.frame, shapes, maps, texts), texts)
         if shapes:
             drawing, paths = lay_out_paths(page.rgb, maps, plots, texts, shapes)
         else:

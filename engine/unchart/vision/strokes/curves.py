@@ -7,7 +7,7 @@ import numpy as np
 from unchart.arrays import Floats, Ints, Mask
 from unchart.coordinates.legends import UNLIKE, colour_cost
 from unchart.drawing.box import Box
-from unchart.drawing.colour import COLOURED, ink_features, nearest_colours
+from unchart.drawing.colour import COLOURED, ink_features, is_grey, nearest_colours
 from unchart.vision.maps import Ink
 from unchart.vision.strokes.tracing import BOTTOM, CENTRE, CHANCE, COLUMN, INK, MASS, TOP, best_path, find_runs
 from unchart.vision.view import Scene
@@ -146,12 +146,11 @@ def stroke_width(runs: Floats) -> float:
 
 
 def _key_counts(scene: Scene, inks: Ints) -> list[int]:
-    """How many entries of the legend are nearest to each ink. One of the caller's `colors` counts as an entry."""
+    """How many keys are nearest to each ink. With no legend, coloured names and the caller's `colors` count as keys."""
     panel, colours = scene.view.panel, scene.palette.strokes.colours
     rare = [20 * max(0.0, 1 - count / (0.3 * panel.box.width)) for count in np.bincount(inks, minlength=len(colours))]
-    costs = [
-        [colour_cost(c, key, panel.background) + r for c, r in zip(colours, rare, strict=True)] for key in panel.legend
-    ]
+    keys = panel.legend or [name for name in panel.names if not is_grey(name.colour)]
+    costs = [[colour_cost(c, key, panel.background) + r for c, r in zip(colours, rare, strict=True)] for key in keys]
     nearest = [cost.index(min(cost)) for cost in costs if min(cost) < 0.6 * UNLIKE]
     chosen = [] if panel.legend else nearest_colours(scene.view.options.colors or [], panel.background, colours)
     return [max(nearest.count(ink), ink in chosen) for ink in range(len(colours))]
