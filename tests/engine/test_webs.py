@@ -83,3 +83,15 @@ def test_a_pie_of_equal_slices_is_no_radar():
     with drawing() as drawn:
         drawn.ax.pie([1] * len(SKILLS), labels=SKILLS, wedgeprops={"edgecolor": "white"})
         assert drawn.read().kind == "pie"
+
+
+def test_a_web_beside_a_chart_with_straight_axes():
+    with drawing(size=(11, 4.5)) as drawn:
+        drawn.figure.clear()
+        web, angles = drawn.figure.add_subplot(121, projection="polar"), np.linspace(0, 2 * np.pi, 7)
+        web.plot(angles, [3, 4, 2, 5, 4, 3, 3])
+        web.set(xticks=angles[:-1], xticklabels=["Speed", "Power", "Range", "Price", "Safety", "Style"], ylim=(0, 6))
+        drawn.figure.add_subplot(122).bar(["North", "South", "West"], [30, 50, 20])
+        radar, bars = unchart.extract(drawn.image).charts
+    assert (radar.kind, sorted(ys(radar.series[0]))) == ("radar", approx([2, 3, 3, 4, 4, 5], abs=0.1))
+    assert (bars.kind, ys(bars.series[0])) == ("bar", approx([30, 50, 20], abs=0.5))

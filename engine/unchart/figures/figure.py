@@ -36,6 +36,7 @@ class Glance:
     maps: Maps
     plots: list[Box]
     tables: tuple[ForestTable, ...] = ()
+    webs: tuple[Web, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ import cv2
 from unchart import restore
 from unchart.coordinates.overrides import crop_box
 from unchart.drawing.box import Box
-from unchart.drawing.primitives import Web
 from unchart.drawing.text import Text
 from unchart.figures.figure import Figure, Glance, glance, study
 from unchart.figures.framing import card, card_under, is_illegible, legibility, quarter_turns
@@ -95,12 +94,9 @@ def _figures(
     options: Options,
     timed: Stopwatch,
 ) -> Iterator[Figure]:
-    first = glance(page, timed, text_height)
-    with timed("layout"):
-        sought = not options.crop and options.kind in (None, "radar", "polar")
-        webs = find_webs(page.rgb, first.maps, first.plots) if sought else ()
-    if webs:
-        yield replace(study(_with_webs(first, webs), source, options, timed), alone=True, webs=webs)
+    first = _with_webs(glance(page, timed, text_height), options, timed)
+    if first.webs and len(first.plots) == len(first.webs):
+        yield replace(_settled(first, source, options, timed), alone=True)
         return
     with timed("layout"):
         discs = [] if options.crop or page.frame.area < MOST_PIXELS else overlooked_discs(first.maps, first.plots)
@@ -118,7 +114,8 @@ def _figures(
         with timed("intake"):
             part = _cut(page, group.box, group.text_height, enlarge)
         zoom = part.frame.width / group.box.width
-        figure = _settled(glance(part, timed, group.text_height * zoom), source, options, timed)
+        closer = _with_webs(glance(part, timed, group.text_height * zoom), options, timed)
+        figure = _settled(closer, source, options, timed)
         boxes = (page.box_from_sent(figure.page.box_as_sent(panel.box)) for panel in figure.panels)
         foreign = {index for index, box in enumerate(boxes) if _owner(box, groups) is not group}
         with timed("text"):
@@ -131,10 +128,13 @@ def _figures(
         )
 
 
-def _with_webs(seen: Glance, webs: tuple[Web, ...]) -> Glance:
+def _with_webs(seen: Glance, options: Options, timed: Stopwatch) -> Glance:
     """Each web is one plot area, in place of the scraps of it that the network took for some."""
+    with timed("layout"):
+        sought = not options.crop and options.kind in (None, "radar", "polar")
+        webs = find_webs(seen.page.rgb, seen.maps, seen.plots) if sought else ()
     others = [plot for plot in seen.plots if all(plot.share_in(web.box.grown(0.4 * web.radius)) < 0.5 for web in webs)]
-    return replace(seen, plots=[*(web.box for web in webs), *others])
+    return replace(seen, plots=[*(web.box for web in webs), *others], webs=webs)
 
 
 def _captions(first: Glance, group: Group) -> tuple[Text, ...]:
@@ -175,6 +175,8 @@ def _cut(page: Page, box: Box, text_height: float | None, enlarge: Enlarger | No
 def _settled(seen: Glance, source: "VectorPage | None", options: Options, timed: Stopwatch) -> Figure:
     """The figure as it was seen, or turned upright or cut from a page of another theme if it then reads better."""
     figure = study(seen, source, options, timed)
+    if seen.webs:
+        return replace(figure, webs=seen.webs)
     with timed("layout"):
         turns = quarter_turns(seen.page, figure.texts, figure.panels)
         box = card(seen.page) if not turns and is_illegible(figure.panels) else None

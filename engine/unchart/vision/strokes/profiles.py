@@ -14,8 +14,8 @@ LEAST_DEPTH = 0.5  # of the plot's height
 def find_profiles(scene: Scene) -> list[Trace]:
     """A line for each ink, from the top down; none unless every ink of any length is such a line."""
     view, palette = scene.view, scene.palette
-    planes = palette.strokes.labels, palette.coverage, palette.lined * ~view.lettering
-    runs, traces = find_runs(*(np.ascontiguousarray(plane.T) for plane in planes)), []
+    lined = palette.lined * ~view.lettering
+    runs, traces = find_runs(palette.strokes.labels.T.copy(), palette.coverage.T.copy(), lined.T.copy()), []
     for ink, colour in enumerate(palette.strokes.colours):
         own = np.ascontiguousarray(runs[runs[:, INK] == ink])
         if len(own) < LEAST_DEPTH * view.panel.box.height:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -25,6 +25,8 @@ MOST_LINES = 1500  # bounds the time on a page of small print
 UPRIGHT = 13.0  # degrees: charts turn labels by more than this or not at all
 LONG = 2.5  # text heights of core from which its own direction is better than the network's angle
 ALIKE = 14.0  # degrees within which slanted labels are taken to share one angle
+
+_known = WeakKeyDictionary[Maps, list[Text]]()
 
 
 def find_lines(grey: Bytes, maps: Maps, within: Sequence[Box] | None = None) -> list[Text]:
@@ -48,9 +50,14 @@ def _keys(maps: Maps) -> Bytes:
     return np.asarray(cv2.dilate(keys.view(np.uint8), np.ones((3, 3), np.uint8)), np.uint8)
 
 
-@lru_cache(maxsize=1)
 def rough_lines(maps: Maps) -> list[Text]:
     """One Text for each core of the maps. Finding figures and reading one both ask for them."""
+    if maps not in _known:
+        _known[maps] = _cores(maps)
+    return _known[maps]
+
+
+def _cores(maps: Maps) -> list[Text]:
     cores = (maps.text > CORE) & (_keys(maps) == 0)
     at = np.flatnonzero(cores)
     if not len(at):

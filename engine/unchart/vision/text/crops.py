@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from unchart.drawing.text import Text
 
 Bytes = NDArray[np.uint8]
+EDGE = 2.5  # pixels from the edge of the picture, within which a line may touch it
 
 
 def upright(image: Bytes, text: Text, size: tuple[int, int], scale: tuple[float, float] = (1.0, 1.0)) -> Bytes:
@@ -20,6 +21,10 @@ def upright(image: Bytes, text: Text, size: tuple[int, int], scale: tuple[float,
     to_image = np.array([(a, b, at - 0.5 - (a * (fine[0] - 1) + b * (fine[1] - 1)) / 2) for a, b, at in rows])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(image, to_image, fine, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    left, top, right, bottom = text.box
+    if min(left, top, image.shape[1] - right, len(image) - bottom) < EDGE:  # or its letters would run on for ever
+        paper = np.median(crop[[0, -1]], axis=(0, 1)).reshape(-1).tolist()
+        crop = cv2.warpAffine(image, to_image, fine, flags=flags, borderValue=paper)
     return np.asarray(cv2.resize(crop, size, interpolation=cv2.INTER_AREA) if fold > 1 else crop, np.uint8)
 
 

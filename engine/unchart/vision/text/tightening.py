@@ -39,12 +39,12 @@ def tightened(grey: Bytes, line: Text, keys: Bytes, stride: float) -> Text:
     inside = slice(top, bottom + 1), slice(left, right + 1)
     contrast = cv2.absdiff(crop, np.full_like(crop, ground(crop[max(top - 2, 0) : bottom + 2, inside[1]])))
     if line.roles[Role.LEGEND] > NAMED:  # its key is no letter, however near it stands
-        in_cells = replace(line, centre=(column / stride, row / stride))
+        in_cells = replace(line, centre=(column / stride, row / stride), length=0, height=0)
         contrast = contrast * (upright(keys, in_cells, (width, height), (stride, stride)) == 0)
     inked = (contrast > int(INK * contrast[inside].max())).view(np.uint8)
     _, owners, stats, _ = cv2.connectedComponentsWithStats(inked)
-    signed = line.role in (Role.X_TICK, Role.Y_TICK)
-    start, upper, end, lower = _sides(stats, owners[inside].flatten(), (width, height), expected, signed)
+    signed, blobs = line.role in (Role.X_TICK, Role.Y_TICK), np.asarray(owners[inside], np.int32).flatten()
+    start, upper, end, lower = _sides(np.asarray(stats, np.int32), blobs, (width, height), expected, signed)
     x, y = (start + end - width) / 2, (upper + lower - height) / 2
     centre = column + x * cos + y * sin, row - x * sin + y * cos
     return replace(line, centre=centre, length=max(end - start, 1), height=max(lower - upper, 1))
