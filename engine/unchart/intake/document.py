@@ -15,6 +15,7 @@ from PIL import Image
 
 from unchart.intake import raster, svg
 from unchart.intake.colour import image_of_array
+from unchart.intake.size import WORKING_PIXELS
 from unchart.page import Page
 from unchart.schema.errors import InvalidOptions, TooLarge, UnreadableImage
 from unchart.schema.limits import MAX_BYTES, MAX_PAGES
@@ -31,6 +32,7 @@ Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | Im
 
 class Pages(Protocol):
     count: int
+    pixels: int  # of the first page as it is stored; none in a PDF
 
     def page(self, number: int, reduce: bool) -> Page: ...
 
@@ -51,6 +53,11 @@ class Document:
     @property
     def count(self) -> int:
         return self._pages.count
+
+    @property
+    def is_large(self) -> bool:
+        """Whether decoding it takes more memory than reading it does."""
+        return self._pages.pixels > WORKING_PIXELS
 
     def page(self, number: int, reduce: bool = True) -> Page:
         """Decode a page, counting from 1. A large picture is reduced to a working size unless `reduce` is false."""

@@ -110,6 +110,8 @@ class VectorPage:
 
 
 class PdfFile:
+    pixels = 0
+
     def __init__(self, data: bytes, dpi: float = BEST_DPI) -> None:
         self._data, self._dpi = data, dpi
         with _refusing("The PDF"), _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:

@@ -48,7 +48,7 @@ class RasterFile:
         self._data = repair.bare_png(data) if data.startswith(repair.PNG_SIGNATURE) else data
         with _decoding(), _open(self._data) as image:
             self.format = str(image.format)
-            size = image.size
+            size, self.pixels = image.size, image.width * image.height
             self.count = _count_frames(image) if self.format == "TIFF" else 1
         if self.count == 1:
             check_size(*size)
@@ -71,7 +71,7 @@ class Picture:
 
     def __init__(self, image: Image.Image) -> None:
         check_size(*image.size)
-        self._image = image
+        self._image, self.pixels = image, image.width * image.height
 
     def sha256(self) -> str:
         with _decoding():

@@ -8,6 +8,7 @@ from unchart.schema.options import Options, parse
 from unchart.schema.similar import ItemOptions
 from unchart_workers.handlers.items import add_image
 from unchart_workers.handling import Outcome, Task
+from unchart_workers.heap import give_back
 from unchart_workers.sharing import read_shared
 
 
@@ -15,6 +16,8 @@ def handle(task: Task) -> Outcome:
     options = parse(Options, task.job.spec.options)
     with task.stopwatch("intake"):
         document = open_document(task.data)
+    if document.is_large:  # its blocks are mapped apart, and would come on top of what the heap keeps
+        give_back()
 
     def read(numbers: Sequence[int]) -> Part:
         return read_pages(document, numbers, options, task.stopwatch)
