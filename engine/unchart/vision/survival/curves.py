@@ -17,6 +17,7 @@ from unchart.vision.survival.staircase import Staircase, as_drawn, fit_staircase
 from unchart.vision.view import View
 
 STEPPED = 0.6  # of a curve's fall is in clear steps, if that alone shows its kind
+PALE = 0.65  # of the faintest curve's contrast
 ON_CURVE = 0.7  # text heights from a curve to a marker that is one of its censor marks
 
 
@@ -38,7 +39,9 @@ def with_survival(drawing: Drawing, view: View, exact: bool) -> Drawing:
         return drawing
     marks = [mark for mark in drawing.marks if mark.style.series not in replaced and _is_apart(frame, mark, curves)]
     marks = [mark for mark in marks if not any(style.key and style.key is mark.style.key for style in styles)]
-    tints = fit_tints(inks, curves)
+    if tints := fit_tints(inks, curves):  # the outline of a band may have been traced as a pale line
+        faint = PALE * min(np.linalg.norm(style.colour - inks.paper) for style in styles)
+        marks = [mark for mark in marks if mark.style.key or np.linalg.norm(mark.style.colour - inks.paper) > faint]
     for index, style in enumerate(styles):
         given = [mark.centre[0] for mark in drawing.markers if exact and mark.style.series == style.series]
         censored = np.sort(given) - view.origin[0] if given else censor_marks(inks, index, curves)
