@@ -24,11 +24,12 @@ from unchart.drawing.text import UNREADABLE, Role, Text
 from unchart.vision.text.latin import ALPHABET, FRAME, ROWS, TWINS, UNKNOWN, crop, strip
 
 STEPS = 100_000
-RATE = 0.012
+RATE = 0.008
 FIRST_SEED = 2_000_000
 FRAMES = 2048  # of a batch; a fixed size lets the convolutions keep their plans
 POOL = 12_000  # lines from which batches are drawn, so that each mixes many fonts
-LONGEST = 26  # characters: longer lines teach nothing more for their cost
+LONGEST = 22  # characters: longer lines teach nothing more for their cost
+ILLEGIBLE = 3.0  # the loss at which a line counts half: one that is blurred or crossed out teaches only guessing
 CLASSES = {character: index for index, character in enumerate(ALPHABET)}
 LATINISED = str.maketrans(TWINS[1] + "ЪЬіІёϵμ", TWINS[0] + "ъьiIëεµ")
 HANGUL = re.compile("[\uac00-\ud7a3]")
@@ -89,7 +90,7 @@ def spelling(string: str) -> list[int]:
 
 def _samples(mixture: Mixture, seed: int) -> list[Sample]:
     dice = Dice(seed)
-    source = dice.weighted({specimen: 6, generate: 1, lambda _: mixture.program(dice): 1.5 * bool(mixture.charts)})
+    source = dice.weighted({specimen: 6, generate: 1.5, lambda _: mixture.program(dice): 1.5 * bool(mixture.charts)})
     chart = source(seed)
     grey, samples = np.asarray(cv2.cvtColor(chart.image, cv2.COLOR_RGB2GRAY), np.uint8), []
     for line in chart.labels.texts:
@@ -137,8 +138,9 @@ def losses(network: Network, batch: dict[str, Tensor]) -> dict[str, Tensor]:
     lines = frames.flatten().gather(0, (index[..., None] * len(ALPHABET) + batch["classes"]).flatten())
     lines = lines.view(*index.shape, -1)
     missed = functional.ctc_loss(lines, batch["letters"], lengths, counts, reduction="none", zero_infinity=True)
-    extra = (lines.exp() * ((steps[:, None] < lengths) & (missed > 0))[..., None]).sum()
-    return {"ctc": (missed.sum() - extra + extra.detach()) / counts.sum()}
+    extra = (lines.exp() * ((steps[:, None] < lengths) & (missed > 0))[..., None]).sum((0, 2))
+    legible = 1 / (1 + missed.detach() / ILLEGIBLE)
+    return {"ctc": (legible * (missed - extra + extra.detach())).sum() / counts.sum()}
 
 
 def main() -> None:

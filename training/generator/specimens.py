@@ -91,7 +91,7 @@ def _technical(dice: Dice) -> str:
 def _string(dice: Dice) -> str:
     forms = {
         "number": 10,
-        "words": 7,
+        "words": 11,
         "everyday": 4,
         "period": 2,
         "technical": 6,
@@ -99,8 +99,8 @@ def _string(dice: Dice) -> str:
         "title": 1,
         "code": 1.5,
         "signs": 1,
-        "other": 8,
-        "name": 6,
+        "other": 6,
+        "name": 4,
         "clock": 1.5,
     }
     form = dice.weighted(forms)
@@ -132,7 +132,7 @@ def _string(dice: Dice) -> str:
 
 def specimen(seed: int) -> Chart:
     dice = Dice(seed)
-    em = dice.spread(7.5, 15) if dice.chance(0.7) else dice.spread(15, 30)
+    em = dice.spread(8.5, 15) if dice.chance(0.7) else dice.spread(15, 30)
     paper = dice.weighted({WHITE: 5, any_colour(dice): 2, grey(dice.random()): 1})
     ink = BLACK if lightness(paper) > 0.55 else WHITE
     width, height = round(SHEET[0] * em), round(SHEET[1] * em)

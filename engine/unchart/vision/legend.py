@@ -14,7 +14,7 @@ from unchart.vision.maps import Ink, Maps
 
 REACH = 9.0  # text heights: the longest swatch with the space after it
 NEAR = 2.5  # text heights from a name to a swatch that the network is not sure of
-LINKED = 0.05  # the probability of having a key from which a text is looked at
+LINKED = 0.015  # the probability of having a key from which a text is looked at
 KEYED = 1.0  # the least sum of that and the probability of its swatch
 BARE = 0.5  # of the names that the network sees no key for have one
 FAINTEST = 18.0  # levels from the background
@@ -116,7 +116,8 @@ def _nearest_blob(inked: Mask, side: int, size: float) -> Box | None:
     used = np.flatnonzero(inked[len(inked) // 4 : len(inked) - len(inked) // 4].any(axis=0))
     if not len(used):
         return None
-    used = np.split(used, np.flatnonzero(np.diff(used) > 1.1 * size) + 1)[0 if side > 0 else -1]
+    runs = np.split(used, np.flatnonzero(np.diff(used) > 1.1 * size) + 1)[::side]
+    used = next((run for run in runs if len(run) > 2), runs[0])  # a sliver is the edge of a letter
     lit = np.flatnonzero(inked[:, used].any(axis=1))
     lit = min(np.split(lit, np.flatnonzero(np.diff(lit) > 1) + 1), key=lambda run: np.abs(run - len(inked) / 2).min())
     return Box(int(used[0]), int(lit[0]), int(used[-1]) + 1, int(lit[-1]) + 1)

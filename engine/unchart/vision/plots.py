@@ -66,7 +66,7 @@ def _panels(maps: Maps, box: Box) -> list[Box]:
     depth = maps.sides[:, rows, columns].min(axis=0)
     within = (depth > np.log1p(INSET / SIDE_UNIT)) & (maps.plot[::2, ::2][window] > 0.5)
     cores = [_solid(blob) for blob in find_blobs(within, 3) if blob.area > PANEL * within.sum()]
-    if len(cores) < 2:
+    if len(cores) < 2 or maps.mean(box.scaled(maps.stride), *FILLED) > 0.6:  # the cells of a heat map have sides too
         return [box]
     return [core.moved(columns.start, rows.start).scaled(2).grown(INSET / CELL - 1).within(box) for core in cores]
 

@@ -89,8 +89,9 @@ def _score_runs(
             span = runs[j, COLUMN] - runs[i, COLUMN]
             clear = max(max(runs[j, TOP] - runs[i, BOTTOM], runs[i, TOP] - runs[j, BOTTOM]), 0.0)
             touching = span == 1 and clear <= TOUCHING
-            if touching or (span > 0 and (exits[i] == 0 or entries[j] == 0)):
-                stray = abs(row[i] + slope[i] * span - runs[j, CENTRE]) / np.hypot(1.0, slope[i])
+            most = GAP_WORTH * (span - 1) * (span <= dash) - 0.02 * (span + clear)  # that a gap can gain
+            if touching or (span > 0 and (exits[i] == 0 or entries[j] == 0) and score[i] + most > score[j]):
+                stray = abs(row[i] + slope[i] * span - runs[j, CENTRE]) / np.sqrt(1.0 + slope[i] * slope[i])
                 if touching:
                     gain = -FORK_COST * min(stray, 3.0) if exits[i] > 1 else 0.0
                 else:

@@ -96,7 +96,14 @@ def _line(means: list[float], cells: Floats, stride: float) -> Text:
     roles[Role.NOTE] += foreign  # what stands on a logo or a button labels nothing
     centre = (x + cos * shift) * stride, (y - sin * shift) * stride
     return Text(
-        "", 0.0, centre, length * stride, height * stride, angle, tuple(roles), links=Links(before, after, above)
+        "",
+        0.0,
+        centre,
+        length * stride,
+        height * stride,
+        angle,
+        tuple(roles),
+        links=Links((1 - foreign) * before, (1 - foreign) * after, above),
     )
 
 
