@@ -24,8 +24,8 @@ def find_keys(rgb: Rgb, maps: Maps, texts: Sequence[Text]) -> tuple[list[Key], s
     """The legend's entries, and their texts."""
     names = [text for text in texts if is_level(text) and _linked(text) > LINKED]
     sides = [{name: found for name in names if (found := _swatch(rgb, maps, name, texts, side))} for side in (-1, 1)]
-    found = max(sides, key=lambda found: sum(merit for _, merit in found.values()))
-    swatches = {name: swatch for name, (swatch, _) in found.items()}
+    best = max(sides, key=lambda side: sum(merit for _, merit in side.values()))
+    swatches = {name: swatch for name, (swatch, _) in best.items()}
     swatches |= {name: box for name in names if name not in swatches and (box := _in_line(rgb, name, swatches))}
     entries = _entries(names, swatches)
     return [_key(rgb, lines, swatch) for lines, swatch in entries], {line for lines, _ in entries for line in lines}
@@ -41,7 +41,7 @@ def _entries(names: Sequence[Text], swatches: dict[Text, Box]) -> list[tuple[lis
     entries: list[tuple[list[Text], Box]] = []
     for block in wrap(names, 0.8):
         lines: list[Text] = []
-        swatch = None
+        swatch: Box | None = None
         for line in block:
             own = swatches.get(line)
             aligned = bool(lines) and abs(line.box.left - lines[-1].box.left) < 0.5 * line.height
