@@ -73,11 +73,11 @@ def _by_outline(view: View, horizontal: bool, framed: bool) -> Reading:
 def _by_colour(scene: Scene, horizontal: bool) -> Reading:
     looks = {index: Look(colour, filled=True) for index, colour in enumerate(scene.palette.fills.colours)}
     series = members(scene)
-    blocks = _without_rules(scene.view, flat_blocks(scene, series, horizontal), looks)
+    blocks = flat_blocks(scene, series, horizontal)
     overlapping = any(len(fills) > 1 for fills in series.values())
     if overlapping and not _all_rooted(scene.view, blocks, horizontal):
         series, overlapping = {index: [index] for index in looks}, False
-        blocks = _without_rules(scene.view, flat_blocks(scene, series, horizontal), looks)
+        blocks = flat_blocks(scene, series, horizontal)
     reading = _reading(scene.view, blocks, looks, horizontal, overlapping)
     if blocks and reading.traces[0].kind == "histogram" and not reading.stacked and usual_width(blocks) < NARROW_BINS:
         bins = narrow_bins(scene, series, reading.baseline, horizontal)
@@ -90,14 +90,6 @@ def _by_colour(scene: Scene, horizontal: bool) -> Reading:
     elif blocks and usual_width(blocks) < NARROW_BINS and _is_grey(scene):
         reading.handicap += STRIPED
     return reading
-
-
-def _without_rules(view: View, blocks: list[Block], looks: dict[int, Look]) -> list[Block]:
-    """A grey that the legend does not name and that shows only as slivers is that of outlines, hatching or a grid."""
-    keys = dict(zip(looks, match_keys(view, list(looks.values())), strict=True))
-    thick = {block.series for block in blocks if block.bottom - block.top > stack_slack(view.panel)}
-    kept = [b for b in blocks if b.series in thick or keys[b.series] or np.ptp(looks[b.series].colour) >= COLOURED]
-    return kept or blocks
 
 
 def draw(reading: Reading, canvas: NDArray[np.uint8]) -> None:

@@ -10,7 +10,6 @@ from unchart.cluster import Sample
 from unchart.drawing.colour import ink_features
 from unchart.vision.colours import contrast
 from unchart.vision.maps import FILLED, STROKED, Ink
-from unchart.vision.palette.ridges import line_probability
 from unchart.vision.pixels import FAINTEST, stroke_cores
 from unchart.vision.view import View
 
@@ -61,11 +60,9 @@ def gather(view: View) -> Samples:
     fills, strokes = view.amount(*FILLED), view.amount(*STROKED)
     if view.amount(Ink.SLICE) > 0.9 * fills > strokes and not view.options.kind:
         return Samples(None, coverage, coverage, None)  # a pie's colours are read around its ring
-    filled, lined = fills > max(LEAST_AMOUNT, 0.3 * strokes, 0.5 * view.amount(Ink.WHISKER)), coverage
-    if view.amount(Ink.AREA) > strokes or strokes > (LEAST_OVER_FILLS if filled else 0) or view.options.kind:
-        lined = line_probability(view)
-        strokes = np.count_nonzero(lined > 0.5) / view.panel.text_height**2 + view.amount(Ink.MARKER)
+    filled = fills > max(LEAST_AMOUNT, 0.3 * strokes, 0.5 * view.amount(Ink.WHISKER))
     stroked = strokes > (LEAST_OVER_FILLS if filled else LEAST_AMOUNT) or view.options.kind in ("line", "scatter")
+    lined = view.probability(Ink.LINE) if stroked else coverage
     sampled = _strokes(view, lined + view.probability(Ink.MARKER), coverage, filled) if stroked else None
     return Samples(sampled, coverage, lined, _fills(view) if filled else None)
 

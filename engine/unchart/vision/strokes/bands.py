@@ -77,13 +77,3 @@ def inks_under_bands(view: View, palette: Palette, centres: Floats, inks: Ints, 
 
 def _is_fill(colour: Colour, palette: Palette, paper: Colour) -> bool:
     return any(ink_distance(colour, fill, paper) < SAME_INK for fill in palette.fills.colours)
-
-
-def is_band_edge(scene: Scene, trace: Trace, traces: list[Trace]) -> bool:
-    """Where a band is narrow or jagged, its edges pass for lines in the band's colour."""
-
-    def is_fill(line: Trace) -> bool:
-        return _is_fill(line.colour, scene.palette, scene.view.panel.background)
-
-    banded = any(line.marks[-1].bounds[0] is not None and not is_fill(line) for line in traces)
-    return banded and not (trace.key or trace.marker) and is_fill(trace)

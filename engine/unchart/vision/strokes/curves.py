@@ -6,8 +6,7 @@ import numpy as np
 
 from unchart.arrays import Floats, Ints, Mask
 from unchart.coordinates.legends import UNLIKE, colour_cost
-from unchart.drawing.box import Box
-from unchart.drawing.colour import COLOURED, ink_features, is_grey, nearest_colours
+from unchart.drawing.colour import ink_features, is_grey, nearest_colours
 from unchart.vision.maps import Ink
 from unchart.vision.strokes.tracing import BOTTOM, CENTRE, CHANCE, COLUMN, INK, MASS, TOP, best_path, find_runs
 from unchart.vision.view import Scene
@@ -58,7 +57,6 @@ def find_curves(scene: Scene, marker_size: float) -> list[Curve]:
     )
     keys = _key_counts(scene, runs[:, INK].astype(int))
     pieces = [piece for ink, count in enumerate(keys) for piece in _pieces(scene, runs, ink, count)]
-    pieces = _without_rules(scene, pieces, keys)
     curves: list[Curve] = []
     for piece in sorted(pieces, key=lambda piece: -piece.own.sum()):
         own = piece.runs[piece.own]
@@ -75,30 +73,6 @@ def find_curves(scene: Scene, marker_size: float) -> list[Curve]:
     return [
         curve for curve in curves if curve.reach >= (0.4 if keys[curve.ink] else 1) * LEAST_SPAN * view.panel.box.width
     ]
-
-
-def _without_rules(scene: Scene, pieces: list[Curve], keys: list[int]) -> list[Curve]:
-    """Level grey lines are not data if they are many, or run along the edge of the plot or of the legend."""
-    view, colours = scene.view, scene.palette.strokes.colours
-    reach = view.panel.text_height
-    entries = [view.local(Box.around([key.box, key.swatch or key.box])) for key in view.panel.legend]
-    level = {}
-    for piece in pieces:
-        row = float(np.median(rows := piece.runs[piece.own, CENTRE]))
-        if np.ptp(colours[piece.ink]) < COLOURED and np.percentile(np.abs(rows - row), 70) < 0.3 * reach:
-            level[piece] = (
-                Box(piece.columns[0], row, piece.columns[-1], row),
-                np.percentile(np.abs(rows - row), 70) < 0.6,
-            )
-
-    def is_rule(piece: Curve) -> bool:
-        box, straight = level[piece]
-        edge = min(abs(box.top - side) for side in view.local(view.panel.box).span(1)) < 0.5 * reach
-        frames = any(box.distance(entry) < 1.2 * reach for entry in entries) and box.width < 0.8 * view.panel.box.width
-        many = sum(straight for _, straight in level.values()) > 2 + keys[piece.ink]
-        return bool(straight and (frames or many)) or (edge and not keys[piece.ink])
-
-    return [piece for piece in pieces if piece not in level or not is_rule(piece)] or pieces[:1]
 
 
 def _seen_as_line(scene: Scene, curve: Curve) -> float:

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart.arrays import Floats, Ints, Mask
-from unchart.drawing.colour import COLOURED
 from unchart.series.marks import Mark, Trace
 from unchart.vision.keys import Look, match_keys
 from unchart.vision.looks import dash_name, rhythm
@@ -15,10 +14,10 @@ from unchart.vision.maps import Ink
 from unchart.vision.markers.groups import find_groups
 from unchart.vision.markers.points import lie_down, shared_inks, through
 from unchart.vision.reading import Reading
-from unchart.vision.strokes.bands import add_band, is_band_edge, part_bands
+from unchart.vision.strokes.bands import add_band, part_bands
 from unchart.vision.strokes.chains import Chain, find_chains
 from unchart.vision.strokes.curves import Curve, centreline, find_curves
-from unchart.vision.strokes.hidden import complete, dash_gap, stretches
+from unchart.vision.strokes.hidden import dash_gap, stretches
 from unchart.vision.strokes.ownership import share_out
 from unchart.vision.strokes.profiles import find_profiles
 from unchart.vision.symbols import symbol_name
@@ -28,7 +27,6 @@ from unchart.vision.whiskers import add_error_bars
 
 INKS = (Ink.LINE,)
 
-ECHO = 0.8  # of a line runs along others of its hue, if it is one of them again
 APART = 0.4  # of a line runs along others, at most, if it is none of them
 SWAPPED = 0.15  # the handicap of tracing lines of one ink: it may swap them where they cross, and no redrawing shows it
 
@@ -41,7 +39,6 @@ def read(scene: Scene) -> list[Reading]:
         return []
     curves = find_curves(scene, scene.markers.size if len(scene.markers) > 2 else 0)
     paths = [centreline(curve) for curve in curves]
-    paths = [complete(scene, curve, path, paths) for curve, path in zip(curves, paths, strict=True)]
     groups = find_groups(scene)
     owned = share_out(scene, groups, curves, paths)
     traced = [_trace(scene, *parts) for parts in zip(curves, paths, owned, strict=True)]
@@ -69,17 +66,10 @@ def _stand_out(size: float, stroke: float) -> bool:
 def _reading(scene: Scene, lines: list[Line]) -> Reading:
     keys = match_keys(scene.view, [look for _, look in lines])
     traces = [replace(trace, key=key) for (trace, _), key in zip(lines, keys, strict=True)]
-    traces = [trace for trace in traces if not (_is_echo(scene, trace, traces) or is_band_edge(scene, trace, traces))]
     if scene.view.amount(Ink.AREA) > scene.view.amount(Ink.WHISKER):
         part_bands(traces)
     traces = _close_loops(traces, scene.palette.coverage)
     return Reading(traces, evidence={"one_colour": shared_inks(traces)})
-
-
-def _is_echo(scene: Scene, trace: Trace, traces: list[Trace]) -> bool:
-    """A thin line is traced twice where its steep stretches are paler than its flat ones."""
-    earlier = [other for other in traces[: traces.index(trace)] if np.ptp(other.colour - trace.colour) < COLOURED / 3]
-    return bool(earlier) and not (trace.key or trace.marker) and trace.share_on(_drawn(scene, earlier)) > ECHO
 
 
 def _drawn(scene: Scene, traces: list[Trace]) -> Mask:

@@ -41,19 +41,8 @@ def share_out(scene: Scene, groups: list[Group], curves: list[Curve], paths: lis
         group = max(groups, key=lambda group: np.count_nonzero(owner[group.members] == index))
         spread = len(own) >= 2 and np.ptp(x[own]) > 0.5 * np.ptp(path[:, 0])
         joined = spread and (owner[group.members] >= 0).mean() >= MARKED
-        joined = joined and not _detours(scene, markers.centres[own], path)
         owned.append(own if joined and not _passes_by(path, markers.centres[own], markers.size) else none)
     return owned
-
-
-def _detours(scene: Scene, centres: Floats, path: Floats) -> bool:
-    """A dotted line is traced through the markers beside it, but no line leads to them."""
-    course, lined = stepped(path), scene.palette.lined
-    apart, nearest = KDTree(centres).query(course)
-    near = (apart > 0.6 * scene.markers.size + 1) & (apart < 1.6 * scene.markers.size + 3)
-    x, y = course[near].astype(int).clip(0, np.subtract(lined.shape[::-1], 1)).T
-    samples, drawn = (np.bincount(nearest[near], weights, len(centres)) for weights in (None, lined[y, x] > 0.1))
-    return len(centres) > 3 and bool((drawn < 0.35 * samples).mean() > GRAZED)
 
 
 def _passes_by(path: Floats, centres: Floats, size: float) -> bool:
