@@ -145,3 +145,8 @@ def test_a_name_in_a_script_that_cannot_be_read_is_null_with_a_warning():
         chart = d.read()
     assert [series.name for series in chart.series] == [None]
     assert "unread_script" in [warning.code for warning in chart.warnings]
+
+
+def test_a_letter_that_is_spread_over_two_frames_is_read():
+    frames = np.array([[0, 0, 1, 0], [1, 0, 0, 0], [0.55, 0, 0, 0.45], [0.6, 0, 0, 0.4], [1, 0, 0, 0], [0, 0, 1, 0]])
+    assert decode(frames, ["", " ", "1", "."], space=1) == ("1.1", pytest.approx(0.85))

@@ -16,6 +16,12 @@ def decode(frames: Floats, alphabet: Sequence[str], space: int) -> tuple[str, fl
     """
     best: list[int] = frames.argmax(axis=1).tolist()
     sure: list[float] = frames.max(axis=1).tolist()
+    for step in (step for step, p in enumerate(sure) if p < SETTLED and not best[step]):
+        around = slice(max(step - 1, 0), step + 2)
+        letter = 1 + int(frames[step, 1:].argmax())
+        spread = frames[around, letter]
+        if letter not in best[around] and spread.sum() > 0.5 and frames[step, letter] == spread.max():
+            best[step], sure[step] = letter, min(float(spread.sum()), SETTLED)  # no one frame holds most of it
     runs = [(index, max(p for _, p in run)) for index, run in groupby(zip(best, sure, strict=True), itemgetter(0))]
     peaks = [peak for index, peak in runs if index not in (0, space)]
     if not peaks:
