@@ -19,6 +19,7 @@ class Dice(random.Random):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self.language = ""
+        self.plain = False  # whether names are ordinary words, not code or formulae
         self.arrays = np.random.default_rng(seed)
 
     def chance(self, probability: float) -> bool:

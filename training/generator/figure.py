@@ -42,6 +42,7 @@ def generate(seed: int, kind: str | None = None, plain: bool = False, mono: bool
     if kind is not None and kind not in KINDS:
         raise ValueError(f"Unknown kind {kind!r}: choose from {', '.join(KINDS)}.")
     dice = Dice(seed)
+    dice.plain = plain
     kind = kind or dice.weighted(KINDS | ({"none": 0} if plain else RARE_KINDS))
     if not plain and dice.chance(0.08):
         dice.language = dice.weighted(words.LANGUAGES)

@@ -8,7 +8,7 @@ import numpy as np
 from training.generator import scales, words
 from training.generator.canvas import BLACK, WHITE, Canvas, Pen, Point, Stroke, circle
 from training.generator.dice import Dice
-from training.generator.fonts import wrap
+from training.generator.fonts import printed, wrap
 from training.generator.legend import Legend
 from training.generator.scales import Series
 from training.generator.style import Look, Style, fills, lightness, mix
@@ -52,7 +52,7 @@ def pie(canvas: Canvas, dice: Dice, style: Style, box: Box) -> dict[str, Any]:
         canvas.write(words.phrase(dice, 1, 1), centre, style.type(1.2, 1), Role.NOTE)
     if legend:
         legend.draw(canvas, box, disc)
-    points = [[name, float(100 * share)] for name, share in zip(names, shares, strict=True)]
+    points = [[printed(name), float(100 * share)] for name, share in zip(names, shares, strict=True)]
     series = {"name": None, "kind": "pie", "y": {"scale": "linear", "span": 100.0}, "points": points}
     return {"kind": "pie", "tags": ["donut"] * bool(hole), "x": {"scale": "category"}, "series": [series]}
 

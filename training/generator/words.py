@@ -79,7 +79,7 @@ def phrase(dice: Dice, least: int, most: int) -> str:
 
 def axis_title(dice: Dice) -> str:
     unit = dice.choice(UNITS) + (f" {dice.choice(UNITS)}" if dice.chance(0.2) else "")
-    stem = variable(dice) if dice.chance(0.12) else phrase(dice, 1, 6)
+    stem = variable(dice) if not dice.plain and dice.chance(0.12) else phrase(dice, 1, 6)
     return stem + dice.pick("", "", f" ({unit})", f" ({unit})", f" [{unit}]", f" in {unit}")
 
 
@@ -141,7 +141,8 @@ def names(dice: Dice, count: int) -> list[str]:
     """Distinct names of series."""
     stem, year, unit = word(dice).title(), dice.randint(1990, 2020), dice.choice(UNITS)
     forms = {"phrase": 6, "place": 2, "numbered": 2, "year": 1, "code": 1, "amount": 1}
-    form = dice.weighted(forms | {"setting": 3, "identifier": 4, "variable": 1, "number": 0.5, "long": 0.8})
+    coded = {"setting": 3, "identifier": 4, "variable": 1, "number": 0.5, "long": 0.8}
+    form = dice.weighted(forms | ({"place": 3, "numbered": 2.5} if dice.plain else coded))
     if form == "setting":
         return _settings(dice, count)
     if form == "number":
@@ -205,7 +206,7 @@ def clock(dice: Dice, count: int) -> list[str]:
 
 def categories(dice: Dice, count: int, longest: int = 3) -> list[str]:
     form = dice.weighted({"period": 4, "phrase": 5, "place": 3, "code": 2, "range": 1, "number": 1, "letter": 0.6})
-    form = "identifier" if dice.chance(0.1) else form
+    form = "identifier" if not dice.plain and dice.chance(0.1) else form
     step, suffix = dice.pick(1, 1, 5, 10, 20), dice.pick("", "", " years", "%")
     if form == "period":
         return periods(dice, count)
