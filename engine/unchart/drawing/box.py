@@ -97,8 +97,10 @@ def in_reading_order(items: Sequence[Item], box_of: Callable[[Item], Box]) -> li
     """Row by row, and from left to right."""
     boxes = [box_of(item) for item in items]
 
-    def place(item: Item) -> tuple[float, float]:
+    def place(item: Item) -> tuple[float, float, float]:
         box = box_of(item)
-        return min(b.top for b in boxes if b.gap(box, 1) <= -0.5 * min(box.height, b.height)), box.left
+        row = [b for b in boxes if b.gap(box, 1) <= -0.5 * min(box.height, b.height)]
+        column = [b for b in boxes if b.gap(box, 0) <= -0.5 * max(box.width, b.width)]
+        return min(b.top for b in row), min(b.left for b in column), box.top
 
     return sorted(items, key=place)

@@ -91,6 +91,9 @@ def are_bins(bars: Bars, panel: Panel, horizontal: bool, whiskered: bool) -> boo
     gaps = np.diff([column[0].middle for column in columns]) - (widths[1:] + widths[:-1]) / 2
     years = all(1500 < level < 2200 and level == round(level) for _, level in calibration.ticks)
     touching = np.median(gaps) <= max(2.5, TOUCHING * np.median(widths) * (not years))
+    middles = np.array([column[0].middle for column in columns])
+    off = [np.abs(middles - pixel).min() for pixel, _ in calibration.ticks]
+    touching |= np.median(gaps) < 0.25 * np.median(widths) < np.median(off) and not years  # ticks name no bar
     return bars.overlapping or bool(touching and not whiskered)
 
 

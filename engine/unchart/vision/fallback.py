@@ -16,6 +16,7 @@ from unchart.schema.trend import Trend
 from unchart.series.axes import Placement
 from unchart.vision.maps import Ink, Maps
 from unchart.vision.picture import of_picture
+from unchart.vision.unsupported import LOST
 
 NO_CHART = "The image holds no chart of a supported kind, such as lines, areas, bars, points, pies or heat maps."
 LONGEST_NAME = 40  # characters, of a slice
@@ -29,7 +30,7 @@ def with_second_look(page: Page, charts: list[Chart], options: Options, whole: b
 
     Only a picture that was sent `whole` is given the benefit of the doubt: pages are full of things like charts.
     """
-    if charts and all(chart.evidence.get("foreign", 0) > FOREIGN and len(chart.axes.y.ticks) > 2 for chart in charts):
+    if charts and all(map(_is_foreign, charts)):
         raise UnsupportedChart("The chart has axes, but its marks are of no supported kind.")
     asked = bool(charts and (options.kind or options.crop))
     if not (whole or asked):
@@ -58,6 +59,11 @@ def may_have_numbers(maps: Maps, panel: Panel, texts: Sequence[Text]) -> bool:
         return True
     near = (text for text in texts if text.box.distance(panel.region) < panel.text_height)
     return sum(text.roles[Role.NOTE] < 0.98 and any(map(str.isdigit, text.string)) for text in near) > 1
+
+
+def _is_foreign(chart: Chart) -> bool:
+    foreign = chart.evidence.get("foreign", 0)
+    return (foreign > FOREIGN and len(chart.axes.y.ticks) > 2) or (foreign > 0.5 and chart.confidence < LOST)
 
 
 def _has_numbers(chart: Chart) -> bool:

@@ -25,6 +25,7 @@ LETTER_CONTRAST = 70  # grey levels from the paper
 LEAST_LETTERS, MOST_LETTERS = 8, 1000
 SLACK = 1.12  # a scale this near to 1 is not worth the blur of resampling
 BLANK, FULL = 128, 127  # of the input: the level of paper, and the levels from there to full contrast
+VIVID = 40  # levels between a colour's channels, from which it is unlikely to be the paper
 KNEE = 0.35  # contrast, as a share of full range, below which differences are amplified so that pale ink counts
 
 
@@ -79,10 +80,18 @@ def _letter_height(rgb: Rgb, scale: float) -> float:
 def contrast_table(rgb: Rgb) -> NDArray[np.uint8]:
     """`(256, 3)`: the network's input for each level. It is the difference from the paper, positive on any theme."""
     sample = np.ascontiguousarray(rgb[::8, ::8])
-    counts = (cv2.calcHist([sample], [channel], None, [256], [0, 256]).cumsum() for channel in range(3))
-    paper = np.array([np.searchsorted(below, below[-1] / 2) for below in counts])
+    paper = _median(sample)
+    if np.ptp(paper) > VIVID:  # an area may cover most of the picture, but not of its rim
+        paper = min(
+            paper, _median(np.concatenate([sample[0], sample[-1], sample[:, 0], sample[:, -1]])[None]), key=np.ptp
+        )
     difference = (paper - np.arange(256)[:, None]) / 255 * (1 if paper.mean() > 110 else -1)
     return np.asarray(np.rint(BLANK + FULL * difference * (1 + KNEE) / (np.abs(difference) + KNEE)), np.uint8)
+
+
+def _median(rgb: Rgb) -> NDArray[np.intp]:
+    counts = (cv2.calcHist([rgb], [channel], None, [256], [0, 256]).cumsum() for channel in range(3))
+    return np.array([np.searchsorted(below, below[-1] / 2) for below in counts])
 
 
 def _resampled(rgb: Rgb, scale: float) -> Rgb:

@@ -68,7 +68,7 @@ def inks_under_bands(view: View, palette: Palette, centres: Floats, inks: Ints, 
     for ink in set(inks.tolist()) - set(clear):
         own = inks == ink
         apart = {other: ink_distance(colours[ink], colours[other], paper) for other in clear}
-        if _is_fill(colours[ink], palette, paper) and (own.mean() < 0.35 or own.sum() <= CORNERS):
+        if _is_fill(colours[ink], palette, paper) and (own.mean() < 0.5 or own.sum() <= CORNERS):
             inks[own] = NO_INK
         elif apart and min(apart.values()) < TINTED:
             inks[own] = min(apart, key=apart.__getitem__)

@@ -11,7 +11,7 @@ from unchart.vision.survival.curves import with_survival
 from unchart.vision.view import View
 from unchart.vision.whiskers import with_x_bars, without_joined_bars
 
-DETECTORS = (studies.find, cells.find, fields.find, candles.find, steps.find, violins.find, bubbles.find, crosses.find)
+DETECTORS = (cells.find, fields.find, candles.find, steps.find, violins.find, studies.find, bubbles.find, crosses.find)
 
 
 def is_suspect(view: View) -> bool:

@@ -15,6 +15,7 @@ WORDS = re.compile(
     r"|\b(os|[deprb]fs)\b|\bHR ?[=:]"
 )
 AT_START = 0.12  # of the plot, each way, from a curve's start to the corner where all subjects are still at risk
+AT_FULL = 0.015  # the same in height, where no words speak of survival
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class Frame:
 
     def starts(self, line: Path) -> bool:
         box = self.view.panel.box
-        return bool((np.abs(line.points[0] - self.corner) < (AT_START * box.width, AT_START * box.height)).all())
+        reach = AT_START * box.width, (AT_START if self.worded else AT_FULL) * box.height
+        return bool((np.abs(line.points[0] - self.corner) < reach).all())
 
     @property
     def _origin(self) -> tuple[int, int]:
