@@ -64,7 +64,8 @@ def vertices(view: View, path: Floats, stroke: float, gap: float = 0) -> Floats:
     if not categorical and (stairs := squared(path, stroke)) is not None:
         return stairs[simplify(stairs, SIMPLIFIED)]
     fallback, simplest = None, path[simplify(path, SIMPLIFIED)]
-    coarsest = 0
+    coarsest, moving = 0, np.mean(np.abs(path[:, 1] - np.median(path[:, 1])) > stroke)
+    telling = 85 if moving > 0.5 else 100 - 5 * moving  # any grid fits a level stretch
     for columns in _grids(view, path[0, 0], path[-1, 0], stroke, gap):
         coarsest = coarsest or len(columns)
         if len(columns) > max(coarsest, 1.5 * len(simplest)):  # a fine enough grid fits anything
@@ -73,7 +74,7 @@ def vertices(view: View, path: Floats, stroke: float, gap: float = 0) -> Floats:
         if ON_GRID < np.percentile(off, 85) < 3 * ON_GRID:  # ticks are often drawn half a pixel off, to be sharp
             fits = _fit(path, columns - 0.5, stroke), (rows, off), _fit(path, columns + 0.5, stroke)
             rows, off = min(fits, key=lambda fit: fit[1].sum())
-        if np.percentile(off, 85) < ON_GRID + 0.05 * stroke and off.max() < 1 + 0.7 * stroke:
+        if np.percentile(off, telling) < ON_GRID + 0.05 * stroke and off.max() < 1 + 0.7 * stroke:
             return np.column_stack([columns, rows])
         if categorical and fallback is None and np.percentile(off, 95) < 0.015 * view.panel.box.height:
             fallback = np.column_stack([columns, np.interp(columns, *path.T)])  # a spline through the categories

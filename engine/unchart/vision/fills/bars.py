@@ -1,6 +1,8 @@
 """Bars and histograms: upright or lying, grouped, stacked, diverging or overlapping."""
 
+from collections import Counter
 from dataclasses import replace
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -12,7 +14,7 @@ from unchart.drawing.box import Box
 from unchart.drawing.colour import COLOURED
 from unchart.schema.result import MarkKind
 from unchart.series.marks import Trace
-from unchart.series.stacks import Block, are_bins, are_rooted, arrange, find_baseline, stack_slack
+from unchart.series.stacks import Block, are_bins, are_rooted, arrange, columns_of, find_baseline, stack_slack
 from unchart.vision.blobs import find_blobs
 from unchart.vision.fills.bins import NARROW_BINS, narrow_bins
 from unchart.vision.fills.blocks import flat_blocks, unstriped, usual_width
@@ -85,6 +87,8 @@ def _by_colour(scene: Scene, horizontal: bool) -> Reading:
         reading.evidence["narrow_bins"] = float(reading.traces[0].marks[0].width < UNCERTAIN_BINS)
         return reading
     reading.evidence["irregular"] += _textured(scene)
+    if reading.stacked and not scene.view.fill_keys:
+        reading.evidence["irregular"] += _shuffled(blocks)
     if blocks and reading.traces[0].kind == "bar" and not reading.stacked:
         reading.handicap += STRIPED * (1 - len(unstriped(blocks, NARROW_BINS / 2)) / len(blocks))
     elif blocks and usual_width(blocks) < NARROW_BINS and _is_grey(scene):
@@ -103,6 +107,14 @@ def _misses(view: View, reading: Reading) -> bool:
     drawn = np.zeros(view.shape, np.uint8)
     draw(reading, drawn)
     return max(share(drawn == 0, view.filled), reading.evidence["irregular"]) > OUTLINE_HANDICAP
+
+
+def _shuffled(blocks: list[Block]) -> float:
+    """Of the pairs of series that share several stacks, the share that swap places, as the cells of a heat map do."""
+    stacks = ([block.series for block in sorted(column, key=lambda block: block.top)] for column in columns_of(blocks))
+    pairs = Counter(pair for stack in stacks for pair in combinations(stack, 2))
+    repeated = [(b, a) in pairs for (a, b), count in pairs.items() if a != b and (count > 1 or (b, a) in pairs)]
+    return float(np.mean(repeated)) if len(repeated) > 10 else 0.0
 
 
 def _textured(scene: Scene) -> float:

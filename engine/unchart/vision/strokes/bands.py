@@ -64,7 +64,10 @@ def inks_under_bands(view: View, palette: Palette, centres: Floats, inks: Ints, 
     """A translucent band tints the markers under it. Its own corners may pass for a few more, which get `NO_INK`."""
     colours, paper, area = palette.strokes.colours, view.panel.background, view.probability(Ink.AREA)
     under = np.array([area[Box(x, y, x, y).grown(size).window].max(initial=0) > 0.5 for x, y in centres.tolist()])
-    clear, inks = np.unique(inks[~under]).tolist(), inks.copy()
+    banded = [
+        ink for ink in set(inks.tolist()) if _is_fill(colours[ink], palette, paper) and under[inks == ink].mean() > 0.5
+    ]
+    clear, inks = np.setdiff1d(inks[~under], banded).tolist(), inks.copy()
     for ink in set(inks.tolist()) - set(clear):
         own = inks == ink
         apart = {other: ink_distance(colours[ink], colours[other], paper) for other in clear}

@@ -13,7 +13,7 @@ from unchart.drawing.box import Box
 from unchart.drawing.text import Links, Role, Text
 from unchart.vision.maps import CORE_INSET, Ink, Maps
 from unchart.vision.text.crops import Bytes
-from unchart.vision.text.fragments import mended
+from unchart.vision.text.fragments import mended, over_signs
 from unchart.vision.text.tightening import tightened
 
 CORE = 0.4  # the probability from which a cell is in a core
@@ -41,6 +41,7 @@ def find_lines(grey: Bytes, maps: Maps, within: Sequence[Box] | None = None) -> 
         return not left.angle and bool((maps.ink[Ink.SWATCH][gap.scaled(1 / maps.stride).window] > SURE).any())
 
     lines = [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(rough)), key_between)]
+    lines = over_signs(grey, lines)
     ticks = [line for line in lines if line.role == Role.X_TICK and not line.angle]
     return [line for line in lines if line not in ticks] + mended(ticks)  # pieces that now share a letter
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
 from unchart.arrays import components
 from unchart.drawing.text import Links, Role, Text
+from unchart.vision.text.crops import Bytes
 
 SPACE = 0.55  # text heights: the widest gap between words of one line
 NAME_SPACE = 0.95  # the same in a name, which may be a formula; a swatch between two names takes more
+SIGN = 1.3  # the same with a sign in it
 OVERLAP = 0.35  # text heights by which boxes must overlap to be one, where labels may stand close in a row
 IN_LINE = 0.35  # text heights by which two pieces may lie off each other's middle
 PARALLEL = 5.0  # degrees
@@ -42,6 +45,20 @@ def mended(lines: list[Text], parted: Callable[[Text, Text], bool] = lambda *_: 
         if parted(lines[first], lines[second]):
             joined[first, second] = joined[second, first] = False
     return [_whole([lines[index] for index in group]) for group in components(joined)]
+
+
+def over_signs(grey: Bytes, lines: list[Text]) -> list[Text]:
+    """Join names across a thin sign, such as `=`, which looks like a line's key but has no room around it."""
+    names = [line for line in lines if line.role == Role.LEGEND and not line.angle]
+    joined = np.eye(len(names), dtype=bool)
+    for (first, left), (second, right) in permutations(enumerate(names), 2):
+        gap = left.box._replace(left=left.box.right, right=right.box.left)
+        if 0.5 < gap.width / left.height < SIGN and abs(left.centre[1] - right.centre[1]) < IN_LINE * left.height:
+            levels = grey[gap.window].astype(float)
+            inked = (np.abs(levels - np.median(levels)) > 0.3 * np.ptp(grey[left.box.window])).mean(axis=0)
+            joined[first, second] = joined[second, first] = ((inked > 0) & (inked < 0.4)).mean() > 0.5
+    whole = [_whole([names[index] for index in group]) for group in components(joined)] if names else []
+    return lines if len(whole) == len(names) else [line for line in lines if line not in names] + whole
 
 
 def _in_a_row(line: Text) -> bool:
