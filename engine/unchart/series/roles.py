@@ -1,5 +1,7 @@
 """Which series are data, and which only describe the data."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from unchart.drawing.box import Box
@@ -7,6 +9,18 @@ from unchart.drawing.colour import is_grey
 from unchart.series.marks import Trace
 
 NEAR = 0.1  # of the height of the plot, between a fit and half of its points
+
+
+def with_markers_joined(traces: list[Trace]) -> list[Trace]:
+    """Where all other series are lines with markers, so is one whose line and markers were found apart."""
+    bare = [trace for trace in traces if trace.kind != "line" or not trace.marker]
+    if len(traces) < 3 or sorted(trace.kind for trace in bare) != ["line", "scatter"]:
+        return traces
+    line, dots = sorted(bare, key=lambda trace: trace.kind)
+    if line.key is None or line.key is not dots.key:
+        return traces
+    whole = replace(line, marks=sorted(dots.marks, key=lambda mark: mark.along), marker=dots.marker)
+    return [whole if trace is line else trace for trace in traces if trace is not dots]
 
 
 def assign_roles(traces: list[Trace], plot: Box, fitted: bool = True) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from unchart.arrays import share
 from unchart.drawing.primitives import Key
-from unchart.series.roles import assign_roles
+from unchart.series.roles import assign_roles, with_markers_joined
 from unchart.vision import overlaps
 from unchart.vision.maps import FILLED, STROKED, Ink
 from unchart.vision.reading import Reading
@@ -55,7 +55,7 @@ def choose(scene: Scene, readers: Sequence[MarkReader]) -> Reading:
 
 def _together(scene: Scene, fill: Rival | None, strokes: list[Rival]) -> Reading:
     shape, readings = scene.view.shape, [rival.reading for rival in (fill, *strokes) if rival]
-    traces = [trace for reading in readings for trace in reading.traces]
+    traces = with_markers_joined([trace for reading in readings for trace in reading.traces])
     assign_roles(traces, scene.view.panel.box)
     for fit in (trace for trace in traces if trace.role == "fit"):
         overlaps.pass_markers(scene, fit)

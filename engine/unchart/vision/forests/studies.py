@@ -66,7 +66,8 @@ def find(view: View) -> Found | None:
 def _may_be_bare(view: View) -> bool:
     """Without printed intervals, the rows need names and the marks must not be boxes, which have whiskers too."""
     stroked = view.amount(Ink.MARKER, Ink.WHISKER)
-    named = not view.panel.left.calibration or len(rows_of(view.texts)) < len(view.texts) / 2.5
+    tabular = len(view.fill_keys) < 2 and len(rows_of(view.texts)) < len(view.texts) / 2.5
+    named = not view.panel.left.calibration or tabular
     return named and stroked > 0 and view.amount(Ink.BOX) < 2 * stroked
 
 

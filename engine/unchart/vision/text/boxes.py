@@ -41,9 +41,17 @@ def find_lines(grey: Bytes, maps: Maps, within: Sequence[Box] | None = None) -> 
         return not left.angle and bool((maps.ink[Ink.SWATCH][gap.scaled(1 / maps.stride).window] > SURE).any())
 
     lines = [tightened(grey, line, keys, maps.stride) for line in mended(_turned_alike(_agreed(rough)), key_between)]
-    lines = over_signs(grey, lines)
+    lines = over_signs(grey, _without_repeats(lines))
     ticks = [line for line in lines if line.role == Role.X_TICK and not line.angle]
     return [line for line in lines if line not in ticks] + mended(ticks)  # pieces that now share a letter
+
+
+def _without_repeats(lines: list[Text]) -> list[Text]:
+    """A second core may lie on one letter of a line."""
+    boxes = np.reshape([line.box for line in lines], (-1, 4))
+    inside = ((boxes[:, None] - boxes) * (1, 1, -1, -1) > -1).all(axis=2)
+    repeats = (inside & ~inside.T & np.array([not line.angle for line in lines], bool)).any(axis=1)
+    return [line for line, repeat in zip(lines, repeats, strict=True) if not repeat]
 
 
 def _keys(maps: Maps) -> Bytes:
