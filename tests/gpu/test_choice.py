@@ -149,3 +149,6 @@ def test_gpu_networks_match_the_cpu():
         pytest.skip("no GPU: ONNX Runtime has no CUDA provider")
     assert set(PACKINGS) <= set(unchart.use_backend("cupy"))
     assert unchart.extract(chart_png()).provider == "cuda"
+    inputs = {"sketch": np.random.default_rng(0).uniform(0, 255, (2, 3, 96, 96)).astype(np.float32)}
+    wanted = models.on_cpu(models.path_of("trend")).run(None, inputs)[0]
+    assert gpu_device.on_cuda("trend").run(None, inputs)[0] == pytest.approx(wanted, abs=1e-4)
